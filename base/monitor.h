@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "bow/base/error.h"
+
+namespace bow {
+
+/// How long work talks to its caller. Calls may come from any thread, but never two at once.
+struct Monitor {
+  std::function<void(std::string_view stage, size_t done, size_t total)> progress = [](auto...) {};
+  std::function<void(const std::string& path, const std::string& reason)> skipped = [](const auto&...) {};
+  std::function<void(const std::string& message)> notice = [](const auto&) {};
+  /// Polled from several threads at once.
+  std::function<bool()> cancelled = [] { return false; };
+
+  void throw_if_cancelled() const {
+    if (cancelled()) throw Interrupted("interrupted");
+  }
+};
+
+}  // namespace bow

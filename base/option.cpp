@@ -1,0 +1,73 @@
+#include "bow/base/option.h"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/split.hpp>
+#include <charconv>
+
+#include "bow/base/error.h"
+
+namespace bow {
+namespace {
+
+template <class T>
+T parse_between(std::string_view what, std::string_view text, T least, T most, std::string_view kind) {
+  T value{};
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end || !(value >= least && value <= most)) {
+    throw UsageError(fmt::format("{} takes {} from {} to {}, not '{}'", what, kind, least, most, text));
+  }
+  return value;
+}
+
+}  // namespace
+
+void set_option(const Options& options, std::string_view name, std::string_view value) {
+  std::vector<std::string_view> names;
+  for (const Option& option : options) {
+    if (option.name == name) return option.set(value);
+    names.emplace_back(option.name);
+  }
+  throw UsageError(fmt::format("there is no option '{}'; use {}", name, join(names)));
+}
+
+uint64_t parse_count(std::string_view what, std::string_view text, uint64_t least, uint64_t most) {
+  return parse_between(what, text, least, most, "a whole number");
+}
+
+double parse_number(std::string_view what, std::string_view text, double least, double most) {
+  return parse_between(what, text, least, most, "a number");
+}
+
+size_t parse_choice(std::string_view what, std::string_view text, std::span<const std::string_view> choices) {
+  const auto found = std::find(choices.begin(), choices.end(), text);
+  if (found == choices.end())
+    throw UsageError(fmt::format("{} takes {}, not '{}'", what, join(choices), text));
+  return static_cast<size_t>(found - choices.begin());
+}
+
+std::string join(std::span<const std::string_view> words) {
+  if (words.size() < 2) return fmt::format("{}", fmt::join(words, ""));
+  return fmt::format("{} or {}", fmt::join(words.first(words.size() - 1), ", "), words.back());
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  return boost::split(parts, text, [&](char c) { return c == separator; });
+}
+
+Option flag_option(const std::string& name, bool& field, const std::string& help) {
+  static constexpr std::array<std::string_view, 4> kValues = {"true", "1", "false", "0"};
+  return {name, "", help, [=, &field](std::string_view text) {
+            field = text.empty() || parse_choice("--" + name, text, kValues) < 2;
+          }};
+}
+
+Option number_option(const std::string& name, double& field, double least, double most,
+                     const std::string& help) {
+  return {name, "X", fmt::format("{} (default: {})", help, field),
+          [=, &field](std::string_view text) { field = parse_number("--" + name, text, least, most); }};
+}
+
+}  // namespace bow

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bow {
+
+/// One setting, as the commands, the HTTP API and Python all know it. It is bound to a field of an options
+/// struct, which gives its default.
+struct Option {
+  std::string name;
+  std::string value_name;  ///< empty for a flag
+  std::string help;
+  /// Parses and checks a value. Throws UsageError.
+  std::function<void(std::string_view)> set;
+};
+
+using Options = std::vector<Option>;
+
+void set_option(const Options& options, std::string_view name, std::string_view value);
+
+/// `what` names the value in the UsageError.
+uint64_t parse_count(std::string_view what, std::string_view text, uint64_t least, uint64_t most);
+double parse_number(std::string_view what, std::string_view text, double least, double most);
+size_t parse_choice(std::string_view what, std::string_view text, std::span<const std::string_view> choices);
+
+std::string join(std::span<const std::string_view> words);
+std::vector<std::string> split(std::string_view text, char separator);
+
+Option flag_option(const std::string& name, bool& field, const std::string& help);
+Option number_option(const std::string& name, double& field, double least, double most,
+                     const std::string& help);
+
+/// A field that starts below `least` has no default to show.
+template <class T>
+Option count_option(const std::string& name, T& field, uint64_t least, uint64_t most, std::string help) {
+  if (field >= least) help += " (default: " + std::to_string(field) + ")";
+  return {name, "N", help, [=, &field](std::string_view text) {
+            field = static_cast<T>(parse_count("--" + name, text, least, most));
+          }};
+}
+
+/// `choices` are the names of the enum's values, in order.
+template <class Enum>
+Option choice_option(const std::string& name, Enum& field, std::span<const std::string_view> choices,
+                     const std::string& help) {
+  const std::string initial(choices[static_cast<size_t>(field)]);
+  return {name, "NAME", help + ": " + join(choices) + " (default: " + initial + ")",
+          [=, &field](std::string_view text) {
+            field = static_cast<Enum>(parse_choice("--" + name, text, choices));
+          }};
+}
+
+}  // namespace bow

@@ -1,0 +1,71 @@
+#include "bow/base/parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+namespace bow {
+namespace {
+
+std::atomic<size_t> thread_limit = 0;
+
+// Enough to keep the other threads busy while one job is slow, or its Finish writes a segment.
+constexpr size_t kJobsInFlightPerThread = 64;
+
+}  // namespace
+
+void limit_threads(size_t threads) {
+  static std::mutex mutex;
+  static std::optional<tbb::global_control> control;
+  const std::lock_guard lock(mutex);
+  thread_limit = threads;
+  control.reset();
+  if (threads > 0) control.emplace(tbb::global_control::max_allowed_parallelism, threads);
+}
+
+size_t thread_count() {
+  static const auto cores = static_cast<size_t>(tbb::info::default_concurrency());
+  const size_t limit = thread_limit;
+  return limit == 0 ? cores : std::min(limit, cores);
+}
+
+void parallel_for(size_t count, const std::function<void(size_t)>& work) {
+  if (count <= 1 || thread_count() == 1) {
+    for (size_t i = 0; i < count; ++i) work(i);
+    return;
+  }
+  // Isolated, a waiting thread cannot pick up an outer job that needs a lock or a buffer it already holds.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, count, work); });
+}
+
+void parallel_runs(size_t count, size_t run, const std::function<void(size_t, size_t)>& work) {
+  parallel_for((count + run - 1) / run, [&](size_t i) { work(i * run, std::min(count, (i + 1) * run)); });
+}
+
+void parallel_ordered(size_t count, const std::function<Finish(size_t)>& work,
+                      const std::function<bool()>& stop) {
+  if (count <= 1 || thread_count() == 1) {
+    for (size_t i = 0; i < count && !stop(); ++i) work(i)();
+    return;
+  }
+  size_t next = 0;
+  const auto start = [&](tbb::flow_control& flow) {
+    if (next == count || stop()) flow.stop();
+    return next++;
+  };
+  using Mode = tbb::filter_mode;
+  tbb::parallel_pipeline(
+      kJobsInFlightPerThread * thread_count(),
+      tbb::make_filter<void, size_t>(Mode::serial_in_order, start) &
+          tbb::make_filter<size_t, Finish>(Mode::parallel, work) &
+          tbb::make_filter<Finish, void>(Mode::serial_in_order, [](const Finish& finish) { finish(); }));
+}
+
+}  // namespace bow

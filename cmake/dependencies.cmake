@@ -1,0 +1,57 @@
+# The libraries that bow is built on, as the one target `bow_dependencies`.
+
+function(bow_missing what)
+  message(FATAL_ERROR "bow needs ${what}. On Debian 12, this installs all that it needs:\n"
+                      " sudo apt-get install ${BOW_BUILD_PACKAGES}\n")
+endfunction()
+
+file(STRINGS ${PROJECT_SOURCE_DIR}/scripts/packages.txt build_line REGEX "^build ")
+list(TRANSFORM build_line REPLACE "^build +" "")
+list(JOIN build_line " " BOW_BUILD_PACKAGES)
+
+macro(bow_find package)
+  find_package(${package} QUIET ${ARGN})
+  if(NOT ${package}_FOUND)
+    bow_missing(${package})
+  endif()
+endmacro()
+
+bow_find(PkgConfig)
+bow_find(Threads)
+bow_find(TBB)
+bow_find(fmt)
+bow_find(nlohmann_json)
+bow_find(CLI11)
+bow_find(Boost COMPONENTS serialization)
+
+add_library(bow_dependencies INTERFACE)
+target_link_libraries(bow_dependencies INTERFACE Threads::Threads TBB::tbb fmt::fmt Boost::serialization
+                                                 nlohmann_json::nlohmann_json)
+
+foreach(module vips-cpp libhwy libxxhash)
+  pkg_check_modules(bow_${module} QUIET IMPORTED_TARGET ${module})
+  if(NOT bow_${module}_FOUND)
+    bow_missing(${module})
+  endif()
+  target_link_libraries(bow_dependencies INTERFACE PkgConfig::bow_${module})
+endforeach()
+
+# OpenCV's own CMake files come only with all of its modules, and VLFeat has none.
+function(bow_find_plain library header)
+  find_library(BOW_${library}_LIBRARY ${library})
+  find_path(BOW_${library}_INCLUDE ${header} PATH_SUFFIXES opencv4)
+  if(NOT BOW_${library}_LIBRARY OR NOT BOW_${library}_INCLUDE)
+    bow_missing(lib${library})
+  endif()
+  target_link_libraries(bow_dependencies INTERFACE ${BOW_${library}_LIBRARY})
+  target_include_directories(bow_dependencies SYSTEM INTERFACE ${BOW_${library}_INCLUDE})
+endfunction()
+foreach(module core imgproc features2d)
+  bow_find_plain(opencv_${module} opencv2/${module}.hpp)
+endforeach()
+bow_find_plain(vl vl/sift.h)
+
+# Highway: VNNI and VPOPCNTDQ on; 128-bit emulation rather than one lane as the last resort; and no target
+# whose vectors have no size, since the kernels keep arrays of them.
+target_compile_definitions(bow_dependencies INTERFACE HWY_WANT_AVX3_DL HWY_BROKEN_EMU128=0
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
