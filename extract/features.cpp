@@ -1,0 +1,50 @@
+#include "bow/extract/features.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "bow/base/error.h"
+#include "bow/extract/extractors.h"
+
+namespace bow {
+
+Features extract_features(const Image& grey, const ExtractorSettings& settings) {
+  constexpr std::array kExtractors = {fast_sift, opencv_sift, vlfeat_sift, vlfeat_affine_sift};
+  static_assert(kExtractors.size() == kExtractorNames.size());
+  constexpr int kLeastSide = 8;
+  constexpr size_t kMostPixels = 50'000'000;  // the scale space is addressed in 31 bits
+  if (grey.channels != 1) throw UsageError("SIFT needs a grey image");
+  if (std::min(grey.width, grey.height) < kLeastSide) return {grey.size(), {}, {}};
+  if (size_t{64} * grey.height + grey.pixels.size() > kMostPixels) {
+    throw PhotoError("SIFT takes at most 50 megapixels; reduce the image");
+  }
+  return kExtractors.at(static_cast<size_t>(settings.extractor))(grey, settings);
+}
+
+std::vector<uint32_t> choose_keypoints(std::span<const Keypoint> keypoints,
+                                       const ExtractorSettings& settings) {
+  std::vector<std::pair<float, uint32_t>> ranked;
+  ranked.reserve(keypoints.size());
+  const auto preference = static_cast<float>(settings.scale_preference);
+  for (const Keypoint& point : keypoints) {
+    ranked.emplace_back(-point.response * std::pow(point.scale, preference), ranked.size());
+  }
+  std::vector<uint32_t> chosen(std::min<size_t>(settings.max_features, ranked.size()));
+  const auto end = ranked.begin() + std::ssize(chosen);
+  std::nth_element(ranked.begin(), end, ranked.end());
+  std::sort(ranked.begin(), end);
+  std::transform(ranked.begin(), end, chosen.begin(), [](const auto& entry) { return entry.second; });
+  return chosen;
+}
+
+Descriptor root_sift(std::span<const float, kDescriptorSize> sift) {
+  const float sum = std::accumulate(sift.begin(), sift.end(), 1e-20F);
+  Descriptor descriptor;
+  std::transform(sift.begin(), sift.end(), descriptor.begin(), [&](float value) {
+    return static_cast<uint8_t>(std::min(255L, std::lrint(512 * std::sqrt(value / sum))));
+  });
+  return descriptor;
+}
+
+}  // namespace bow

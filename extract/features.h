@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "bow/extract/image.h"
+
+namespace bow {
+
+/// The origin is the top left corner of the image, so the first pixel's centre is (0.5, 0.5).
+struct Keypoint {
+  float x = 0;
+  float y = 0;
+  float scale = 0;     ///< the Gaussian's sigma, in pixels
+  float angle = 0;     ///< radians from the x axis towards the y axis, 0 to 2 pi
+  float response = 0;  ///< contrast, where black to white is 1
+};
+
+constexpr size_t kDescriptorSize = 128;
+
+/// RootSIFT (Arandjelovic and Zisserman, 2012) times 512, with its bins in OpenCV's order.
+using Descriptor = std::array<uint8_t, kDescriptorSize>;
+
+struct Features {
+  Size size;  ///< of the image that the keypoints lie in
+  std::vector<Keypoint> keypoints;
+  std::vector<Descriptor> descriptors;
+};
+
+enum class Extractor : uint32_t { kFast, kOpenCv, kVlFeat, kVlFeatAffine };
+constexpr std::array<std::string_view, 4> kExtractorNames = {"fast", "opencv", "vlfeat", "vlfeat-affine"};
+
+/// How a photo becomes features. A vocabulary records these.
+struct ExtractorSettings {
+  Extractor extractor = Extractor::kFast;
+  uint32_t max_side = 1024;      ///< larger photos are reduced
+  uint32_t max_features = 1500;  ///< the budget of one photo
+  double contrast = 0.01;        ///< in OpenCV's terms: three times the least response
+  /// The budget goes to the largest response * scale^scale_preference. Coarse features survive blur,
+  /// thumbnails and distance.
+  double scale_preference = 0.5;
+};
+
+/// SIFT (Lowe, 2004) on a grey image as it is, with a doubled first octave.
+Features extract_features(const Image& grey, const ExtractorSettings& settings);
+
+}  // namespace bow

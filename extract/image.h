@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace bow {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  bool operator==(const Size&) const = default;
+};
+
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+};
+
+/// 8-bit pixels, row after row: grey, or red, green and blue.
+struct Image {
+  Image() = default;
+  Image(Size size, int channels)
+      : width(size.width), height(size.height), channels(channels), pixels(row_bytes() * height) {}
+
+  Size size() const { return {width, height}; }
+  size_t row_bytes() const { return static_cast<size_t>(width) * channels; }
+  uint8_t* row(int y) { return pixels.data() + y * row_bytes(); }
+  const uint8_t* row(int y) const { return pixels.data() + y * row_bytes(); }
+
+  int width = 0;
+  int height = 0;
+  int channels = 1;
+  std::vector<uint8_t> pixels;
+};
+
+Image to_grey(const Image& image);
+Image to_rgb(const Image& image);
+Image mirrored(const Image& image);
+Image cropped(const Image& image, Rect area);
+Image resized(const Image& image, Size size);
+
+/// Applies an EXIF orientation, 1 to 8.
+Image upright(Image image, int orientation);
+
+/// `size` times `factor`, and at least one pixel each way.
+Size scaled(Size size, double factor);
+
+/// The length that a bound on a photo's size applies to. It is the longest side, except that a panorama
+/// counts as up to three times shorter, so that it keeps enough rows to be recognised.
+double nominal_side(Size size);
+
+/// `image`, reduced if its nominal side exceeds `max_side`.
+Image bounded(Image image, int max_side);
+
+}  // namespace bow

@@ -1,0 +1,131 @@
+#include "bow/extract/sift/describe.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bow/extract/sift/describe.cpp"
+#include <hwy/foreach_target.h>
+
+#include "bow/extract/sift/patches-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bow::HWY_NAMESPACE {
+namespace {
+
+// Lowe, 2004, section 6: 4x4 cells, each 3 sigmas wide, of 8 directions.
+constexpr int kCells = 4;
+constexpr int kDirections = 8;
+constexpr float kCellWidth = 3;
+constexpr float kClip = 0.2F;
+
+// The layer is blurred by one sigma, so samples 3/4 of a sigma apart miss next to nothing. The outermost
+// ring of the cells' support has almost no weight and is left out.
+constexpr int kSamplesPerCell = 4;
+constexpr int kSamples = (kCells + 1) * kSamplesPerCell - 2;
+
+constexpr float cells_from_centre(int sample) {
+  return (static_cast<float>(sample) - (kSamples - 1) / 2.0F) / kSamplesPerCell;
+}
+
+constexpr int first_sample(int cell) { return std::max(0, cell * kSamplesPerCell - 1); }
+constexpr int end_sample(int cell) { return std::min(kSamples, (cell + 2) * kSamplesPerCell - 1); }
+
+/// What each sample gives each cell along one axis: linear interpolation times the Gaussian window.
+auto axis_weights() {
+  std::array<std::array<float, kSamples>, kCells> weights{};
+  for (int cell = 0; cell < kCells; ++cell) {
+    for (int sample = first_sample(cell); sample < end_sample(cell); ++sample) {
+      const float at = cells_from_centre(sample);
+      const float tent = 1 - std::abs(at - (static_cast<float>(cell) - (kCells - 1) / 2.0F));
+      weights[cell][sample] = tent * std::exp(-2 * at * at / (kCells * kCells));
+    }
+  }
+  return weights;
+}
+
+void accumulate_cells(const Patches& patches, Floats* histogram) {
+  static const auto weights = axis_weights();
+  for (size_t i = 0; i < kDescriptorSize; ++i) histogram[i] = splat(0);
+  for (int row = 0; row < kSamples; ++row) {
+    Patches::Gradient gradients[kSamples];
+    for (int column = 0; column < kSamples; ++column) {
+      gradients[column] =
+          patches.at(kCellWidth * cells_from_centre(column), kCellWidth * cells_from_centre(row));
+    }
+    for (int direction = 0; direction < kDirections; ++direction) {
+      Floats votes[kSamples];
+#pragma GCC unroll 32
+      for (int column = 0; column < kSamples; ++column) {
+        // Direction 0 is also direction 8, so its distance is measured from the opposite one.
+        const Floats away =
+            hn::Abs(gradients[column].direction - splat(direction == 0 ? 4 : static_cast<float>(direction)));
+        const Floats share = direction == 0 ? away - splat(3) : splat(1) - away;
+        votes[column] = hn::Max(share, splat(0)) * gradients[column].magnitude;
+      }
+#pragma GCC unroll 4
+      for (int across = 0; across < kCells; ++across) {
+        Floats sum = splat(0);
+#pragma GCC unroll 8
+        for (int column = first_sample(across); column < end_sample(across); ++column) {
+          sum = hn::MulAdd(votes[column], splat(weights[across][column]), sum);
+        }
+        const int last = (row + 1) / kSamplesPerCell;
+        for (int down = std::max(0, last - 1); down <= std::min(last, kCells - 1); ++down) {
+          Floats& bin = histogram[(down * kCells + across) * kDirections + direction];
+          bin = hn::MulAdd(sum, splat(weights[down][row]), bin);
+        }
+      }
+    }
+  }
+}
+
+/// Clips large bins as SIFT does, and takes the root.
+void store_descriptors(Floats* histogram, std::span<Descriptor> out) {
+  Floats squares = splat(0);
+  for (size_t i = 0; i < kDescriptorSize; ++i) squares = hn::MulAdd(histogram[i], histogram[i], squares);
+  const Floats ceiling = hn::Sqrt(squares) * splat(kClip);
+  Floats sum = splat(1e-10F);
+  for (size_t i = 0; i < kDescriptorSize; ++i) {
+    histogram[i] = hn::Min(histogram[i], ceiling);
+    sum += histogram[i];
+  }
+  const Floats gain = splat(512 * 512) / sum;
+  for (size_t i = 0; i < kDescriptorSize; i += 4) {
+    Ints four = hn::Zero(I32());
+    for (int k = 3; k >= 0; --k) {
+      four = hn::ShiftLeft<8>(four) | hn::NearestInt(hn::Min(hn::Sqrt(histogram[i + k] * gain), splat(255)));
+    }
+    HWY_ALIGN int32_t lanes[kLanes];
+    hn::Store(four, I32(), lanes);
+    for (size_t lane = 0; lane < out.size(); ++lane) hwy::CopyBytes<4>(lanes + lane, out[lane].data() + i);
+  }
+}
+
+}  // namespace
+
+void describe_kernel(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints,
+                     std::span<Descriptor> out) {
+  for (size_t first = 0; first < keypoints.size(); first += kLanes) {
+    const size_t count = std::min(kLanes, keypoints.size() - first);
+    Floats histogram[kDescriptorSize];
+    accumulate_cells(Patches(space, keypoints.subspan(first, count)), histogram);
+    store_descriptors(histogram, out.subspan(first, count));
+  }
+}
+
+}  // namespace bow::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bow {
+
+HWY_EXPORT(describe_kernel);
+
+std::vector<Descriptor> sift::describe(const ScaleSpace& space, std::span<const Keypoint> keypoints) {
+  std::vector<Descriptor> descriptors(keypoints.size());
+  HWY_DYNAMIC_DISPATCH(describe_kernel)(space, keypoints, descriptors);
+  return descriptors;
+}
+
+}  // namespace bow
+#endif

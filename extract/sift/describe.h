@@ -1,0 +1,12 @@
+#pragma once
+
+#include "bow/extract/sift/scale_space.h"
+
+namespace bow::sift {
+
+/// Each keypoint once for each of its dominant gradient directions, in order, until there are `budget`.
+std::vector<Keypoint> orient(const ScaleSpace& space, std::span<const Keypoint> keypoints, size_t budget);
+
+std::vector<Descriptor> describe(const ScaleSpace& space, std::span<const Keypoint> keypoints);
+
+}  // namespace bow::sift

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "bow/extract/sift/scale_space.h"
+
+namespace bow::sift {
+
+/// No keypoint lies this close to the edge of its octave.
+constexpr int kBorder = 5;
+
+/// The search of a row reads the layers this many rows up and down.
+constexpr int kReach = 4;
+
+/// The scratch rows that hold the latest differences of Gaussians: four for each pair of layers.
+constexpr int kDifferenceRows = 32;
+
+/// A pixel of a difference of Gaussians.
+struct Sample {
+  int layer;
+  int y;
+  int x;
+
+  auto operator<=>(const Sample&) const = default;
+};
+
+/// Finds the extrema of one octave's differences of Gaussians, row by row from kBorder on.
+class ExtremaFinder {
+ public:
+  ExtremaFinder(const Octave& octave, const Plane& differences, double contrast);
+
+  void search_row(int y);
+  void append_to(std::vector<Keypoint>& keypoints);
+
+ private:
+  void refine(Sample start);
+
+  const Octave& octave_;
+  const Plane& differences_;
+  float least_response_;  ///< in the units of a Plane
+  std::vector<Sample> candidates_;
+  std::vector<std::pair<Sample, Keypoint>> found_;
+};
+
+/// Appends the samples of row `y` past +-`threshold` that none of their 26 neighbours exceeds.
+void find_candidates(const Octave& octave, const Plane& differences, int y, int16_t threshold,
+                     std::vector<Sample>& candidates);
+
+}  // namespace bow::sift

@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <bit>
+#include <numbers>
+
+#include "bow/extract/sift/describe.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bow/extract/sift/orient.cpp"
+#include <hwy/foreach_target.h>
+
+#include "bow/extract/sift/patches-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bow::HWY_NAMESPACE {
+namespace {
+
+// Lowe, 2004, section 5. Lengths are in sigmas of the keypoint.
+constexpr int kBins = 36;
+constexpr float kWindow = 1.5F;
+constexpr float kPeakRatio = 0.8F;
+constexpr float kSpacing = 0.5F;
+constexpr int kSteps = 8;
+
+struct Tap {
+  float u;
+  float v;
+  float weight;
+};
+
+std::vector<Tap> disc_of_taps() {
+  std::vector<Tap> taps;
+  for (int row = -kSteps; row <= kSteps; ++row) {
+    for (int column = -kSteps; column <= kSteps; ++column) {
+      if (row * row + column * column > kSteps * kSteps) continue;
+      const float u = static_cast<float>(column) * kSpacing;
+      const float v = static_cast<float>(row) * kSpacing;
+      taps.push_back({u, v, std::exp(-(u * u + v * v) / (2 * kWindow * kWindow))});
+    }
+  }
+  return taps;
+}
+
+/// The smoothed histogram of gradient directions, bin after bin.
+void direction_histograms(const Patches& patches, float (*smooth)[kLanes]) {
+  static const std::vector<Tap> taps = disc_of_taps();
+  // A lane's bins are adjacent here, so that one two-lane addition shares a vote between two of them.
+  float votes[kLanes][kBins + 2] = {};
+  HWY_ALIGN int32_t bins[kLanes];
+  HWY_ALIGN float shares[2 * kLanes];
+  const hn::FixedTag<float, 2> pair;
+  for (const Tap& tap : taps) {
+    const Patches::Gradient gradient = patches.at(tap.u, tap.v);
+    const Floats position = (splat(8) - gradient.direction) * splat(kBins / 8.0F);
+    const Floats bin = hn::Floor(position);
+    const Floats vote = gradient.magnitude * splat(tap.weight);
+    const Floats upper = vote * (position - bin);
+    hn::Store(hn::NearestInt(bin), I32(), bins);
+    hn::StoreInterleaved2(vote - upper, upper, F32(), shares);
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      float* target = votes[lane] + bins[lane];
+      hn::StoreU(hn::LoadU(pair, target) + hn::LoadU(pair, shares + 2 * lane), pair, target);
+    }
+  }
+  HWY_ALIGN float raw[kBins][kLanes];
+  for (size_t lane = 0; lane < kLanes; ++lane) {
+    votes[lane][0] += votes[lane][kBins];
+    for (int bin = 0; bin < kBins; ++bin) raw[bin][lane] = votes[lane][bin];
+  }
+  for (int bin = 0; bin < kBins; ++bin) {
+    Floats sum = splat(0);
+    constexpr float kBinomial[] = {1, 4, 6, 4, 1};
+    for (int i = 0; i < 5; ++i) {
+      sum = hn::MulAdd(hn::Load(F32(), raw[(bin + kBins + i - 2) % kBins]), splat(kBinomial[i]), sum);
+    }
+    hn::Store(sum, F32(), smooth[bin]);
+  }
+}
+
+}  // namespace
+
+void orient_kernel(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints, size_t budget,
+                   std::vector<Keypoint>& oriented) {
+  for (size_t first = 0; first < keypoints.size() && oriented.size() < budget; first += kLanes) {
+    const auto batch = keypoints.subspan(first, std::min(kLanes, keypoints.size() - first));
+    HWY_ALIGN float histogram[kBins][kLanes];
+    direction_histograms(Patches(space, batch), histogram);
+    Floats highest = splat(0);
+    for (const float* bin : histogram) highest = hn::Max(highest, hn::Load(F32(), bin));
+    uint64_t peaks[kLanes] = {};
+    for (int bin = 0; bin < kBins; ++bin) {
+      const Floats value = hn::Load(F32(), histogram[bin]);
+      const Floats bar = hn::Max(highest * splat(kPeakRatio), hn::Load(F32(), histogram[(bin + 1) % kBins]));
+      const auto peak = hn::And(value >= bar, value > hn::Load(F32(), histogram[(bin + kBins - 1) % kBins]));
+      for (uint64_t lanes = mask_bits(F32(), peak); lanes != 0; lanes &= lanes - 1) {
+        peaks[std::countr_zero(lanes)] |= uint64_t{1} << bin;
+      }
+    }
+    for (size_t lane = 0; lane < batch.size(); ++lane) {
+      for (uint64_t rest = peaks[lane]; rest != 0 && oriented.size() < budget; rest &= rest - 1) {
+        const int bin = std::countr_zero(rest);
+        const float left = histogram[(bin + kBins - 1) % kBins][lane] - histogram[bin][lane];
+        const float right = histogram[(bin + 1) % kBins][lane] - histogram[bin][lane];
+        const float turns = (static_cast<float>(bin) + 0.5F * (left - right) / (left + right)) / kBins;
+        oriented.push_back(batch[lane]);
+        oriented.back().angle = (turns - std::floor(turns)) * 2 * std::numbers::pi_v<float>;
+      }
+    }
+  }
+}
+
+}  // namespace bow::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bow {
+
+HWY_EXPORT(orient_kernel);
+
+std::vector<Keypoint> sift::orient(const ScaleSpace& space, std::span<const Keypoint> keypoints,
+                                   size_t budget) {
+  std::vector<Keypoint> oriented;
+  HWY_DYNAMIC_DISPATCH(orient_kernel)(space, keypoints, budget, oriented);
+  return oriented;
+}
+
+}  // namespace bow
+#endif

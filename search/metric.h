@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace bow {
+
+enum class Metric {
+  kAsmk,
+  kCosine,
+  kL1,
+  kL2,
+  kMinkowski,
+  kChebyshev,
+  kIntersection,
+  kChi2,
+  kPearson,
+  kKl,
+  kHamming,
+  kJaccard,
+  kQuadratic,
+  kMahalanobis,
+  kEmd,
+};
+
+constexpr std::array<std::string_view, 15> kMetricNames = {
+    "asmk",    "cosine", "l1",      "l2",      "minkowski", "chebyshev",   "intersection", "chi2",
+    "pearson", "kl",     "hamming", "jaccard", "quadratic", "mahalanobis", "emd"};
+
+}  // namespace bow
