@@ -2,25 +2,44 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgproc.hpp>
+#include <span>
 
-#include "bow/extract/opencv.h"
+#include "bow/extract/appearance/parts.h"
 
 namespace bow {
+namespace {
+
+/// Every photo is described as a square of this side, so that the cost does not depend on its size.
+constexpr int kSide = 192;
+constexpr int kColourSide = 128;
+
+/// Square roots keep the small bins from being rounded away.
+void store_roots(const std::vector<float>& counts, std::span<uint8_t> bytes) {
+  const float largest = *std::max_element(counts.begin(), counts.end());
+  std::transform(counts.begin(), counts.end(), bytes.begin(), [&](float count) {
+    // A photo without any edge favours no direction.
+    return static_cast<uint8_t>(largest > 0 ? std::lrint(255 * std::sqrt(count / largest)) : 255);
+  });
+}
+
+}  // namespace
 
 Appearance describe_appearance(const Image& image) {
-  const Image small = to_rgb(resized(image, {128, 128}));
-  cv::Mat_<cv::Vec3b> hsv;
-  cv::cvtColor(as_mat(small), hsv, cv::COLOR_RGB2HSV_FULL);
-  std::array<float, 1000> counts{};
-  for (const cv::Vec3b& pixel : hsv)
-    ++counts[(pixel[0] * 20 / 256 * 10 + pixel[1] * 10 / 256) * 5 + pixel[2] * 5 / 256];
-  const float largest = *std::max_element(counts.begin(), counts.end());
-  Appearance appearance;
-  std::transform(counts.begin(), counts.end(), appearance.colour.begin(), [&](float count) {
-    return static_cast<uint8_t>(std::lrint(255 * std::sqrt(count / largest)));
-  });
-  return appearance;
+  Appearance result;
+  const Image square = resized(image, {kSide, kSide});
+  const Image rgb = to_rgb(resized(square, {kColourSide, kColourSide}));
+  store_roots(appearance::colour_histogram(rgb), result.colour);
+  result.palette = appearance::dominant_colours(rgb);
+
+  std::vector<float> patterns;
+  Image grey = to_grey(square);
+  for (int scale = 0; scale < kTextureScales; ++scale) {
+    if (scale > 0) grey = resized(grey, scaled(grey.size(), 0.5));
+    appearance::append_patterns(grey, patterns);
+    if (scale == 1) store_roots(appearance::edge_histogram(grey), result.shape);
+  }
+  store_roots(patterns, result.texture);
+  return result;
 }
 
 }  // namespace bow
