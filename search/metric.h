@@ -27,4 +27,11 @@ constexpr std::array<std::string_view, 15> kMetricNames = {
     "asmk",    "cosine", "l1",      "l2",      "minkowski", "chebyshev",   "intersection", "chi2",
     "pearson", "kl",     "hamming", "jaccard", "quadratic", "mahalanobis", "emd"};
 
+constexpr std::string_view name_of(Metric metric) { return kMetricNames[static_cast<size_t>(metric)]; }
+
+/// Whether the measure is a quadratic form.
+constexpr bool takes_matrix(Metric metric) {
+  return metric == Metric::kQuadratic || metric == Metric::kMahalanobis;
+}
+
 }  // namespace bow

@@ -1,0 +1,27 @@
+#pragma once
+
+// One distance between two vectors or signatures that come from a user, and so are checked first.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bow/search/measures/terms.h"
+
+namespace bow {
+
+/// A value, and what errors call it.
+template <class T>
+struct Named {
+  T value;
+  std::string name;
+};
+
+/// `matrix` is the covariance for mahalanobis and the bin similarities for quadratic.
+double vector_distance(Named<std::vector<double>> a, Named<std::vector<double>> b, const Measure& measure,
+                       const std::optional<Named<Matrix>>& matrix = {});
+
+/// The Earth Mover's Distance. Each row is a cluster's weight, then its coordinates.
+double signature_distance(const Named<Matrix>& a, const Named<Matrix>& b);
+
+}  // namespace bow

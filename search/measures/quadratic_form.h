@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bow/search/measures/matrix.h"
+
+namespace bow {
+
+/// The distance sqrt((a - b)' M (a - b)): `quadratic` when M holds the similarities of bins, and
+/// `mahalanobis` when it is an inverse covariance.
+class QuadraticForm {
+ public:
+  /// `matrix` is square.
+  explicit QuadraticForm(const Matrix& matrix);
+
+  /// Throws Error, with the cause alone, unless `covariance` is symmetric and positive definite.
+  static QuadraticForm of_covariance(const Matrix& covariance);
+
+  /// x' M x for each row x. This is the costly part, and no query changes it.
+  std::vector<double> squares(Rows<double> rows) const;
+
+  /// The form with one side filled in.
+  class Query {
+   public:
+    Query(const QuadraticForm& form, std::span<const double> query);
+    /// `squares` are the form's, for these rows.
+    std::vector<double> distances(Rows<double> rows, std::span<const double> squares) const;
+
+   private:
+    Matrix image_;  ///< M times the query
+    double square_;
+  };
+
+ private:
+  Matrix symmetric_;
+  /// The same form with all of its weight on and above the diagonal.
+  Matrix triangle_;
+};
+
+}  // namespace bow

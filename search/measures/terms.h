@@ -1,0 +1,32 @@
+#pragma once
+
+// The first half of every bin-to-bin measure: what each pair of bins adds to a few sums. comparison.h has
+// the second half, which makes a distance of those sums.
+
+#include <array>
+#include <span>
+
+#include "bow/search/measures/matrix.h"
+#include "bow/search/metric.h"
+
+namespace bow {
+
+struct Measure {
+  Metric metric = Metric::kL2;
+  /// The order of minkowski.
+  double p = 3;
+  /// What kl adds to every bin.
+  double smoothing = 0;
+};
+
+using Sums = std::array<double, 3>;
+
+/// The sums over all bins, for `query` against each row.
+void sum_terms(const Measure& measure, std::span<const double> query, Rows<float> rows, std::span<Sums> sums);
+void sum_terms(const Measure& measure, std::span<const double> query, Rows<double> rows,
+               std::span<Sums> sums);
+
+/// The terms of one bin, for the query's value against each of `values`. Two empty bins give zeros.
+void bin_terms(const Measure& measure, double query, std::span<const double> values, std::span<Sums> terms);
+
+}  // namespace bow
