@@ -125,7 +125,7 @@ Image pull_pixels(const VImage& image) {
 template <class Work>
 auto with_header(std::string_view bytes, const Work& work) {
   if (bytes.empty()) throw PhotoError("the file is empty");
-  if (bytes.size() > kMaxPhotoBytes) throw PhotoError("it is larger than the limit of 1 GB");
+  require_photo_within_limit(bytes.size());
   const char* loader = find_loader(bytes);
   if (loader == nullptr) {
     throw PhotoError(
@@ -146,6 +146,10 @@ auto with_header(std::string_view bytes, const Work& work) {
 }
 
 }  // namespace
+
+void require_photo_within_limit(size_t bytes) {
+  if (bytes > kMaxPhotoBytes) throw PhotoError("it is past the limit of 1 GB; reduce it");
+}
 
 bool looks_like_photo(std::string_view head) { return find_loader(head) != nullptr; }
 

@@ -16,6 +16,9 @@ struct Picture {
   Size full;  ///< before it was reduced
 };
 
+/// Throws PhotoError for a file past kMaxPhotoBytes.
+void require_photo_within_limit(size_t bytes);
+
 /// Whether a file that starts with `head` is of a format that decode() reads.
 bool looks_like_photo(std::string_view head);
 

@@ -9,6 +9,18 @@
 
 namespace bow {
 
+Options options_of(ExtractorSettings& settings) {
+  return {
+      choice_option("extractor", settings.extractor, kExtractorNames, "Implementation of SIFT"),
+      count_option("max-side", settings.max_side, kLeastMaxSide, kMostMaxSide,
+                   "Reduce photos to this many pixels"),
+      count_option("max-features", settings.max_features, 1, kMostFeatures, "Features kept of each photo"),
+      number_option("contrast", settings.contrast, 0, 1, "Least contrast of a feature, in OpenCV's terms"),
+      number_option("scale-preference", settings.scale_preference, 0, 2,
+                    "How much coarse features are preferred; 0 keeps the strongest"),
+  };
+}
+
 Features extract_features(const Image& grey, const ExtractorSettings& settings) {
   constexpr std::array kExtractors = {fast_sift, opencv_sift, vlfeat_sift, vlfeat_affine_sift};
   static_assert(kExtractors.size() == kExtractorNames.size());

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bow/base/option.h"
 #include "bow/extract/image.h"
 
 namespace bow {
@@ -43,6 +44,12 @@ struct ExtractorSettings {
   /// thumbnails and distance.
   double scale_preference = 0.5;
 };
+
+constexpr uint32_t kLeastMaxSide = 64;
+constexpr uint32_t kMostMaxSide = 4096;
+constexpr uint32_t kMostFeatures = 16384;
+
+Options options_of(ExtractorSettings& settings);
 
 /// SIFT (Lowe, 2004) on a grey image as it is, with a doubled first octave.
 Features extract_features(const Image& grey, const ExtractorSettings& settings);

@@ -1,0 +1,109 @@
+#include "bow/vocab/bag.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bow/base/random.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bow/vocab/bag.cpp"
+#include <hwy/foreach_target.h>
+
+#include "bow/base/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bow::HWY_NAMESPACE {
+
+/// `features` and `centres` are projections on the axes; a residual's is their difference.
+void signatures_kernel(std::span<const Assignment> by_word, const int32_t* features, const int32_t* centres,
+                       Quantised& out) {
+  const I32 d;
+  constexpr size_t kVectors = kDescriptorSize / kLanes;
+  const auto signs = [&](const Ints* values) HWY_ATTR {
+    uint64_t bits = 0;
+    for (size_t v = 0; v < kVectors / 2; ++v) bits |= mask_bits(d, values[v] < hn::Zero(d)) << (v * kLanes);
+    return bits;
+  };
+  auto next = by_word.begin();
+  for (const WordId word : out.bag.words) {
+    Ints sums[kVectors];
+    for (Ints& sum : sums) sum = hn::Zero(d);
+    uint16_t count = 0;
+    for (; next != by_word.end() && next->word == word; ++next) {
+      const int32_t* feature = features + next->feature * kDescriptorSize;
+      Ints residual[kVectors];
+      for (size_t v = 0; v < kVectors; ++v) {
+        residual[v] = hn::LoadU(d, feature + v * kLanes) - hn::LoadU(d, centres + v * kLanes);
+        sums[v] += hn::ShiftRight<6>(residual[v]);  // room for a whole photo in one word
+      }
+      count += static_cast<uint16_t>(next->counted);
+      if (next->located) out.sites.push_back({word, next->feature, signs(residual)});
+    }
+    out.bag.counts.push_back(count);
+    out.bag.signatures.push_back({signs(sums), signs(sums + kVectors / 2)});
+    centres += kDescriptorSize;
+  }
+}
+
+}  // namespace bow::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+#include "bow/base/buckets.h"
+
+namespace bow {
+
+HWY_EXPORT(signatures_kernel);
+
+namespace {
+
+/// Sorts by ten bits of the word at a time.
+std::vector<Assignment> sorted_by_word(std::vector<Assignment> assignments, size_t words) {
+  std::vector<Assignment> sorted(assignments.size());
+  for (int shift = 0; (words - 1) >> shift != 0; shift += 10) {
+    const Buckets order(sorted.size(), 1024, [&](size_t i) { return assignments[i].word >> shift & 1023; });
+    for (size_t i = 0; i < sorted.size(); ++i) sorted[i] = assignments[order.members[i]];
+    assignments.swap(sorted);
+  }
+  return assignments;
+}
+
+}  // namespace
+
+Quantised quantise(const Vocabulary& vocabulary, std::span<const Descriptor> descriptors, Purpose purpose) {
+  const std::vector<Assignment> by_word =
+      sorted_by_word(vocabulary.assign(descriptors, purpose), vocabulary.size());
+  Quantised result;
+  std::vector<const uint8_t*> centres;
+  for (const Assignment& assignment : by_word) {
+    if (!centres.empty() && result.bag.words.back() == assignment.word) continue;
+    result.bag.words.push_back(assignment.word);
+    centres.push_back(vocabulary.centres()[assignment.word]);
+  }
+  const ByteMatrix& axes = vocabulary.axes();
+  HWY_DYNAMIC_DISPATCH(signatures_kernel)
+  (by_word, axes.project(Vectors(descriptors).pointers()).data(), axes.project(centres).data(), result);
+  return result;
+}
+
+std::vector<uint8_t> random_axes(uint64_t seed) {
+  Random random(seed);
+  std::vector<std::array<double, kDescriptorSize>> axes(kDescriptorSize);
+  std::vector<uint8_t> bytes;
+  for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
+    for (double& value : *axis) value = static_cast<double>(random() % 2001) - 1000;
+    for (auto earlier = axes.begin(); earlier != axis; ++earlier) {  // Gram-Schmidt
+      const double shared = std::inner_product(axis->begin(), axis->end(), earlier->begin(), 0.0);
+      for (size_t i = 0; i < kDescriptorSize; ++i) (*axis)[i] -= shared * (*earlier)[i];
+    }
+    const double length = std::sqrt(std::inner_product(axis->begin(), axis->end(), axis->begin(), 0.0));
+    for (double& value : *axis) {
+      value /= length;
+      bytes.push_back(static_cast<uint8_t>(128 + std::clamp(std::lround(320 * value), -127L, 127L)));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace bow
+#endif

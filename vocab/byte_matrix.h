@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "bow/extract/features.h"
+
+namespace bow {
+
+/// Vectors of bytes, one after another. The dimension is a multiple of four.
+struct Vectors {
+  Vectors(std::span<const uint8_t> values, size_t dimension) : values(values), dimension(dimension) {}
+  explicit Vectors(std::span<const Descriptor> descriptors)
+      : Vectors({reinterpret_cast<const uint8_t*>(descriptors.data()), descriptors.size_bytes()},
+                kDescriptorSize) {}
+
+  size_t size() const { return values.size() / dimension; }
+  const uint8_t* operator[](size_t i) const { return values.data() + i * dimension; }
+  Vectors slice(size_t begin, size_t end) const {
+    return {values.subspan(begin * dimension, (end - begin) * dimension), dimension};
+  }
+  std::vector<const uint8_t*> pointers() const;
+
+  std::span<const uint8_t> values;
+  size_t dimension;
+};
+
+/// Keeps every sum of the kernels within 32 bits.
+constexpr size_t kMaxDimension = 8192;
+
+struct Neighbour {
+  /// The squared distance, less a term that depends on the point alone.
+  int32_t cost = INT32_MAX;
+  uint32_t id = UINT32_MAX;
+};
+
+/// Columns laid out for this CPU's 8-bit dot products. This is the one kernel behind k-means, quantising,
+/// the forest and the signatures. Its integer results are the same on every CPU.
+class ByteMatrix {
+ public:
+  ByteMatrix() = default;
+
+  /// Columns for keep_nearest.
+  static ByteMatrix of_centres(Vectors centres);
+  /// Columns for project. A component is its byte less 128.
+  static ByteMatrix of_directions(Vectors directions);
+
+  /// Merges the columns, numbered from `first_id`, into the `count` nearest neighbours that each point has
+  /// in its list, nearest first. Of two equally near, the one met first stays ahead.
+  void keep_nearest(std::span<const uint8_t* const> points, std::span<Neighbour* const> lists, size_t count,
+                    uint32_t first_id) const;
+
+  /// -2 times the dot product of each point with each column. A point's results start at a multiple of
+  /// stride().
+  std::vector<int32_t> project(std::span<const uint8_t* const> points) const;
+
+  size_t stride() const { return packed_.bias.size(); }
+
+  struct Packed {
+    size_t dimension = 0;
+    std::shared_ptr<int32_t> panels;  ///< one vector's worth of columns after another, interleaved
+    std::vector<int32_t> bias;        ///< of each column, padded to whole vectors
+  };
+
+ private:
+  Packed packed_;
+};
+
+}  // namespace bow

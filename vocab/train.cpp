@@ -1,0 +1,131 @@
+#include "bow/vocab/train.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <bit>
+
+#include "bow/base/bytes.h"
+#include "bow/base/parallel.h"
+#include "bow/base/random.h"
+#include "bow/extract/decode.h"
+#include "bow/extract/photo_file.h"
+#include "bow/vocab/bag.h"
+#include "bow/vocab/kmeans.h"
+
+namespace bow {
+namespace {
+
+// Descriptors a word. More than the most changes little; with fewer than the least, a word is little more
+// than one feature, whose residual says nothing.
+constexpr size_t kMostPerWord = 256;
+constexpr size_t kLeastPerChosenWord = 32;
+constexpr size_t kUsualSampleLimit = size_t{1} << 21;
+constexpr size_t kPerWordPastTheLimit = 8;
+// Taking fewer from each photo would be more varied, and would need more photos to be read.
+constexpr size_t kLeastPerPhoto = 512;
+
+size_t planned_words(size_t photos, const TrainOptions& options) {
+  // Every tree learns from the whole sample.
+  if (options.method == Method::kForest) return size_t{1} << (options.forest.height - 1);
+  return options.k > 0 ? options.k : suggested_words(photos);
+}
+
+}  // namespace
+
+Options options_of(TrainOptions& options) {
+  ForestOptions& forest = options.forest;
+  Options all = {
+      count_option("k", options.k, 1, kMaxWords,
+                   "Words of k-means (default: follows the size of the collection)"),
+      choice_option("method", options.method, kMethodNames, "Kind of vocabulary"),
+      count_option("iterations", options.iterations, 1, 1000, "Iterations of k-means"),
+      count_option("seed", options.seed, 0, UINT64_MAX, "Seed of every random choice"),
+      count_option("trees", forest.trees, 1, 64, "Forest: trees"),
+      count_option("height", forest.height, 1, 21, "Forest: levels of a tree, the root included"),
+      number_option("spill", forest.spill, 0, 0.9, "Forest: share of a node's points that go both ways"),
+      count_option("min-items", forest.min_items, 1, UINT32_MAX,
+                   "Forest: a node with fewer points is a leaf"),
+      count_option("directions", forest.directions, 1, 1024, "Forest: directions drawn at each node"),
+  };
+  for (Option& option : options_of(options.extractor)) all.push_back(std::move(option));
+  return all;
+}
+
+size_t suggested_words(size_t photos) {
+  const size_t words = std::max(photos, std::min<size_t>(16 * photos, 65536));
+  return std::min(std::bit_ceil(words), kMaxWords);
+}
+
+SamplePlan plan_sample(std::span<const std::string> photos, const TrainOptions& options) {
+  if (options.method == Method::kForest) {
+    if (options.k > 0) throw UsageError("--k is for k-means; size a forest with --trees and --height");
+    check(options.forest);
+  }
+  const size_t words = planned_words(photos.size(), options);
+  SamplePlan plan;
+  plan.descriptors =
+      std::max(std::min(kMostPerWord * words, kUsualSampleLimit), kPerWordPastTheLimit * words);
+  // Twice an even share, since many photos have fewer features than the budget.
+  plan.per_photo = std::max(kLeastPerPhoto, 2 * plan.descriptors / std::max<size_t>(1, photos.size()));
+  Random random(options.seed);
+  for (const uint32_t i : draw(photos.size(), photos.size(), random)) plan.photos.push_back(photos[i]);
+  return plan;
+}
+
+std::vector<Descriptor> sample_descriptors(const SamplePlan& plan, const TrainOptions& options,
+                                           const Monitor& monitor) {
+  std::vector<Descriptor> sample;
+  sample.reserve(std::min(plan.descriptors, plan.photos.size() * options.extractor.max_features));
+  std::atomic<bool> full = false;
+  const auto read = [&](size_t i) -> Finish {
+    std::vector<Descriptor> taken;
+    try {
+      const PhotoFile file(plan.photos[i]);
+      const Picture picture = decode(file.bytes(), static_cast<int>(options.extractor.max_side));
+      const Features features = extract_features(to_grey(picture.image), options.extractor);
+      Random random = random_stream(options.seed, checksum(file.bytes()));
+      for (const uint32_t f : draw(plan.per_photo, features.descriptors.size(), random)) {
+        taken.push_back(features.descriptors[f]);
+      }
+    } catch (const PhotoError& error) {
+      return [&, i, reason = std::string(error.what())] { monitor.skipped(plan.photos[i], reason); };
+    }
+    return [&, i, taken = std::move(taken)] {
+      const size_t count = std::min(taken.size(), plan.descriptors - sample.size());
+      sample.insert(sample.end(), taken.begin(), taken.begin() + static_cast<ptrdiff_t>(count));
+      full = sample.size() == plan.descriptors;
+      const size_t expected = (i + 1) * plan.descriptors / std::max<size_t>(1, sample.size());
+      monitor.progress("Reading photos", i + 1, std::min(plan.photos.size(), expected));
+    };
+  };
+  parallel_ordered(plan.photos.size(), read, [&] { return full || monitor.cancelled(); });
+  monitor.throw_if_cancelled();
+  return sample;
+}
+
+std::shared_ptr<const Vocabulary> learn_vocabulary(std::span<const Descriptor> sample, size_t photos,
+                                                   const TrainOptions& options, const Monitor& monitor) {
+  if (sample.empty())
+    throw Error("no photo gave any features; train on readable photos with some detail in them");
+  if (sample.size() < options.k) {
+    throw Error(
+        fmt::format("the photos have {} descriptors, fewer than the {} words; add photos or lower --k",
+                    sample.size(), options.k));
+  }
+  VocabularyParts parts{options.extractor, {}, random_axes(options.seed), {}, {}};
+  if (options.method == Method::kForest) {
+    parts.forest = grow_forest(Vectors(sample), options.forest, options.seed, parts.centres, monitor);
+  } else {
+    const size_t supported =
+        sample.size() / (sample.size() < kUsualSampleLimit ? kLeastPerChosenWord : kPerWordPastTheLimit);
+    const size_t k =
+        options.k > 0 ? options.k : std::clamp<size_t>(std::bit_floor(supported), 1, suggested_words(photos));
+    Clustering clustering = kmeans(Vectors(sample), {k, options.iterations, options.seed}, monitor);
+    parts.centres = std::move(clustering.centroids);
+    parts.cells = std::move(clustering.cells);
+  }
+  return std::make_shared<const Vocabulary>(std::move(parts));
+}
+
+}  // namespace bow

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "bow/base/lazy.h"
+#include "bow/extract/features.h"
+#include "bow/vocab/centroid_index.h"
+#include "bow/vocab/forest.h"
+
+namespace bow {
+
+using WordId = uint32_t;
+
+enum class Method : uint32_t { kKMeans, kForest };
+constexpr std::array<std::string_view, 2> kMethodNames = {"kmeans", "rpforest"};
+
+/// All that a vocabulary file holds.
+struct VocabularyParts {
+  ExtractorSettings extractor;
+  std::vector<uint8_t> centres;  ///< of each word
+  std::vector<uint8_t> axes;     ///< 128 orthogonal directions; a signature is a residual's signs along them
+  Cells cells;
+  Forest forest;  ///< without trees for k-means
+};
+
+/// One of the words of a feature.
+struct Assignment {
+  uint32_t feature;
+  WordId word;
+  bool counted;  ///< the feature would have this word in the index; a query has further ones
+  bool located;  ///< geometric verification compares the feature with the others of this word
+};
+
+enum class Purpose { kIndex, kQuery };
+
+/// Maps descriptors to words, each of which has a centre.
+class Vocabulary {
+ public:
+  explicit Vocabulary(VocabularyParts parts);
+  /// Reads the bytes of a vocabulary file. Throws DamageError with the cause alone.
+  Vocabulary(std::string_view file, const std::string& name);
+
+  /// The bytes of its file.
+  std::string save() const;
+
+  /// A hash of everything in it.
+  uint64_t id() const { return id_; }
+  size_t size() const { return parts_.centres.size() / kDescriptorSize; }
+  Method method() const { return parts_.forest.roots.empty() ? Method::kKMeans : Method::kForest; }
+  const ExtractorSettings& extractor() const { return parts_.extractor; }
+  Vectors centres() const { return {parts_.centres, kDescriptorSize}; }
+  const ByteMatrix& axes() const { return lookup().axes; }
+
+  std::vector<Assignment> assign(std::span<const Descriptor> descriptors, Purpose purpose) const;
+
+ private:
+  struct Lookup {
+    CentroidIndex centroids;
+    ForestIndex forest;
+    ByteMatrix axes;
+  };
+  const Lookup& lookup() const;
+
+  VocabularyParts parts_;
+  uint64_t id_ = 0;
+  Lazy<Lookup> lookup_;
+};
+
+/// The vocabulary that is compiled in.
+std::shared_ptr<const Vocabulary> builtin_vocabulary();
+
+}  // namespace bow
