@@ -1,0 +1,66 @@
+#include "bow/invindex/info.h"
+
+#include <fmt/core.h>
+
+#include "bow/base/envelope.h"
+#include "bow/base/text.h"
+#include "bow/invindex/training.h"
+
+namespace bow {
+
+IndexInfo describe_index(const Models& models, const Commit& commit) {
+  const Snapshot& snapshot = commit.snapshot;
+  const Vocabulary& vocabulary = snapshot.vocabulary();
+  std::error_code error;
+  const size_t vocabulary_bytes = fs::file_size(models.vocabulary_file(vocabulary.id()), error);
+  IndexInfo info{snapshot.size(),
+                 vocabulary.size(),
+                 commit.manifest_bytes.size(),
+                 error ? 0 : vocabulary_bytes,
+                 snapshot.parts().size(),
+                 kFormatVersion,
+                 vocabulary.method(),
+                 vocabulary.extractor().extractor,
+                 commit.manifest.folders,
+                 {}};
+  for (const Part& part : snapshot.parts()) info.bytes += part.segment->bytes();
+  if (commit.manifest.generations.size() > 1) {
+    info.advice.emplace_back("a new vocabulary takes over once bow-build-index has reached every photo");
+  } else if (std::string advice = outgrown_advice(models, info.images, vocabulary); !advice.empty()) {
+    info.advice.push_back(std::move(advice));
+  }
+  if (!commit.manifest.lost.empty()) {
+    info.advice.push_back(fmt::format("a repair still lacks {}; run bow-build-index",
+                                      counted(commit.manifest.lost.size(), "photo")));
+  }
+  return info;
+}
+
+std::vector<std::string> check_models(const Models& models) {
+  while (true) {
+    const std::string bytes = read_manifest_bytes(models);
+    std::vector<std::string> damage;
+    const auto check = [&](const auto& step) {
+      try {
+        step();
+      } catch (const Error& error) {
+        damage.emplace_back(error.what());
+      }
+    };
+    Manifest manifest;
+    check([&] { models.trained_vocabulary(); });
+    check([&] { starting_folders(models); });
+    check([&] { manifest = load_manifest(models, models.manifest_file(), bytes); });
+    if (const fs::path copy = models.manifest_copy(); fs::exists(copy)) {
+      check([&] { load_manifest(models, copy, read_file(copy)); });
+    }
+    for (const Generation& generation : manifest.generations) {
+      check([&] { open_vocabulary(models, generation.vocabulary); });
+      for (const SegmentRef& ref : generation.segments) check([&] { open_segment(models, ref.id)->check(); });
+    }
+    // A file that a writer has merged away in the meantime is no damage.
+    if (damage.empty() || read_manifest_bytes(models) == bytes) return damage;
+  }
+}
+
+}  // namespace bow

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "bow/invindex/commit.h"
+
+namespace bow {
+
+struct IndexInfo {
+  size_t images = 0;
+  size_t words = 0;
+  size_t bytes = 0;  ///< of the segments and the manifest
+  size_t vocabulary_bytes = 0;
+  size_t segments = 0;
+  uint32_t format = 0;
+  Method method = Method::kKMeans;
+  Extractor extractor = Extractor::kFast;
+  std::vector<std::string> folders;
+  std::vector<std::string> advice;  ///< what the user should do next, if anything
+};
+
+IndexInfo describe_index(const Models& models, const Commit& commit);
+
+/// Checks every checksum in the models folder, and returns a message for each damaged file.
+std::vector<std::string> check_models(const Models& models);
+
+}  // namespace bow

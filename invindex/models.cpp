@@ -1,0 +1,57 @@
+#include "bow/invindex/models.h"
+
+#include <fmt/core.h>
+
+#include "bow/extract/photo_file.h"
+
+namespace bow {
+
+std::string segment_name(uint64_t id) { return fmt::format("segment-{:016x}.bow", id); }
+
+void throw_damaged_index(const fs::path& file, std::string_view cause) {
+  throw DamageError(
+      fmt::format("{} is damaged: {}; run bow-build-index to repair the index", file.string(), cause));
+}
+
+fs::path Models::segment_file(uint64_t id) const { return index() / segment_name(id); }
+
+fs::path Models::vocabulary_file(uint64_t id) const {
+  return index() / fmt::format("vocabulary-{:016x}.bow", id);
+}
+
+void Models::refuse_photos() const {
+  std::error_code error;
+  if (!fs::exists(root_, error)) return;
+  if (!fs::is_directory(root_))
+    throw Error(fmt::format("{} is a file; give --models a folder", root_.string()));
+  const bool ours = fs::exists(lock_file(), error) || fs::exists(manifest_file(), error);
+  for (auto at =
+           fs::recursive_directory_iterator(root_, fs::directory_options::skip_permission_denied, error);
+       at != fs::end(at); at.increment(error)) {
+    if (ours && at->path() == uploads()) at.disable_recursion_pending();
+    if (has_photo_name(at->path().native())) {
+      throw Error(fmt::format(
+          "{} holds photos, such as {}, so it cannot be the models folder; give --models a folder of its own",
+          root_.string(), at->path().lexically_relative(root_).string()));
+    }
+  }
+}
+
+void Models::create() const {
+  refuse_photos();
+  make_folder(root_);
+  make_folder(index());
+}
+
+std::shared_ptr<const Vocabulary> Models::trained_vocabulary() const {
+  const fs::path file = trained_vocabulary_file();
+  if (!fs::exists(file)) return nullptr;
+  try {
+    return std::make_shared<const Vocabulary>(MappedFile(file).bytes(), file.string());
+  } catch (const DamageError& error) {
+    throw DamageError(
+        fmt::format("{} is damaged: {}; run bow-train again, or delete it", file.string(), error.what()));
+  }
+}
+
+}  // namespace bow

@@ -1,0 +1,84 @@
+#include "bow/invindex/relocate.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "bow/invindex/commit.h"
+
+namespace bow {
+namespace {
+
+/// A folder that may have moved, and a few of the photos that would tell.
+struct Guess {
+  static constexpr size_t kWitnesses = 32;
+
+  /// Keeps an even spread of the photos offered.
+  void offer(std::string path) {
+    if (offered++ % step != 0) return;
+    witnesses.push_back(std::move(path));
+    if (witnesses.size() < kWitnesses) return;
+    for (size_t i = 1; i < kWitnesses / 2; ++i) witnesses[i] = std::move(witnesses[2 * i]);
+    witnesses.resize(kWitnesses / 2);
+    step *= 2;
+  }
+
+  /// Most of them, since a namesake such as IMG_0001.JPG may lie anywhere.
+  bool confirmed() const {
+    size_t there = 0;
+    size_t only_here = 0;
+    for (const std::string& old_path : witnesses) {
+      std::string path = old_path;
+      move.apply(path);
+      std::error_code error;
+      if (fs::exists(path, error)) {
+        ++there;
+      } else if (fs::exists(old_path, error)) {
+        ++only_here;
+      }
+    }
+    return there > only_here;
+  }
+
+  Move move;
+  std::vector<std::string> witnesses;
+  size_t offered = 0;
+  size_t step = 1;
+};
+
+}  // namespace
+
+void follow_move(const Models& models, Manifest& manifest) {
+  if (manifest.home == models.root()) return;
+  std::vector<Guess> guesses;  // from the models folder outwards
+  for (fs::path from = manifest.home, to = models.root(); from != to;
+       from = from.parent_path(), to = to.parent_path()) {
+    guesses.push_back({{from.string(), to.string()}, {}});
+    if (!from.has_relative_path() || !to.has_relative_path()) break;
+  }
+  for (const SegmentRef& ref : manifest.generations[0].segments) {
+    try {
+      const Part part(open_segment(models, ref.id), ref);
+      for (size_t photo = 0; photo < part.segment->size(); ++photo) {
+        if (part.is_removed(static_cast<LocalId>(photo))) continue;
+        std::string path = part.path(photo);
+        const auto nearest = std::find_if(guesses.begin(), guesses.end(), [&](const Guess& guess) {
+          return is_under(path, guess.move.from);
+        });
+        if (nearest != guesses.end()) nearest->offer(std::move(path));
+      }
+    } catch (const DamageError&) {
+      continue;  // whoever opens the segment reports it
+    }
+  }
+  const auto outermost = std::find_if(guesses.rbegin(), guesses.rend() - 1, std::mem_fn(&Guess::confirmed));
+  const Move& move = outermost->move;
+  for (auto* paths : {&manifest.folders, &manifest.mounts, &manifest.excluded, &manifest.lost}) {
+    for (std::string& path : *paths) move.apply(path);
+  }
+  for (Generation& generation : manifest.generations) {
+    for (SegmentRef& ref : generation.segments) ref.moves.push_back(move);
+  }
+  manifest.home = models.root().string();
+}
+
+}  // namespace bow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "bow/invindex/writer.h"
+
+namespace bow {
+
+/// What lies on the disk, in the places that an update looks at.
+struct Survey {
+  /// Whether a photo that was not found is known to have been deleted: the nearest of the folders around
+  /// it was read.
+  bool vouches_for(std::string_view path) const;
+
+  std::vector<FoundFile> files;  ///< sorted by path
+  PathSet named;                 ///< files that the user named one by one
+  PathSet read;
+  PathSet unread;  ///< within `read`
+  /// Why a folder is out of reach, for those where the user would want to know.
+  std::vector<std::pair<std::string, std::string>> unreachable;
+  /// Whether indexed photos outside the folders are looked at too.
+  bool everything = false;
+};
+
+/// The path that the index knows a file or folder by: as it was given if that lies in a remembered folder,
+/// and otherwise without links.
+std::string index_path(const std::string& name, std::span<const std::string> folders);
+
+/// Reads the files and folders named, and has the writer remember the folders. Given none, or after damage,
+/// it reads the remembered ones.
+Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor& monitor);
+
+}  // namespace bow

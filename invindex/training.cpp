@@ -1,0 +1,94 @@
+#include "bow/invindex/training.h"
+
+#include <fmt/core.h>
+#include <glib.h>
+
+#include "bow/base/envelope.h"
+#include "bow/extract/folder_scan.h"
+#include "bow/invindex/commit.h"
+
+namespace bow {
+namespace {
+
+constexpr std::string_view kFoldersMagic = "BOWPATHS";
+
+/// The folders of the index that are within reach.
+std::vector<std::string> indexed_folders(const Models& models) {
+  if (!fs::exists(models.manifest_file())) return {};
+  auto folders = load_manifest(models, models.manifest_file(), read_manifest_bytes(models)).folders;
+  std::erase_if(folders, [](const std::string& folder) { return stamp_of(folder) == 0; });
+  return folders;
+}
+
+}  // namespace
+
+std::vector<std::string> starting_folders(const Models& models) {
+  const fs::path file = models.training_folders_file();
+  if (!fs::exists(file)) return {real_path(".")};
+  std::vector<std::string> stored;
+  try {
+    stored = split(unseal(kFoldersMagic, read_file(file), file.string()), '\0');
+  } catch (const DamageError& error) {
+    throw DamageError(
+        fmt::format("{} is damaged: {}; delete it, or name the photos", file.string(), error.what()));
+  }
+  // The models folder comes first. A folder that is gone may have moved along with it.
+  std::vector<std::string> folders;
+  for (const fs::path folder : std::span(stored).subspan(1)) {
+    const std::string beside = absolute_path(models.root() / folder.lexically_relative(stored[0]));
+    folders.push_back(!fs::exists(folder) && fs::exists(beside) ? beside : folder.string());
+  }
+  return folders;
+}
+
+std::vector<std::string> training_photos(const Models& models, std::span<const std::string> photos,
+                                         const Monitor& monitor) {
+  models.refuse_photos();
+  std::vector<std::string> names(photos.begin(), photos.end());
+  if (names.empty()) names = indexed_folders(models);
+  if (names.empty()) names = starting_folders(models);
+  PathSet unique;
+  for (const std::string& path : list_photos(names, models.root().string(), monitor))
+    unique.insert(absolute_path(path));
+  return {unique.begin(), unique.end()};
+}
+
+void store_vocabulary(const Models& models, const Vocabulary& vocabulary,
+                      std::span<const std::string> photos) {
+  make_folder(models.root());
+  write_atomically(models.trained_vocabulary_file(), vocabulary.save());
+  std::string folders;
+  for (const std::string& name : photos) {
+    if (fs::is_directory(name)) folders += '\0' + real_path(name);
+  }
+  if (!folders.empty())
+    write_atomically(models.training_folders_file(), seal(kFoldersMagic, models.root().string() + folders));
+}
+
+TrainReport train(const Models& models, std::span<const std::string> photos, const TrainOptions& options,
+                  const Monitor& monitor) {
+  const std::vector<std::string> files = training_photos(models, photos, monitor);
+  const std::vector<Descriptor> sample = sample_descriptors(plan_sample(files, options), options, monitor);
+  const auto vocabulary = learn_vocabulary(sample, files.size(), options, monitor);
+  const bool from_here =
+      photos.empty() && !fs::exists(models.training_folders_file()) && indexed_folders(models).empty();
+  const std::array<std::string, 1> here = {"."};
+  store_vocabulary(models, *vocabulary, from_here ? here : photos);
+  return {files.size(), sample.size(), vocabulary->size()};
+}
+
+std::string outgrown_advice(const Models& models, size_t photos, const Vocabulary& vocabulary) {
+  // Long lists make searches slow and words vague, and it takes a much larger vocabulary to be worth it.
+  constexpr size_t kLongList = 2000;
+  const size_t words = suggested_words(photos);
+  if (words < 8 * vocabulary.size() ||
+      photos * vocabulary.extractor().max_features < kLongList * vocabulary.size())
+    return "";
+  const std::unique_ptr<gchar, decltype(&g_free)> folder(g_shell_quote(models.root().c_str()), g_free);
+  return fmt::format(
+      "{} photos have outgrown a vocabulary of {} words; for faster and better searches run: "
+      "bow-train --k {} --models {} && bow-build-index --models {}",
+      photos, vocabulary.size(), words, folder.get(), folder.get());
+}
+
+}  // namespace bow

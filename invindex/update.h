@@ -1,0 +1,37 @@
+#pragma once
+
+#include "bow/base/monitor.h"
+#include "bow/invindex/models.h"
+
+namespace bow {
+
+struct Update {
+  /// Files and folders to read. Without any, and with nothing to remove, the remembered folders are read.
+  std::vector<std::string> photos;
+  /// Files and folders to take out. They stay out until they are named in `photos`.
+  std::vector<std::string> remove;
+  /// Whether a newly trained vocabulary is taken up, which reads every indexed photo again.
+  bool adopt_vocabulary = true;
+};
+
+struct UpdateReport {
+  size_t added = 0;
+  size_t refreshed = 0;
+  size_t moved = 0;
+  size_t dropped = 0;  ///< deleted from the disk
+  size_t removed = 0;  ///< by name
+  size_t unchanged = 0;
+  size_t skipped = 0;
+  size_t other_files = 0;    ///< that are no photos
+  size_t photos = 0;         ///< in the index now
+  bool interrupted = false;  ///< the monitor cancelled it; what was read by then is committed
+};
+
+/// Brings the index up to date with the disk. When it returns, the changes would survive a kill.
+UpdateReport update_index(const Models& models, const Update& update, const Monitor& monitor = {});
+
+/// The photos that update_index would have to read for `photos`, apart from those already staged.
+std::vector<std::string> photos_to_index(const Models& models, std::span<const std::string> photos,
+                                         const Monitor& monitor = {});
+
+}  // namespace bow
