@@ -31,9 +31,22 @@ foreach(folder ${BOW_FOLDERS} tools tests bench)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/include/bow/${folder} SYMBOLIC)
 endforeach()
 
+# Ties a source to the files that it compiles in with BOW_EMBED. Their hash defeats compiler caches.
+function(bow_embed source)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
+  foreach(file ${files})
+    file(MD5 ${file} hash)
+    string(MD5 all "${all}${hash}")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set_source_files_properties(${source} PROPERTIES
+    COMPILE_DEFINITIONS BOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}" COMPILE_OPTIONS -frandom-seed=${all})
+endfunction()
+
 list(TRANSFORM BOW_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 add_library(bow SHARED ${sources})
+bow_embed(vocab/vocabulary_file.cpp models/builtin.bow)
 add_library(bow::bow ALIAS bow)
 target_compile_features(bow PUBLIC cxx_std_20)
 target_compile_options(bow PRIVATE -fno-semantic-interposition)
@@ -41,6 +54,7 @@ target_include_directories(bow PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/in
                                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(bow PRIVATE $<BUILD_INTERFACE:bow_dependencies>)
 
+add_subdirectory(tools)
 if(BOW_TESTS)
   enable_testing()
   add_subdirectory(tests)

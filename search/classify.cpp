@@ -1,0 +1,37 @@
+#include "bow/search/classify.h"
+
+#include <map>
+
+namespace bow {
+
+std::string class_of(const std::string& path) {
+  return fs::path(absolute_path(path)).parent_path().filename().string();
+}
+
+Classification classify(const Answer& answer) {
+  // Squared, so that one clear match outweighs several bare ones. "Unknown" competes as one more label.
+  constexpr double kUnknownEvidence = 7;
+  std::map<std::string, double> votes;
+  double total = kUnknownEvidence * kUnknownEvidence;
+  for (const Result& result : answer.results) {
+    if (!result.verdict.match) continue;
+    const double vote = double{result.verdict.evidence} * result.verdict.evidence;
+    votes[class_of(result.path)] += vote;
+    total += vote;
+  }
+  Classification best{answer.query, std::nullopt, 0};
+  for (const auto& [label, vote] : votes) {
+    if (vote / total > best.confidence) best = {answer.query, label, vote / total};
+  }
+  return best;
+}
+
+Options classify_options(SearchOptions& options) {
+  Options all = options_of(options);
+  std::erase_if(all, [](const Option& option) {
+    return option.name != "region" && option.name != "mirror" && option.name != "under";
+  });
+  return all;
+}
+
+}  // namespace bow

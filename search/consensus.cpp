@@ -1,0 +1,161 @@
+#include "bow/search/consensus.h"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <numbers>
+
+namespace bow {
+namespace {
+
+float T(const char* name, float value) { return getenv(name) ? atof(getenv(name)) : value; }
+
+const size_t kProposals = T("T_PROP", 48);
+const size_t kRefitted = T("T_REFIT", 3);
+constexpr size_t kLeastSupport = 3;
+// How far a pair's own change of angle and scale may be from the proposal's: about 30 degrees and 1.6 times.
+const int kAngleSlack = T("T_ANG", 5);
+const int kScaleSlack = T("T_SCA", 4);
+// Errors are measured midway between the scales of the two photos, in longest sides.
+const float kTolerance = T("T_TOL", 0.015F);
+// One pair's angle and scale are rough, so its proposal errs in proportion to the distance from it.
+const float kDrift = T("T_DRIFT", 0.25F);
+
+float squared_distance(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
+
+bool turns_and_scales_alike(const Tentative& a, const Tentative& b, int slack) {
+  const auto turn =
+      static_cast<unsigned>(a.angle_steps - b.angle_steps + kAngleSlack + slack) % Place::kAngleSteps;
+  return (static_cast<int>(static_cast<int>(turn) <= 2 * (kAngleSlack + slack)) &
+          static_cast<int>(std::abs(a.scale_steps - b.scale_steps) <= kScaleSlack + slack)) != 0;
+}
+
+float scale_of(const Tentative& pair) {
+  return std::exp2(static_cast<float>(pair.scale_steps) / Place::kScaleStepsPerOctave);
+}
+
+/// The pairs that the similarity of `seed` explains, weighted by how well it can be expected to.
+void support_of(const Tentative& seed, std::span<const Tentative> pairs, std::vector<uint32_t>& alike,
+                std::vector<WeightedPair>& support) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < pairs.size(); ++i) {
+    alike[count] = i;
+    count += static_cast<size_t>(turns_and_scales_alike(pairs[i], seed, 0));
+  }
+  const float scale = scale_of(seed);
+  const float angle =
+      static_cast<float>(seed.angle_steps) * 2 * std::numbers::pi_v<float> / Place::kAngleSteps;
+  const float cos = scale * std::cos(angle);
+  const float sin = scale * std::sin(angle);
+  support.clear();
+  for (const uint32_t i : std::span(alike).first(count)) {
+    const float dx = pairs[i].from.x - seed.from.x;
+    const float dy = pairs[i].from.y - seed.from.y;
+    const float error =
+        squared_distance({seed.to.x + cos * dx - sin * dy, seed.to.y + sin * dx + cos * dy}, pairs[i].to);
+    const float allowed =
+        kTolerance * kTolerance * scale + kDrift * kDrift * scale * scale * (dx * dx + dy * dy);
+    if (error <= allowed) support.push_back({pairs[i].from, pairs[i].to, 9 / allowed});
+  }
+}
+
+/// The places of one photo that have an inlier already.
+class Taken {
+ public:
+  bool operator[](Point p) const { return cells_[cell(p)]; }
+  void take(Point p) { cells_[cell(p)] = true; }
+
+ private:
+  static constexpr size_t kSide = 256;
+  static size_t cell(Point p) {
+    return static_cast<size_t>(p.y * kSide) % kSide * kSide + static_cast<size_t>(p.x * kSide) % kSide;
+  }
+  std::bitset<kSide * kSide> cells_;
+};
+
+std::vector<Tentative> inliers_of(const Homography& map, const Tentative& seed,
+                                  std::span<const Tentative> pairs, float allowed) {
+  std::vector<Tentative> inliers;
+  Taken from;
+  Taken to;
+  for (const Tentative& pair : pairs) {
+    if (!(squared_distance(map(pair.from), pair.to) <= allowed) || !turns_and_scales_alike(pair, seed, 2))
+      continue;
+    if (map.depth(pair.from) <= 0 || from[pair.from] || to[pair.to]) continue;
+    from.take(pair.from);
+    to.take(pair.to);
+    inliers.push_back(pair);
+  }
+  return inliers;
+}
+
+/// Cauchy weights, so that a pair at the edge of the tolerance hardly pulls.
+std::vector<WeightedPair> weigh(const Consensus& consensus, float variance) {
+  std::vector<WeightedPair> weighted;
+  for (const Tentative& pair : consensus.inliers) {
+    weighted.push_back(
+        {pair.from, pair.to, 1 / (variance + squared_distance(consensus.map(pair.from), pair.to))});
+  }
+  return weighted;
+}
+
+std::optional<Homography> fit(std::span<const WeightedPair> pairs, float scale) {
+  // A handful of pairs would bend a homography to fit chance.
+  constexpr size_t kPairsForPerspective = 10;
+  return fit_homography(pairs, 0.2 * scale, pairs.size() < kPairsForPerspective ? 0.01 : 0.3);
+}
+
+Consensus refit(const Tentative& seed, std::vector<WeightedPair> support, std::span<const Tentative> pairs) {
+  const float scale = scale_of(seed);
+  Consensus consensus;
+  for (const float slack : {3.0F, 2.0F, 2.0F, 1.5F, 1.0F}) {
+    const auto map = fit(support, scale);
+    // The map must enlarge about as much as the features do. This also rules out a collapse and a flip.
+    const float change = map ? map->area_scale(seed.from) / (scale * scale) : 0;
+    if (!(change > 0.3F && change < 3.3F)) return {};
+    const float allowed = slack * slack * kTolerance * kTolerance * scale;
+    consensus = {*map, inliers_of(*map, seed, pairs, allowed)};
+    if (consensus.inliers.size() < kLeastSupport) return {};
+    support = weigh(consensus, allowed / 16);
+  }
+  return consensus;
+}
+
+}  // namespace
+
+Consensus find_consensus(std::span<const Tentative> pairs) {
+  std::vector<uint32_t> alike(pairs.size() + 1);
+  std::vector<WeightedPair> support;
+  std::vector<std::pair<ptrdiff_t, size_t>> proposals;
+  for (size_t seed = 0; seed < std::min(kProposals, pairs.size()); ++seed) {
+    support_of(pairs[seed], pairs, alike, support);
+    if (support.size() >= kLeastSupport) proposals.emplace_back(-std::ssize(support), seed);
+    if (seed >= 4 && 2 * support.size() > pairs.size()) break;
+  }
+  std::sort(proposals.begin(), proposals.end());
+  Consensus best;
+  size_t tried = 0;
+  for (const auto& [negated_support, index] : proposals) {
+    if (tried == kRefitted || -negated_support <= std::ssize(best.inliers) / 2) break;
+    const Tentative& seed = pairs[index];
+    if (!best.inliers.empty() &&
+        squared_distance(best.map(seed.from), seed.to) <= kTolerance * kTolerance * scale_of(seed))
+      continue;
+    ++tried;
+    support_of(seed, pairs, alike, support);
+    Consensus consensus = refit(seed, support, pairs);
+    if (consensus.inliers.size() > best.inliers.size()) best = std::move(consensus);
+  }
+  return best;
+}
+
+Homography polish(const Consensus& consensus) {
+  Consensus polished = consensus;
+  const float scale = scale_of(consensus.inliers.front());
+  for (const float deviation : {0.003F, 0.002F, 0.001F, 0.001F}) {
+    polished.map = fit(weigh(polished, deviation * deviation * scale), scale).value_or(polished.map);
+  }
+  return polished.map;
+}
+
+}  // namespace bow

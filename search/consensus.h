@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bow/search/tentative.h"
+
+namespace bow {
+
+/// A map from the query to a photo, and the pairs that agree with it: at most one for each place in either.
+struct Consensus {
+  Homography map;
+  std::vector<Tentative> inliers;
+};
+
+/// Each of the best pairs proposes a similarity (Philbin and others, 2007), and the best supported are
+/// refitted as homographies with a shrinking tolerance (Lebeda, Matas and Chum, 2012). Nothing is left to
+/// chance.
+Consensus find_consensus(std::span<const Tentative> pairs);
+
+/// The map refitted to the inliers that agree most closely, for drawing.
+Homography polish(const Consensus& consensus);
+
+}  // namespace bow

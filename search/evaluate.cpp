@@ -1,0 +1,84 @@
+#include "bow/search/evaluate.h"
+
+#include <algorithm>
+#include <map>
+
+#include "bow/base/stopwatch.h"
+#include "bow/extract/folder_scan.h"
+#include "bow/search/classify.h"
+
+namespace bow {
+namespace {
+
+Figures figures_of(const Outcome& outcome, std::span<const std::string> classes) {
+  Figures figures{1};
+  const auto relevant = static_cast<double>(outcome.relevant);
+  double rank = 0;
+  double found = 0;
+  for (size_t i = 0; i < outcome.ranking.size(); ++i) {
+    const PhotoId photo = outcome.ranking[i];
+    rank += photo == outcome.self ? 0 : 1;
+    if (classes[photo] != outcome.label) continue;
+    figures.ns += i < 4 ? 1 : 0;
+    for (size_t c = 0; c < kCutoffs.size(); ++c) {
+      if (i >= kCutoffs[c]) continue;
+      figures.precision[c] += 100 / static_cast<double>(kCutoffs[c]);
+      figures.recall[c] += 100 / relevant;
+    }
+    if (photo == outcome.self) continue;
+    figures.map += 100 * ++found / rank / (relevant - (outcome.self ? 1 : 0));
+    figures.top1 += rank == 1 ? 100 : 0;
+  }
+  return figures;
+}
+
+}  // namespace
+
+Figures mean_figures(std::span<const Outcome> outcomes) {
+  Figures mean{outcomes.size()};
+  const auto count = static_cast<double>(outcomes.size());
+  for (const Outcome& outcome : outcomes) {
+    mean.map += outcome.figures.map / count;
+    mean.top1 += outcome.figures.top1 / count;
+    mean.ns += outcome.figures.ns / count;
+    for (size_t c = 0; c < kCutoffs.size(); ++c) {
+      mean.precision[c] += outcome.figures.precision[c] / count;
+      mean.recall[c] += outcome.figures.recall[c] / count;
+    }
+  }
+  return mean;
+}
+
+Evaluation evaluate(const Index& index, std::span<const std::string> queries, const SearchOptions& options,
+                    const Monitor& monitor) {
+  std::vector<std::string> classes(index.snapshot().id_count());
+  std::map<std::string, size_t> class_sizes;
+  std::vector<std::string> paths;
+  for (const auto& [path, photo] : index.photos()) {
+    classes[photo] = class_of(path);
+    ++class_sizes[classes[photo]];
+    if (queries.empty()) paths.push_back(path);
+  }
+  if (!queries.empty()) paths = list_photos(queries, index.models().root().string(), monitor);
+  if (paths.empty()) throw Error("the index is empty; run bow-build-index on some photos");
+
+  Evaluation evaluation;
+  for (const std::string& path : paths) {
+    const std::string label = class_of(path);
+    evaluation.outcomes.push_back({path, label, index.find(path), class_sizes[label], {}, {1}});
+  }
+  auto next = evaluation.outcomes.begin();
+  const auto score = [&](const Answer& answer) {
+    while (next->query != answer.query) ++next;  // past the skipped ones
+    for (const Result& result : answer.results) next->ranking.push_back(result.photo);
+    next->figures = figures_of(*next, classes);
+    ++next;
+  };
+  const Stopwatch stopwatch;
+  index.search_all(paths, options, score, monitor);
+  evaluation.seconds = stopwatch.seconds();
+  evaluation.figures = mean_figures(evaluation.outcomes);
+  return evaluation;
+}
+
+}  // namespace bow

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+namespace bow {
+
+struct Point {
+  float x = 0;
+  float y = 0;
+};
+
+/// A plane projective map, row by row.
+struct Homography {
+  /// Positive for a point in front of the camera.
+  float depth(Point p) const { return h[6] * p.x + h[7] * p.y + h[8]; }
+  Point operator()(Point p) const {
+    const float scale = 1 / depth(p);
+    return {(h[0] * p.x + h[1] * p.y + h[2]) * scale, (h[3] * p.x + h[4] * p.y + h[5]) * scale};
+  }
+  /// How much it enlarges areas around `p`; negative where it mirrors.
+  float area_scale(Point p) const;
+
+  std::array<float, 9> h = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+};
+
+struct WeightedPair {
+  Point from;
+  Point to;
+  float weight;  ///< one over the variance of `to`
+};
+
+/// Least squares, with priors that pull towards a similarity: `skew` and `perspective` are the deviations
+/// that are thought likely. So few, collinear or repeated points get the simplest map that explains them.
+std::optional<Homography> fit_homography(std::span<const WeightedPair> pairs, double skew,
+                                         double perspective);
+
+}  // namespace bow

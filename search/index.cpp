@@ -1,0 +1,151 @@
+#include "bow/search/index.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bow/base/parallel.h"
+#include "bow/extract/photo_file.h"
+#include "bow/invindex/changes.h"
+
+namespace bow {
+namespace {
+
+bool by_words_alone(const SearchOptions& options) {
+  return std::all_of(options.features.begin(), options.features.end(),
+                     [](const WeightedFeature& named) { return named.feature == Feature::kWords; });
+}
+
+template <class Make>
+Query named_query(const std::string& name, const SearchOptions& options, const Make& make) {
+  try {
+    Query query = make();
+    query.name = name;
+    if (query.views[0].bag.words.empty() && by_words_alone(options)) {
+      throw PhotoError("it has no features; use a photo or region with more detail, or --features colour");
+    }
+    return query;
+  } catch (const PhotoError& error) {
+    throw QueryError(name, error.what());
+  }
+}
+
+}  // namespace
+
+QueryError::QueryError(const std::string& name, const std::string& cause)
+    : PhotoError(
+          fmt::format("cannot search for {}: {}{}", name, cause,
+                      cause.find(';') == std::string::npos ? "; check it, or choose another photo" : "")),
+      cause(cause) {}
+
+Index::Index(Models models, const Index* earlier)
+    : models_(std::move(models)),
+      commit_(open_commit(models_, earlier != nullptr ? &earlier->commit_ : nullptr)) {}
+
+const TfIdf& Index::tf_idf() const {
+  return tf_idf_.get([&] { return TfIdf(snapshot()); });
+}
+
+const std::vector<std::pair<std::string, PhotoId>>& Index::photos() const {
+  return photos_.get([&] { return photos_by_path(snapshot()); });
+}
+
+std::optional<PhotoId> Index::find(const std::string& path) const {
+  const std::pair key(index_path(path, commit_.manifest.folders), PhotoId{0});
+  const auto found = std::lower_bound(photos().begin(), photos().end(), key);
+  return found != photos().end() && found->first == key.first ? std::optional(found->second) : std::nullopt;
+}
+
+std::vector<PhotoId> Index::photos_under(const std::string& folder) const {
+  const std::string path = index_path(folder, commit_.manifest.folders);
+  std::vector<PhotoId> found;
+  for (auto at = std::lower_bound(photos().begin(), photos().end(), std::pair(path, PhotoId{0}));
+       at != photos().end() && at->first.starts_with(path); ++at) {
+    if (is_under(at->first, path)) found.push_back(at->second);
+  }
+  if (found.empty())
+    throw Error(fmt::format("no indexed photo lies in {}; check --under, or index that folder", path));
+  return found;
+}
+
+Query Index::query(const std::string& path, const SearchOptions& options) const {
+  return named_query(path, options, [&] {
+    const std::optional<PhotoId> offline = stamp_of(path) == 0 ? find(path) : std::nullopt;
+    if (!offline) return query_from_bytes(PhotoFile(path).bytes(), snapshot().vocabulary(), options);
+    if (options.region || options.mirror)
+      throw PhotoError("--region and --mirror need its file; plug its drive in");
+    return query_from_index(snapshot(), *offline);
+  });
+}
+
+Query Index::query(const std::string& name, std::string_view bytes, const SearchOptions& options) const {
+  return named_query(name, options,
+                     [&] { return query_from_bytes(bytes, snapshot().vocabulary(), options); });
+}
+
+Query Index::query(const std::string& name, const Image& pixels, const SearchOptions& options) const {
+  return named_query(name, options,
+                     [&] { return query_from_pixels(pixels, snapshot().vocabulary(), options); });
+}
+
+Answer Index::search(const Query& query, const SearchOptions& options, const WordScorer& score_words) const {
+  const std::vector<PhotoId> candidates =
+      options.under.empty() ? snapshot().photos() : photos_under(options.under);
+  std::vector<Ranked> ranking;
+  if (options.features.empty() && options.metric.value_or(Metric::kAsmk) == Metric::kAsmk) {
+    const WordScorer here = [&](const Bag& bag) { return asmk_scores(snapshot(), bag); };
+    ranking = rank_same_thing(snapshot(), query, candidates, options, score_words ? score_words : here);
+  } else {
+    if (options.metric != Metric::kCosine || !by_words_alone(options))
+      throw UsageError("words are matched by asmk or cosine");
+    const Scores scores =
+        best_view_scores(query, [&](const Bag& bag) { return tf_idf().cosines(snapshot(), bag); });
+    ranking = best_of(snapshot(), candidates, scores, options.top);
+    if (!options.no_verify) verify_all(Verifier(snapshot(), query), ranking);
+  }
+  Answer answer{query.name, {}, !options.no_verify, query.stored};
+  for (Ranked& ranked : ranking) {
+    const PhotoId photo = ranked.photo;
+    answer.results.push_back({std::move(ranked), snapshot().path(photo), snapshot().identity(photo).size});
+  }
+  return answer;
+}
+
+size_t Index::search_all(std::span<const std::string> names, const SearchOptions& options,
+                         const std::function<void(Answer)>& deliver, const Monitor& monitor) const {
+  std::vector<std::pair<std::string, bool>> queries;  // each with whether it was named
+  for (const std::string& name : names) {
+    if (std::error_code error; !fs::is_directory(name, error)) {
+      queries.emplace_back(name, true);
+      continue;
+    }
+    for (std::string& path : list_photos({&name, 1}, models_.root().string(), monitor))
+      queries.emplace_back(std::move(path), false);
+  }
+  size_t failed = 0;
+  size_t answered = 0;
+  const auto work = [&](size_t i) -> Finish {
+    try {
+      return [&, i, answer = search(queries[i].first, options)] {
+        if (answer.stored)
+          monitor.notice(answer.query + " is out of reach, so its words come from the index");
+        deliver(answer);
+        ++answered;
+        monitor.progress("Searching", i + 1, queries.size());
+      };
+    } catch (const QueryError& error) {
+      if (queries.size() == 1) throw;
+      return [&, i, cause = error.cause] {
+        monitor.skipped(queries[i].first, cause);
+        failed += static_cast<size_t>(queries[i].second);
+      };
+    }
+  };
+  parallel_ordered(queries.size(), work, monitor.cancelled);
+  monitor.throw_if_cancelled();
+  if (answered == 0 && !queries.empty())
+    throw Error("none of the queries could be used; choose other photos");
+  return failed;
+}
+
+}  // namespace bow

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "bow/base/lazy.h"
+#include "bow/base/monitor.h"
+#include "bow/invindex/commit.h"
+#include "bow/search/same_thing.h"
+
+namespace bow {
+
+/// A query that cannot be used.
+struct QueryError : PhotoError {
+  QueryError(const std::string& name, const std::string& cause);
+
+  std::string cause;
+};
+
+struct Result : Ranked {
+  std::string path;
+  Size size;  ///< of the full-size photo
+};
+
+struct Answer {
+  std::string query;
+  std::vector<Result> results;  ///< best first
+  bool verified = false;        ///< geometry was asked, so no match means that there is none
+  bool stored = false;          ///< the query's file was out of reach, and its words came from the index
+};
+
+/// One commit of an index, ready to be searched from any number of threads.
+class Index {
+ public:
+  /// Opens the latest commit. It shares the open files of `earlier`.
+  explicit Index(Models models, const Index* earlier = nullptr);
+
+  /// Whether there has been no commit since.
+  bool is_current() const { return read_manifest_bytes(models_) == commit_.manifest_bytes; }
+
+  const Models& models() const { return models_; }
+  const Commit& commit() const { return commit_; }
+  const Snapshot& snapshot() const { return commit_.snapshot; }
+  const TfIdf& tf_idf() const;
+
+  /// The live photos with their paths, sorted by path.
+  const std::vector<std::pair<std::string, PhotoId>>& photos() const;
+  std::optional<PhotoId> find(const std::string& path) const;
+
+  // These throw QueryError.
+  /// Reads the file. For an indexed photo that is out of reach, it takes the stored words.
+  Query query(const std::string& path, const SearchOptions& options) const;
+  Query query(const std::string& name, std::string_view bytes, const SearchOptions& options) const;
+  Query query(const std::string& name, const Image& pixels, const SearchOptions& options) const;
+
+  /// `score_words` replaces the scan of the inverted file in the default search.
+  Answer search(const Query& query, const SearchOptions& options, const WordScorer& score_words = {}) const;
+  Answer search(const std::string& path, const SearchOptions& options = {}) const {
+    return search(query(path, options), options);
+  }
+
+  /// Searches for files, and for every photo in folders, in parallel, and delivers the answers in order. A
+  /// photo that cannot be used is skipped, unless it is the only one. Returns how many of those were named as
+  /// files.
+  size_t search_all(std::span<const std::string> names, const SearchOptions& options,
+                    const std::function<void(Answer)>& deliver, const Monitor& monitor = {}) const;
+
+ private:
+  std::vector<PhotoId> photos_under(const std::string& folder) const;
+
+  Models models_;
+  Commit commit_;
+  Lazy<TfIdf> tf_idf_;
+  Lazy<std::vector<std::pair<std::string, PhotoId>>> photos_;
+};
+
+}  // namespace bow

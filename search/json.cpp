@@ -1,0 +1,117 @@
+#include "bow/search/json.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "bow/base/text.h"
+#include "bow/search/json_text.h"
+
+namespace bow {
+namespace {
+
+double rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
+
+/// Seven digits, rather than the seventeen that the float would get as a double.
+double brief(float value) { return Json::parse(fmt::format("{:e}", value)).get<double>(); }
+
+Json texts(std::span<const std::string> values) {
+  Json list = Json::array();
+  for (const std::string& value : values) list.push_back(json_text(value));
+  return list;
+}
+
+Json result_json(const Result& result) {
+  const Verdict& verdict = result.verdict;
+  Json json = {{"path", json_text(result.path)}, {"score", brief(result.score)}};
+  if (result.distance) json["distance"] = *result.distance;
+  json["match"] = verdict.match;
+  json["inliers"] = verdict.inliers;
+  Json& outline = json["outline"];
+  for (const Point corner : verdict.outline)
+    outline.push_back({std::lround(corner.x), std::lround(corner.y)});
+  if (verdict.match && verdict.mirrored) json["mirrored"] = true;
+  json["width"] = result.size.width;
+  json["height"] = result.size.height;
+  return json;
+}
+
+}  // namespace
+
+// The library refuses lone surrogates, so such a byte passes through it as NUL and two hex digits.
+std::string json_text(std::string_view bytes) {
+  return escape_invalid_utf8(
+      bytes, [](unsigned char byte) { return byte == 0 ? "?" : fmt::format("{}{:02x}", '\0', byte); });
+}
+
+std::string dump(const Json& json) {
+  constexpr std::string_view kNul = "\\u0000";
+  std::string text = json.dump();
+  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    if (text.compare(at, kNul.size(), kNul) == 0) text.replace(at, kNul.size(), "\\udc");
+  }
+  return text;
+}
+
+std::string to_json(const Answer& answer) {
+  Json json = {{"query", json_text(answer.query)}, {"results", Json::array()}};
+  for (const Result& result : answer.results) json["results"].push_back(result_json(result));
+  if (answer.stored) json["stored"] = true;
+  return dump(json);
+}
+
+std::string to_json(const Classification& classification) {
+  return dump({{"query", json_text(classification.query)},
+               {"label", classification.label ? Json(json_text(*classification.label)) : Json()},
+               {"confidence", rounded(classification.confidence, 1e4)}});
+}
+
+std::string to_json(const Evaluation& evaluation) {
+  const Figures& figures = evaluation.figures;
+  Json json = {{"queries", figures.queries},
+               {"mAP", rounded(figures.map, 1e3)},
+               {"top1", rounded(figures.top1, 1e3)},
+               {"NS", rounded(figures.ns, 1e3)}};
+  for (size_t c = 0; c < kCutoffs.size(); ++c) {
+    json[fmt::format("P{}", kCutoffs[c])] = rounded(figures.precision[c], 1e3);
+    json[fmt::format("R{}", kCutoffs[c])] = rounded(figures.recall[c], 1e3);
+  }
+  json["seconds"] = rounded(evaluation.seconds, 1e3);
+  return dump(json);
+}
+
+std::string to_json(const IndexInfo& info) {
+  return dump({{"images", info.images},
+               {"words", info.words},
+               {"bytes", info.bytes},
+               {"format", info.format},
+               {"vocabulary_bytes", info.vocabulary_bytes},
+               {"segments", info.segments},
+               {"method", kMethodNames[static_cast<size_t>(info.method)]},
+               {"extractor", kExtractorNames[static_cast<size_t>(info.extractor)]},
+               {"folders", texts(info.folders)},
+               {"advice", texts(info.advice)}});
+}
+
+std::string to_json(const UpdateReport& report) {
+  return dump({{"added", report.added},
+               {"refreshed", report.refreshed},
+               {"moved", report.moved},
+               {"dropped", report.dropped},
+               {"removed", report.removed},
+               {"unchanged", report.unchanged},
+               {"skipped", report.skipped},
+               {"other_files", report.other_files},
+               {"images", report.photos},
+               {"interrupted", report.interrupted}});
+}
+
+std::string to_json(const Pair& pair) {
+  Json json = {{"a", json_text(pair.first)}, {"b", json_text(pair.second)}, {"score", brief(pair.score)}};
+  if (pair.inliers > 0) json["inliers"] = pair.inliers;
+  return dump(json);
+}
+
+std::string to_json(std::span<const std::string> group) { return dump({{"group", texts(group)}}); }
+
+}  // namespace bow

@@ -1,0 +1,63 @@
+#include "bow/search/options.h"
+
+#include <fmt/core.h>
+
+#include "bow/base/error.h"
+
+namespace bow {
+namespace {
+
+Rect parse_region(std::string_view text) {
+  const std::vector<std::string> parts = split(text, ',');
+  if (parts.size() != 4)
+    throw UsageError(fmt::format("--region takes X,Y,WIDTH,HEIGHT in pixels, not '{}'", text));
+  const auto pixels = [&](size_t i, double least) {
+    return static_cast<int>(
+        parse_number(i < 2 ? "a corner of --region" : "a side of --region", parts[i], least, 1e9));
+  };
+  return {pixels(0, -1e9), pixels(1, -1e9), pixels(2, 1), pixels(3, 1)};
+}
+
+std::vector<WeightedFeature> parse_features(std::string_view text) {
+  std::vector<WeightedFeature> features;
+  for (const std::string& item : split(text, ',')) {
+    const size_t colon = item.find(':');
+    const std::string name = item.substr(0, colon);
+    const auto feature =
+        static_cast<Feature>(parse_choice("--features", name == "color" ? "colour" : name, kFeatureNames));
+    for (const WeightedFeature& earlier : features) {
+      if (earlier.feature == feature) throw UsageError(fmt::format("--features names {} twice", name));
+    }
+    features.push_back({feature, colon == std::string::npos ? 1
+                                                            : parse_number("a weight in --features",
+                                                                           item.substr(colon + 1), 0, 1e6)});
+  }
+  std::erase_if(features, [](const WeightedFeature& feature) { return feature.weight == 0; });
+  if (features.empty()) throw UsageError("--features needs a weight above zero");
+  return features;
+}
+
+}  // namespace
+
+Options options_of(SearchOptions& options) {
+  return {
+      count_option("top", options.top, 1, UINT32_MAX, "Results for each query"),
+      {"region", "X,Y,W,H", "Search for this part of the query alone, in pixels",
+       [&](std::string_view text) { options.region = parse_region(text); }},
+      flag_option("mirror", options.mirror, "Also find mirror images"),
+      {"metric", "NAME", "Measure: " + join(kMetricNames) + " (default for words: asmk)",
+       [&](std::string_view text) {
+         options.metric = static_cast<Metric>(parse_choice("--metric", text, kMetricNames));
+       }},
+      number_option("p", options.p, 1e-3, 1e3, "Exponent of the minkowski measure"),
+      {"features", "F[:WEIGHT],...", "Find look-alikes by these features: " + join(kFeatureNames),
+       [&](std::string_view text) { options.features = parse_features(text); }},
+      flag_option("no-verify", options.no_verify, "Skip geometric verification; nothing is then a match"),
+      flag_option("no-colour", options.no_colour, "Let colour have no say in the default search"),
+      flag_option("no-expand", options.no_expand, "Skip query expansion"),
+      {"under", "FOLDER", "Rank only the photos in this folder",
+       [&](std::string_view text) { options.under = text; }},
+  };
+}
+
+}  // namespace bow

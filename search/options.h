@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "bow/base/option.h"
+#include "bow/extract/image.h"
+#include "bow/search/metric.h"
+
+namespace bow {
+
+enum class Feature { kWords, kColour, kTexture, kShape };
+constexpr std::array<std::string_view, 4> kFeatureNames = {"words", "colour", "texture", "shape"};
+
+struct WeightedFeature {
+  Feature feature;
+  double weight = 1;
+};
+
+struct SearchOptions {
+  size_t top = 10;
+  std::optional<Rect> region;  ///< of the query, in pixels of the full-size photo
+  bool mirror = false;         ///< also look for the mirror image
+  std::optional<Metric> metric;
+  double p = 3;                           ///< of the Minkowski distance
+  std::vector<WeightedFeature> features;  ///< none finds the same object or place; some, look-alikes
+  bool no_verify = false;
+  bool no_colour = false;
+  bool no_expand = false;
+  std::string under;  ///< a folder that results must lie in
+};
+
+Options options_of(SearchOptions& options);
+
+}  // namespace bow

@@ -1,0 +1,11 @@
+add_library(bow_command STATIC command.cpp console.cpp)
+target_link_libraries(bow_command PUBLIC bow fmt::fmt PRIVATE CLI11::CLI11)
+target_compile_definitions(bow_command PRIVATE BOW_VERSION="${PROJECT_VERSION}")
+target_compile_options(bow_command PRIVATE -O1)
+
+foreach(command train build-index search eval classify pairs info)
+  string(REPLACE - _ source ${command})
+  add_executable(bow-${command} ${source}.cpp)
+  target_link_libraries(bow-${command} PRIVATE bow_command)
+  target_compile_options(bow-${command} PRIVATE -O1)
+endforeach()

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include "bow/base/text.h"
+#include "bow/search/json.h"
+#include "bow/tools/command.h"
+
+namespace bow {
+namespace {
+
+std::string summary(const UpdateReport& report, double seconds) {
+  std::vector<std::string> parts;
+  for (const auto& [count, what] : {std::pair(report.added, "added"),
+                                    {report.refreshed, "refreshed"},
+                                    {report.moved, "moved"},
+                                    {report.dropped, "dropped"},
+                                    {report.removed, "removed"},
+                                    {report.unchanged, "unchanged"},
+                                    {report.skipped, "skipped"}}) {
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, what));
+  }
+  if (report.other_files > 0) parts.push_back(counted(report.other_files, "other file") + " ignored");
+  if (parts.empty()) parts.emplace_back("Nothing to do");
+  return fmt::format("{} in {:.1f} s. The index holds {}.", fmt::join(parts, ", "), seconds,
+                     counted(report.photos, "photo"));
+}
+
+}  // namespace
+}  // namespace bow
+
+int main(int argc, char** argv) {
+  using namespace bow;
+  Command command("bow-build-index", "Bring the index up to date with the photos.",
+                  "  bow-build-index\n"
+                  "  bow-build-index ~/Pictures /mnt/archive\n"
+                  "  bow-build-index --remove ~/Pictures/private");
+  Update update;
+  bool json = false;
+  command.list("PHOTOS", update.photos,
+               "Files or folders to add (default: the remembered folders, else the current one)");
+  command.list("--remove", update.remove, "Files or folders to take out, until they are named again");
+  command.flag("json", json, "Also print what was done as JSON");
+  return command.run(argc, argv, [&] {
+    Console::cancel_on_signal();
+    const UpdateReport report = update_index(command.models(), update, command.console.monitor());
+    if (json) command.console.print(to_json(report) + '\n');
+    command.console.say(summary(report, command.console.seconds()));
+    if (report.interrupted)
+      throw Interrupted("interrupted; what was indexed is saved, so run it again to go on");
+    return true;
+  });
+}

@@ -1,0 +1,97 @@
+#include "bow/tools/command.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "bow/base/parallel.h"
+#include "bow/extract/photo_file.h"
+
+namespace bow {
+
+Command::Command(std::string name, std::string summary, std::string examples)
+    : name_(std::move(name)), summary_(std::move(summary)), examples_(std::move(examples)) {}
+
+void Command::add(const Options& options) { options_.insert(options_.end(), options.begin(), options.end()); }
+
+void Command::text(const std::string& name, const std::string& value_name, std::string& field,
+                   const std::string& help) {
+  options_.push_back({name, value_name, help, [&field, name](std::string_view value) {
+                        if (value.empty()) throw UsageError("--" + name + " is empty");
+                        field = value;
+                      }});
+}
+
+void Command::list(const std::string& name, std::vector<std::string>& field, const std::string& help,
+                   bool required) {
+  lists_.push_back({name, &field, help, required});
+}
+
+int Command::run(int argc, char** argv, const std::function<bool()>& job) {
+  text("models", "DIR", models_, "Folder of the vocabulary and the index (default: ./models)");
+  add({count_option("threads", threads_, 1, 4096, "Threads to use (default: all cores)")});
+  CLI::App app(summary_, name_);
+  app.footer("Examples:\n" + examples_);
+  app.set_version_flag("--version", name_ + " " BOW_VERSION);
+  app.get_formatter()->column_width(28);
+  for (const List& list : lists_) {
+    const auto append = [&list](const CLI::results_t& values) {
+      list.field->insert(list.field->end(), values.begin(), values.end());
+      return true;
+    };
+    app.add_option(list.name, append, list.help)
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->required(list.required)
+        ->type_name("PATH");
+  }
+  for (const Option& option : options_) {
+    if (option.value_name.empty()) {
+      app.add_flag_function(
+          "--" + option.name, [&option](int64_t count) { option.set(count > 0 ? "true" : "false"); },
+          option.help);
+    } else {
+      app.add_option_function<std::string>("--" + option.name, option.set, option.help)
+          ->type_name(option.value_name)
+          ->take_last();
+    }
+  }
+
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails a write, as a full disk does
+  const auto fail = [&](const std::string& message, int status) {
+    console.say(name_ + ": " + message);
+    return status;
+  };
+  try {
+    app.parse(argc, argv);
+    limit_threads(threads_);
+    const bool whole = job();
+    console.finish();
+    return whole ? 0 : 1;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return fail(fmt::format("{}; see {} --help", error.what(), name_), 2);
+  } catch (const UsageError& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory; try fewer --threads", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}
+
+void check_output_file(const std::string& path) {
+  if (path.empty()) return;
+  if (!fs::is_directory(fs::absolute(path).parent_path()))
+    throw Error(fmt::format("cannot write {}: its folder does not exist; create it", path));
+  if (!fs::exists(path)) return;
+  if (!fs::is_regular_file(path))
+    throw Error(fmt::format("cannot write {}: it is not a regular file; name one", path));
+  if (may_be_photo(path))
+    throw UsageError(
+        fmt::format("{} is a photo, and would be overwritten; name another file to write", path));
+}
+
+}  // namespace bow

@@ -1,0 +1,81 @@
+#include "bow/tools/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+
+#include "bow/base/files.h"
+#include "bow/base/text.h"
+
+namespace bow {
+namespace {
+
+std::atomic<bool> signalled = false;
+
+std::string clock_time(double seconds) {
+  const auto whole = static_cast<int>(seconds + 0.5);
+  return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
+                      : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace
+
+void Console::print(std::string_view text) {
+  clear();
+  std::fwrite(text.data(), 1, text.size(), stdout);
+}
+
+void Console::say(std::string_view message) {
+  clear();
+  std::fflush(stdout);
+  std::fputs((printable(message) + '\n').c_str(), stderr);
+}
+
+void Console::finish() {
+  clear();
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw Error("cannot write the results: " + system_reason());
+}
+
+Monitor Console::monitor() {
+  return {
+      [this](std::string_view stage, size_t done, size_t total) { draw(stage, done, total); },
+      [this](const std::string& path, const std::string& reason) { say("skipped " + path + ": " + reason); },
+      [this](const std::string& message) { say("note: " + message); }, [] { return signalled.load(); }};
+}
+
+void Console::cancel_on_signal() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { signalled = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+}
+
+void Console::draw(std::string_view stage, size_t done, size_t total) {
+  static const bool terminal = ::isatty(STDERR_FILENO) != 0;
+  if (stage != stage_ || done < first_done_) {
+    stage_ = stage;
+    since_stage_ = {};
+    first_done_ = done;
+  }
+  if (!terminal || done == first_done_ || since_draw_.seconds() < 0.1) return;
+  since_draw_ = {};
+  constexpr size_t kWidth = 24;
+  total = std::max(total, done);
+  const double rate = static_cast<double>(done - first_done_) / since_stage_.seconds();
+  const std::string line = fmt::format("\r{} [{:<{}}] {}/{}  {:.1f}/s  {} left\x1b[K", stage,
+                                       std::string(kWidth * done / total, '#'), kWidth, done, total, rate,
+                                       clock_time(static_cast<double>(total - done) / rate));
+  std::fputs(line.c_str(), stderr);
+  drawn_ = true;
+}
+
+void Console::clear() {
+  if (drawn_) std::fputs("\r\x1b[K", stderr);
+  drawn_ = false;
+}
+
+}  // namespace bow

@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include "bow/search/json.h"
+#include "bow/tools/command.h"
+
+namespace bow {
+namespace {
+
+std::string table(const Evaluation& evaluation) {
+  const Figures& figures = evaluation.figures;
+  std::string text = fmt::format(
+      "queries  {}\nmAP      {:.2f}\ntop-1    {:.2f}\nNS       {:.3f}\n\n   k  precision  recall\n",
+      figures.queries, figures.map, figures.top1, figures.ns);
+  for (size_t c = 0; c < kCutoffs.size(); ++c) {
+    text += fmt::format("{:>4}  {:>9.2f}  {:>6.2f}\n", kCutoffs[c], figures.precision[c], figures.recall[c]);
+  }
+  return text;
+}
+
+}  // namespace
+}  // namespace bow
+
+int main(int argc, char** argv) {
+  using namespace bow;
+  Command command("bow-eval", "Measure how well the index finds a photo's class, which is its folder.",
+                  "  bow-eval\n"
+                  "  bow-eval queries/ --metric cosine --json");
+  std::vector<std::string> queries;
+  SearchOptions options;
+  options.top = kEvaluationTop;
+  bool json = false;
+  command.list("QUERIES", queries, "Photos, or folders of them (default: every indexed photo)");
+  command.add(options_of(options));
+  command.flag("json", json, "Print the figures as JSON");
+  return command.run(argc, argv, [&] {
+    const Index index(command.models());
+    const Evaluation evaluation = evaluate(index, queries, options, command.console.monitor());
+    command.console.print(json ? to_json(evaluation) + '\n' : table(evaluation));
+    command.console.say(fmt::format("Evaluated in {:.1f} s.", command.console.seconds()));
+    return true;
+  });
+}

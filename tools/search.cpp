@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bow/base/text.h"
+#include "bow/search/html.h"
+#include "bow/search/json.h"
+#include "bow/tools/command.h"
+
+namespace bow {
+namespace {
+
+std::string headline(const Answer& answer, const SearchOptions& options) {
+  const auto matches = std::count_if(answer.results.begin(), answer.results.end(),
+                                     [](const Result& result) { return result.verdict.match; });
+  if (answer.results.empty()) return "no match; the index is empty";
+  if (!options.features.empty()) return "the photos that look most alike";
+  if (!answer.verified) return "the nearest photos, not verified";
+  if (matches == 0) return "no match. These are only the nearest photos:";
+  const bool full = static_cast<size_t>(matches) == options.top;
+  return fmt::format("{} {}{}", matches, matches == 1 ? "match" : "matches",
+                     full ? "; a larger --top may show more" : "");
+}
+
+std::string table(const Answer& answer, const SearchOptions& options) {
+  const std::string here = real_path(".");
+  const bool distances = !answer.results.empty() && answer.results[0].distance;
+  std::string text =
+      fmt::format("{}: {}\n{:>4}  {:>9}  {:<8}  {:>7}  photo\n", printable(answer.query),
+                  headline(answer, options), "#", distances ? "distance" : "score", "match", "inliers");
+  size_t rank = 0;
+  for (const Result& result : answer.results) {
+    const Verdict& verdict = result.verdict;
+    const char* match = !verdict.match ? "-" : verdict.mirrored ? "mirrored" : "yes";
+    text += fmt::format("{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score),
+                        match, verdict.match ? std::to_string(verdict.inliers) : "-",
+                        printable(is_under(result.path, here) ? name_under(result.path, here) : result.path));
+  }
+  return text;
+}
+
+}  // namespace
+}  // namespace bow
+
+int main(int argc, char** argv) {
+  using namespace bow;
+  Command command("bow-search", "Find the indexed photos that show the same object, place or picture.",
+                  "  bow-search query.jpg\n"
+                  "  bow-search print.jpg --mirror --html results.html\n"
+                  "  bow-search shelf.jpg --region 120,80,400,300 --json\n"
+                  "  bow-search query.jpg --metric cosine\n"
+                  "  bow-search sunset.jpg --features colour:2,texture");
+  std::vector<std::string> queries;
+  SearchOptions options;
+  bool json = false;
+  std::string html;
+  command.list("QUERY", queries, "Photos, or folders of them", true);
+  command.add(options_of(options));
+  command.flag("json", json, "Print one line of JSON for each query");
+  command.text("html", "FILE", html, "Also write a page of thumbnails and outlines");
+  return command.run(argc, argv, [&] {
+    check_output_file(html);
+    const Index index(command.models());
+    std::vector<Answer> answers;
+    size_t count = 0;
+    const auto show = [&](Answer answer) {
+      command.console.print(json ? to_json(answer) + '\n' : (count > 0 ? "\n" : "") + table(answer, options));
+      ++count;
+      if (!html.empty()) answers.push_back(std::move(answer));
+    };
+    const size_t failed = index.search_all(queries, options, show, command.console.monitor());
+    if (!html.empty()) write_atomically(html, results_page(answers, options));
+    if (count > 1)
+      command.console.say(
+          fmt::format("Searched for {} photos in {:.1f} s.", count, command.console.seconds()));
+    return failed == 0;
+  });
+}
