@@ -1,0 +1,53 @@
+#include "bow/invindex/uploads.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "bow/base/bytes.h"
+#include "bow/base/text.h"
+#include "bow/extract/decode.h"
+#include "bow/extract/folder_scan.h"
+
+namespace bow {
+namespace {
+
+constexpr size_t kLongestName = 230;  // leaves room for a checksum in a file system's 255 bytes
+
+void require_plain_name(std::string_view name) {
+  if (name.size() > kLongestName)
+    throw UsageError(fmt::format("the name of a photo takes at most {} bytes; shorten it", kLongestName));
+  for (const std::string& part : split(name, '/')) {
+    if (part.empty() || part[0] == '.' || is_hidden_folder(part) || printable(part) != part) {
+      throw UsageError(
+          fmt::format("cannot name a photo '{}'; use a name such as 1.jpg or eiffel/1.jpg", printable(name)));
+    }
+  }
+}
+
+}  // namespace
+
+std::string store_upload(const Models& models, std::string_view name, std::string_view bytes) {
+  if (!name.empty()) require_plain_name(name);
+  try {
+    decode(bytes, kLeastMaxSide);
+  } catch (const PhotoError& error) {
+    throw PhotoError(fmt::format("cannot add {}: {}", name.empty() ? "the photo" : name, error.what()));
+  }
+  models.refuse_photos();
+
+  const std::string sum = fmt::format("{:016x}", checksum(bytes));
+  fs::path file = models.uploads() / (name.empty() ? sum : name);
+  const auto holds_it = [&] { return fs::is_regular_file(file) && read_file(file) == bytes; };
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (fs::exists(file) && !holds_it())
+    file.replace_filename(file.stem().string() + '-' + sum + file.extension().string());
+  if (!holds_it()) {
+    make_folder(file.parent_path());
+    write_atomically(file, bytes);
+  }
+  return file.string();
+}
+
+}  // namespace bow
