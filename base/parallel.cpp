@@ -36,6 +36,11 @@ size_t thread_count() {
   return limit == 0 ? cores : std::min(limit, cores);
 }
 
+void with_threads(size_t threads, const std::function<void()>& work) {
+  if (threads == 0 || threads >= thread_count()) return work();
+  tbb::task_arena(static_cast<int>(threads)).execute(work);
+}
+
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   if (count <= 1 || thread_count() == 1) {
     for (size_t i = 0; i < count; ++i) work(i);

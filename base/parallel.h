@@ -10,6 +10,9 @@ void limit_threads(size_t threads);
 
 size_t thread_count();
 
+/// Calls `work` on this thread, and bounds the threads of all that it starts. Zero adds no bound.
+void with_threads(size_t threads, const std::function<void()>& work);
+
 /// Calls `work(i)` for every i below `count`, and rethrows the first exception.
 void parallel_for(size_t count, const std::function<void(size_t)>& work);
 

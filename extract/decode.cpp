@@ -145,6 +145,17 @@ auto with_header(std::string_view bytes, const Work& work) {
   }
 }
 
+VImage view_of(const Image& image) {
+  start_vips();
+  return VImage::new_from_memory(const_cast<uint8_t*>(image.pixels.data()), image.pixels.size(), image.width,
+                                 image.height, image.channels, VIPS_FORMAT_UCHAR);
+}
+
+std::string take_bytes(VipsBlob* blob) {
+  const std::unique_ptr<VipsArea, decltype(&vips_area_unref)> area(VIPS_AREA(blob), vips_area_unref);
+  return {static_cast<const char*>(area->data), area->length};
+}
+
 }  // namespace
 
 void require_photo_within_limit(size_t bytes) {
@@ -175,14 +186,11 @@ Picture decode(std::string_view bytes, int max_side) {
 }
 
 std::string encode_jpeg(const Image& image, int quality) {
-  start_vips();
-  const VImage pixels =
-      VImage::new_from_memory(const_cast<uint8_t*>(image.pixels.data()), image.pixels.size(), image.width,
-                              image.height, image.channels, VIPS_FORMAT_UCHAR);
-  const std::unique_ptr<VipsArea, decltype(&vips_area_unref)> jpeg(
-      VIPS_AREA(pixels.jpegsave_buffer(VImage::option()->set("Q", quality)->set("strip", true))),
-      vips_area_unref);
-  return {static_cast<const char*>(jpeg->data), jpeg->length};
+  return take_bytes(view_of(image).jpegsave_buffer(VImage::option()->set("Q", quality)->set("strip", true)));
+}
+
+std::string encode_png(const Image& image) {
+  return take_bytes(view_of(image).pngsave_buffer(VImage::option()->set("compression", 1)));
 }
 
 }  // namespace bow

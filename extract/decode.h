@@ -32,6 +32,9 @@ Size photo_size(std::string_view bytes);
 /// A JPEG of the pixels and nothing else: no EXIF, no location.
 std::string encode_jpeg(const Image& image, int quality = 82);
 
+/// A PNG of the pixels, which may have a last channel of opacity.
+std::string encode_png(const Image& image);
+
 /// A JPEG preview of a photo.
 inline std::string thumbnail(std::string_view bytes, int max_side) {
   return encode_jpeg(decode(bytes, max_side).image);

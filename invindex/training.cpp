@@ -57,8 +57,11 @@ void store_vocabulary(const Models& models, const Vocabulary& vocabulary,
                       std::span<const std::string> photos) {
   make_folder(models.root());
   write_atomically(models.trained_vocabulary_file(), vocabulary.save());
+  const bool from_here =
+      photos.empty() && !fs::exists(models.training_folders_file()) && indexed_folders(models).empty();
+  const std::array<std::string, 1> here = {"."};
   std::string folders;
-  for (const std::string& name : photos) {
+  for (const std::string& name : from_here ? here : photos) {
     if (fs::is_directory(name)) folders += '\0' + real_path(name);
   }
   if (!folders.empty())
@@ -70,10 +73,7 @@ TrainReport train(const Models& models, std::span<const std::string> photos, con
   const std::vector<std::string> files = training_photos(models, photos, monitor);
   const std::vector<Descriptor> sample = sample_descriptors(plan_sample(files, options), options, monitor);
   const auto vocabulary = learn_vocabulary(sample, files.size(), options, monitor);
-  const bool from_here =
-      photos.empty() && !fs::exists(models.training_folders_file()) && indexed_folders(models).empty();
-  const std::array<std::string, 1> here = {"."};
-  store_vocabulary(models, *vocabulary, from_here ? here : photos);
+  store_vocabulary(models, *vocabulary, photos);
   return {files.size(), sample.size(), vocabulary->size()};
 }
 

@@ -112,7 +112,8 @@ Answer Index::search(const Query& query, const SearchOptions& options, const Wor
 }
 
 size_t Index::search_all(std::span<const std::string> names, const SearchOptions& options,
-                         const std::function<void(Answer)>& deliver, const Monitor& monitor) const {
+                         const std::function<void(Answer)>& deliver, const Monitor& monitor,
+                         const WordScorer& score_words) const {
   std::vector<std::pair<std::string, bool>> queries;  // each with whether it was named
   for (const std::string& name : names) {
     if (std::error_code error; !fs::is_directory(name, error)) {
@@ -126,7 +127,7 @@ size_t Index::search_all(std::span<const std::string> names, const SearchOptions
   size_t answered = 0;
   const auto work = [&](size_t i) -> Finish {
     try {
-      return [&, i, answer = search(queries[i].first, options)] {
+      return [&, i, answer = search(query(queries[i].first, options), options, score_words)] {
         if (answer.stored)
           monitor.notice(answer.query + " is out of reach, so its words come from the index");
         deliver(answer);

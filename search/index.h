@@ -60,7 +60,8 @@ class Index {
   /// photo that cannot be used is skipped, unless it is the only one. Returns how many of those were named as
   /// files.
   size_t search_all(std::span<const std::string> names, const SearchOptions& options,
-                    const std::function<void(Answer)>& deliver, const Monitor& monitor = {}) const;
+                    const std::function<void(Answer)>& deliver, const Monitor& monitor = {},
+                    const WordScorer& score_words = {}) const;
 
  private:
   std::vector<PhotoId> photos_under(const std::string& folder) const;
