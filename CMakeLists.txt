@@ -59,3 +59,7 @@ if(BOW_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(BOW_BENCH)
+  add_subdirectory(bench)
+endif()

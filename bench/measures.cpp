@@ -89,7 +89,7 @@ void time_emd(std::span<const Palette> palettes, size_t queries) {
          return draw(queries, palettes.size(), random);
        }()) {
     const Stopwatch pruned;
-    const std::vector<Neighbour> nearest = nearest_palettes(palettes[query], palettes, 20);
+    const std::vector<NearPalette> nearest = nearest_palettes(palettes[query], palettes, 20);
     ours += pruned.seconds();
 
     const Stopwatch plain;

@@ -8,7 +8,6 @@
 #include "bow/search/classify.h"
 
 namespace bow {
-namespace {
 
 Figures figures_of(const Outcome& outcome, std::span<const std::string> classes) {
   Figures figures{1};
@@ -31,8 +30,6 @@ Figures figures_of(const Outcome& outcome, std::span<const std::string> classes)
   }
   return figures;
 }
-
-}  // namespace
 
 Figures mean_figures(std::span<const Outcome> outcomes) {
   Figures mean{outcomes.size()};

@@ -36,6 +36,9 @@ struct Evaluation {
   std::vector<Outcome> outcomes;
 };
 
+/// `classes` are those of the PhotoIds.
+Figures figures_of(const Outcome& outcome, std::span<const std::string> classes);
+
 Figures mean_figures(std::span<const Outcome> outcomes);
 
 /// Searches for each query, or for each indexed photo if none is given. A photo is relevant if it has the

@@ -11,11 +11,6 @@
 namespace bow {
 namespace {
 
-bool by_words_alone(const SearchOptions& options) {
-  return std::all_of(options.features.begin(), options.features.end(),
-                     [](const WeightedFeature& named) { return named.feature == Feature::kWords; });
-}
-
 template <class Make>
 Query named_query(const std::string& name, const SearchOptions& options, const Make& make) {
   try {
@@ -44,6 +39,11 @@ Index::Index(Models models, const Index* earlier)
 
 const TfIdf& Index::tf_idf() const {
   return tf_idf_.get([&] { return TfIdf(snapshot()); });
+}
+
+const Lookalikes& Index::lookalikes() const {
+  return lookalikes_.get(
+      [&] { return Lookalikes(snapshot(), [this]() -> const TfIdf& { return tf_idf(); }); });
 }
 
 const std::vector<std::pair<std::string, PhotoId>>& Index::photos() const {
@@ -96,11 +96,13 @@ Answer Index::search(const Query& query, const SearchOptions& options, const Wor
     const WordScorer here = [&](const Bag& bag) { return asmk_scores(snapshot(), bag); };
     ranking = rank_same_thing(snapshot(), query, candidates, options, score_words ? score_words : here);
   } else {
-    if (options.metric != Metric::kCosine || !by_words_alone(options))
-      throw UsageError("words are matched by asmk or cosine");
-    const Scores scores =
-        best_view_scores(query, [&](const Bag& bag) { return tf_idf().cosines(snapshot(), bag); });
-    ranking = best_of(snapshot(), candidates, scores, options.top);
+    if (options.metric == Metric::kCosine && by_words_alone(options)) {
+      const Scores scores =
+          best_view_scores(query, [&](const Bag& bag) { return tf_idf().cosines(snapshot(), bag); });
+      ranking = best_of(snapshot(), candidates, scores, options.top);
+    } else {
+      ranking = lookalikes().rank(query, candidates, options);
+    }
     if (!options.no_verify) verify_all(Verifier(snapshot(), query), ranking);
   }
   Answer answer{query.name, {}, !options.no_verify, query.stored};

@@ -3,6 +3,7 @@
 #include "bow/base/lazy.h"
 #include "bow/base/monitor.h"
 #include "bow/invindex/commit.h"
+#include "bow/search/lookalike.h"
 #include "bow/search/same_thing.h"
 
 namespace bow {
@@ -64,11 +65,13 @@ class Index {
                     const WordScorer& score_words = {}) const;
 
  private:
+  const Lookalikes& lookalikes() const;
   std::vector<PhotoId> photos_under(const std::string& folder) const;
 
   Models models_;
   Commit commit_;
   Lazy<TfIdf> tf_idf_;
+  Lazy<Lookalikes> lookalikes_;
   Lazy<std::vector<std::pair<std::string, PhotoId>>> photos_;
 };
 

@@ -23,8 +23,7 @@ std::vector<WeightedFeature> parse_features(std::string_view text) {
   for (const std::string& item : split(text, ',')) {
     const size_t colon = item.find(':');
     const std::string name = item.substr(0, colon);
-    const auto feature =
-        static_cast<Feature>(parse_choice("--features", name == "color" ? "colour" : name, kFeatureNames));
+    const Feature feature = parse_feature(name);
     for (const WeightedFeature& earlier : features) {
       if (earlier.feature == feature) throw UsageError(fmt::format("--features names {} twice", name));
     }
@@ -39,6 +38,14 @@ std::vector<WeightedFeature> parse_features(std::string_view text) {
 
 }  // namespace
 
+Feature parse_feature(std::string_view name) {
+  return static_cast<Feature>(parse_choice("--features", name == "color" ? "colour" : name, kFeatureNames));
+}
+
+Option order_option(double& p) {
+  return number_option("p", p, 1e-3, 1e3, "Exponent of the minkowski measure");
+}
+
 Options options_of(SearchOptions& options) {
   return {
       count_option("top", options.top, 1, UINT32_MAX, "Results for each query"),
@@ -49,7 +56,7 @@ Options options_of(SearchOptions& options) {
        [&](std::string_view text) {
          options.metric = static_cast<Metric>(parse_choice("--metric", text, kMetricNames));
        }},
-      number_option("p", options.p, 1e-3, 1e3, "Exponent of the minkowski measure"),
+      order_option(options.p),
       {"features", "F[:WEIGHT],...", "Find look-alikes by these features: " + join(kFeatureNames),
        [&](std::string_view text) { options.features = parse_features(text); }},
       flag_option("no-verify", options.no_verify, "Skip geometric verification; nothing is then a match"),

@@ -29,6 +29,11 @@ struct SearchOptions {
   std::string under;  ///< a folder that results must lie in
 };
 
+Feature parse_feature(std::string_view name);
+
+/// --p, of the Minkowski distance.
+Option order_option(double& p);
+
 Options options_of(SearchOptions& options);
 
 }  // namespace bow

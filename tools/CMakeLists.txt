@@ -3,7 +3,7 @@ target_link_libraries(bow_command PUBLIC bow fmt::fmt PRIVATE CLI11::CLI11)
 target_compile_definitions(bow_command PRIVATE BOW_VERSION="${PROJECT_VERSION}")
 target_compile_options(bow_command PRIVATE -O1)
 
-foreach(command train build-index search eval classify pairs info)
+foreach(command train build-index search eval classify pairs distance info)
   string(REPLACE - _ source ${command})
   add_executable(bow-${command} ${source}.cpp)
   target_link_libraries(bow-${command} PRIVATE bow_command)

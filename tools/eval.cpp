@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "bow/search/eval_report.h"
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
 
@@ -24,18 +25,24 @@ int main(int argc, char** argv) {
   using namespace bow;
   Command command("bow-eval", "Measure how well the index finds a photo's class, which is its folder.",
                   "  bow-eval\n"
-                  "  bow-eval queries/ --metric cosine --json");
+                  "  bow-eval queries/ --metric cosine --json\n"
+                  "  bow-eval --features colour,texture,shape,words --html report.html");
   std::vector<std::string> queries;
   SearchOptions options;
   options.top = kEvaluationTop;
   bool json = false;
+  std::string html;
   command.list("QUERIES", queries, "Photos, or folders of them (default: every indexed photo)");
   command.add(options_of(options));
   command.flag("json", json, "Print the figures as JSON");
+  command.text("html", "FILE", html, "Also write a report, with features and measures side by side");
   return command.run(argc, argv, [&] {
+    check_output_file(html);
     const Index index(command.models());
     const Evaluation evaluation = evaluate(index, queries, options, command.console.monitor());
     command.console.print(json ? to_json(evaluation) + '\n' : table(evaluation));
+    if (!html.empty())
+      write_atomically(html, evaluation_page(index, evaluation, options, command.console.monitor()));
     command.console.say(fmt::format("Evaluated in {:.1f} s.", command.console.seconds()));
     return true;
   });

@@ -91,6 +91,12 @@ void check_signature(const Named<Matrix>& signature) {
 
 }  // namespace
 
+void require_takes_matrix(Metric metric) {
+  if (takes_matrix(metric)) return;
+  throw UsageError(
+      fmt::format("{} takes no --matrix; leave it out, or use quadratic or mahalanobis", name_of(metric)));
+}
+
 double vector_distance(Vector a, Vector b, const Measure& measure,
                        const std::optional<Named<Matrix>>& matrix) {
   const Metric metric = measure.metric;
@@ -99,9 +105,7 @@ double vector_distance(Vector a, Vector b, const Measure& measure,
         fmt::format("{} does not compare vectors; use a measure such as l1, l2 or cosine", name_of(metric)));
   if (metric == Metric::kMinkowski && !(measure.p > 0 && std::isfinite(measure.p)))
     throw UsageError(fmt::format("minkowski takes a finite p above 0, not {}", measure.p));
-  if (matrix && !takes_matrix(metric))
-    throw UsageError(
-        fmt::format("{} takes no --matrix; leave it out, or use quadratic or mahalanobis", name_of(metric)));
+  if (matrix) require_takes_matrix(metric);
   if (!matrix && takes_matrix(metric)) {
     throw UsageError(fmt::format("{} needs --matrix FILE, with the {}", name_of(metric),
                                  metric == Metric::kQuadratic ? "similarities of the bins" : "covariance"));
@@ -119,7 +123,11 @@ double vector_distance(Vector a, Vector b, const Measure& measure,
   }
   // Rounding would leave a trace under some measures.
   if (a.value == b.value) return 0;
-  return Comparison(measure, std::move(a.value)).distances(Rows<double>{b.value, b.value.size()})[0];
+  const double distance =
+      Comparison(measure, std::move(a.value)).distances(Rows<double>{b.value, b.value.size()})[0];
+  if (metric == Metric::kMinkowski && !std::isfinite(distance))
+    throw Error(fmt::format("the distance overflows with p = {}; use a larger --p", measure.p));
+  return distance;
 }
 
 double signature_distance(const Named<Matrix>& a, const Named<Matrix>& b) {

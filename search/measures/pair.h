@@ -17,6 +17,9 @@ struct Named {
   std::string name;
 };
 
+/// Throws UsageError unless the measure is a quadratic form.
+void require_takes_matrix(Metric metric);
+
 /// `matrix` is the covariance for mahalanobis and the bin similarities for quadratic.
 double vector_distance(Named<std::vector<double>> a, Named<std::vector<double>> b, const Measure& measure,
                        const std::optional<Named<Matrix>>& matrix = {});

@@ -45,7 +45,8 @@ Matrix signature_of(const Palette& palette) {
   return signature;
 }
 
-std::vector<Neighbour> nearest_palettes(const Palette& query, std::span<const Palette> palettes, size_t top) {
+std::vector<NearPalette> nearest_palettes(const Palette& query, std::span<const Palette> palettes,
+                                          size_t top) {
   const std::array centre = weighted_sum(query);
   std::vector<Candidate> all(palettes.size());
   for (uint32_t i = 0; i < all.size(); ++i)
@@ -54,7 +55,7 @@ std::vector<Neighbour> nearest_palettes(const Palette& query, std::span<const Pa
   // Only the most promising candidate is ever refined, so no solve is wasted (Seidl and Kriegel, 1998).
   std::priority_queue<Candidate> queue({}, std::move(all));
   const Matrix signature = signature_of(query);
-  std::vector<Neighbour> nearest;
+  std::vector<NearPalette> nearest;
   while (top > 0 && !queue.empty()) {
     const Candidate next = queue.top();
     if (nearest.size() >= top && next.least > nearest.back().distance) break;

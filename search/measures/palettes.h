@@ -15,14 +15,15 @@ using Palette = decltype(Appearance::palette);
 /// The palette as earth_movers_distance takes it.
 Matrix signature_of(const Palette& palette);
 
-struct Neighbour {
+struct NearPalette {
   size_t index;
   double distance;
 };
 
 /// The `top` palettes nearest to `query`, and any that tie with the last, nearest first. The result is that
 /// of solving for every palette, but lower bounds spare nearly all solves.
-std::vector<Neighbour> nearest_palettes(const Palette& query, std::span<const Palette> palettes, size_t top);
+std::vector<NearPalette> nearest_palettes(const Palette& query, std::span<const Palette> palettes,
+                                          size_t top);
 
 /// At most the EMD, and mostly within a few percent of it.
 float dual_bound(const Palette& a, const Palette& b);

@@ -190,7 +190,7 @@ TEST(Emd, TheNearestPalettesAreThoseOfBruteForce) {
     }
     Numbers sorted = all;
     std::ranges::sort(sorted);
-    const std::vector<Neighbour> nearest = nearest_palettes(palettes[query], palettes, 10);
+    const std::vector<NearPalette> nearest = nearest_palettes(palettes[query], palettes, 10);
     ASSERT_GE(nearest.size(), 10);
     for (size_t i = 0; i < nearest.size(); ++i) {
       EXPECT_EQ(nearest[i].distance, sorted[i]);

@@ -1,0 +1,105 @@
+#include "bow/search/distance.h"
+
+#include <fmt/core.h>
+
+#include "bow/extract/decode.h"
+#include "bow/extract/photo_file.h"
+#include "bow/search/index.h"
+#include "bow/search/lookalike/appearance_distances.h"
+#include "bow/search/lookalike/word_distances.h"
+#include "bow/search/measures/number_file.h"
+#include "bow/search/measures/palettes.h"
+
+namespace bow {
+namespace {
+
+/// A file is read once, since it may be a pipe.
+struct Input {
+  explicit Input(const std::string& path) : name(path), bytes(read_file(path, kMaxNumberFileBytes)) {}
+
+  /// A heading such as "P1" starts as a photo does.
+  bool is_photo() const {
+    return has_photo_name(name) ||
+           (looks_like_photo(bytes) && !name.ends_with(".csv") && !name.ends_with(".txt"));
+  }
+
+  Named<Matrix> table() const { return {parse_table(bytes, name), name}; }
+
+  Appearance appearance() const {
+    try {
+      return describe_appearance(decode(bytes, static_cast<int>(ExtractorSettings().max_side)).image);
+    } catch (const PhotoError& error) {
+      throw PhotoError(fmt::format("cannot use {}: {}", name, error.what()));
+    }
+  }
+
+  std::string name;
+  std::string bytes;
+};
+
+double photo_distance(const Input& a, const Input& b, const DistanceOptions& options,
+                      std::optional<Named<Matrix>> matrix, const Models& models) {
+  const Metric metric = *options.metric;
+  const Feature feature = options.feature.value_or(Feature::kColour);
+  require_suitable(metric, feature);
+  if (metric == Metric::kEmd)
+    return signature_distance({signature_of(a.appearance().palette), a.name},
+                              {signature_of(b.appearance().palette), b.name});
+
+  std::optional<Index> index;
+  if (feature == Feature::kWords || (metric == Metric::kMahalanobis && !matrix)) index.emplace(models);
+  if (!matrix && metric == Metric::kQuadratic) matrix = {bin_similarities(feature), "of bin similarities"};
+  if (!matrix && metric == Metric::kMahalanobis)
+    matrix = {shrunk_covariance(Population(index->snapshot()), feature), "of the collection's covariance"};
+  const auto histogram = [&](const Input& photo) {
+    if (feature != Feature::kWords) return histogram_of(photo.appearance(), feature, metric);
+    return word_histogram(index->query(photo.name, photo.bytes, {}).views[0].bag, index->tf_idf(), metric);
+  };
+  const std::vector<double> first = histogram(a);
+  return vector_distance({first, a.name}, {histogram(b), b.name},
+                         histogram_measure(metric, options.p, first.size()), matrix);
+}
+
+}  // namespace
+
+Options options_of(DistanceOptions& options) {
+  // asmk, the first, is a score and no distance.
+  static constexpr std::span kDistances = std::span(kMetricNames).subspan(1);
+  return {
+      {"metric", "NAME", "Measure: " + join(kDistances),
+       [&](std::string_view text) {
+         options.metric = static_cast<Metric>(1 + parse_choice("--metric", text, kDistances));
+       }},
+      order_option(options.p),
+      {"features", "NAME", "What to compare photos by: " + join(kFeatureNames) + " (default: colour)",
+       [&](std::string_view text) { options.feature = parse_feature(text); }},
+      {"matrix", "FILE", "The covariance for mahalanobis, or the similarities of the bins for quadratic",
+       [&](std::string_view text) { options.matrix = text; }},
+  };
+}
+
+double file_distance(const std::string& a, const std::string& b, const DistanceOptions& options,
+                     const Models& models, const Monitor& monitor) {
+  if (!options.metric)
+    throw UsageError("name a measure with --metric: " + join(std::span(kMetricNames).subspan(1)));
+  const Metric metric = *options.metric;
+  std::optional<Named<Matrix>> matrix;
+  if (!options.matrix.empty()) {
+    require_takes_matrix(metric);
+    matrix = Input(options.matrix).table();
+  }
+  const Input first(a);
+  const Input second(b);
+  if (first.is_photo() != second.is_photo()) {
+    throw Error(fmt::format("{} is a photo, but {} is not; give two photos or two files of numbers",
+                            first.is_photo() ? a : b, first.is_photo() ? b : a));
+  }
+  if (first.is_photo()) return photo_distance(first, second, options, std::move(matrix), models);
+  if (options.feature) throw UsageError("--features is for photos; leave it out for files of numbers");
+  if (metric == Metric::kEmd) return signature_distance(first.table(), second.table());
+  return vector_distance({parse_vector(first.bytes, a, monitor), a},
+                         {parse_vector(second.bytes, b, monitor), b}, {.metric = metric, .p = options.p},
+                         matrix);
+}
+
+}  // namespace bow

@@ -1,0 +1,83 @@
+#include "bow/search/lookalike/appearance_distances.h"
+
+#include "bow/base/parallel.h"
+#include "bow/search/lookalike/whitening.h"
+#include "bow/search/measures/comparison.h"
+
+namespace bow {
+namespace {
+
+/// The histograms of a run stay in the cache.
+constexpr size_t kRun = 96;
+
+/// Less would let the noise of rare bins decide the distance.
+constexpr double kShrinkage = 0.5;
+
+}  // namespace
+
+Matrix shrunk_covariance(const Population& population, Feature feature) {
+  const size_t bins = bins_of(feature);
+  Matrix sample(population.sample.size(), bins);
+  for (size_t i = 0; i < sample.rows; ++i)
+    write_histogram(roots_of(*population.sample[i], feature), Metric::kMahalanobis, sample[i]);
+  centre_rows(sample);
+  Matrix covariance = multiply(transposed(sample).view(), sample);
+  double trace = 0;
+  for (double& value : covariance.values) value /= static_cast<double>(std::max<size_t>(sample.rows, 2) - 1);
+  for (size_t i = 0; i < bins; ++i) trace += covariance[i][i];
+  // One photo, or copies of one, have no spread to go by.
+  const double variance = trace > 1e-20 ? trace / static_cast<double>(bins) : 1;
+  for (double& value : covariance.values) value *= 1 - kShrinkage;
+  for (size_t i = 0; i < bins; ++i) covariance[i][i] += kShrinkage * variance;
+  return covariance;
+}
+
+template <class T, class Work>
+std::vector<double> AppearanceDistances::map_runs(Metric metric, const Work& work) const {
+  const size_t bins = bins_of(feature_);
+  std::vector<double> results(population_.size());
+  parallel_runs(results.size(), kRun, [&](size_t begin, size_t end) {
+    std::vector<T> histograms((end - begin) * bins);
+    for (size_t i = begin; i < end; ++i)
+      write_histogram(roots_of(*population_.appearances[i], feature_), metric,
+                      std::span(histograms).subspan((i - begin) * bins));
+    std::ranges::copy(work(begin, Rows<T>{histograms, bins}), &results[begin]);
+  });
+  return results;
+}
+
+const AppearanceDistances::Form& AppearanceDistances::form(Metric metric) const {
+  const bool quadratic = metric == Metric::kQuadratic;
+  return (quadratic ? quadratic_ : mahalanobis_).get([&] {
+    Form made{quadratic ? QuadraticForm(bin_similarities(feature_))
+                        : QuadraticForm::of_covariance(shrunk_covariance(population_, feature_)),
+              {}};
+    made.squares =
+        map_runs<double>(metric, [&](size_t, Rows<double> rows) { return made.form.squares(rows); });
+    return made;
+  });
+}
+
+std::vector<double> AppearanceDistances::from(const Appearance& query, Metric metric, double p) const {
+  std::vector<double> distances;
+  const std::vector<double> histogram = histogram_of(query, feature_, metric);
+  if (takes_matrix(metric)) {
+    const Form& prepared = form(metric);
+    const QuadraticForm::Query bound(prepared.form, histogram);
+    distances = map_runs<double>(metric, [&](size_t first, Rows<double> rows) {
+      return bound.distances(rows, std::span(prepared.squares).subspan(first));
+    });
+  } else {
+    const Comparison comparison(histogram_measure(metric, p, histogram.size()), histogram);
+    distances = map_runs<float>(metric, [&](size_t, Rows<float> rows) { return comparison.distances(rows); });
+  }
+  // Rounding leaves a trace between equal histograms.
+  for (size_t i = 0; i < distances.size(); ++i) {
+    if (distances[i] < 1e-4 &&
+        std::ranges::equal(roots_of(query, feature_), roots_of(*population_.appearances[i], feature_)))
+      distances[i] = 0;
+  }
+  return distances;
+}
+
+}  // namespace bow

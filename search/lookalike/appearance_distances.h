@@ -1,0 +1,40 @@
+#pragma once
+
+#include "bow/base/lazy.h"
+#include "bow/search/lookalike/histograms.h"
+#include "bow/search/lookalike/population.h"
+#include "bow/search/measures/quadratic_form.h"
+
+namespace bow {
+
+/// The covariance of the sample's histograms, shrunk towards a multiple of the identity so that it always
+/// has an inverse.
+Matrix shrunk_covariance(const Population& population, Feature feature);
+
+/// Distances from a query to every photo, on the histogram of colour, texture or shape.
+class AppearanceDistances {
+ public:
+  AppearanceDistances(const Population& population, Feature feature)
+      : population_(population), feature_(feature) {}
+
+  /// Under any measure but asmk and emd.
+  std::vector<double> from(const Appearance& query, Metric metric, double p) const;
+
+ private:
+  struct Form {
+    QuadraticForm form;
+    std::vector<double> squares;
+  };
+
+  const Form& form(Metric metric) const;
+  /// Joins what `work(first, histograms)` returns for each run of photos.
+  template <class T, class Work>
+  std::vector<double> map_runs(Metric metric, const Work& work) const;
+
+  const Population& population_;
+  Feature feature_;
+  Lazy<Form> quadratic_;
+  Lazy<Form> mahalanobis_;
+};
+
+}  // namespace bow

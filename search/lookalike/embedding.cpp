@@ -1,0 +1,47 @@
+#include "bow/search/lookalike/embedding.h"
+
+#include "bow/base/parallel.h"
+#include "bow/search/lookalike/histograms.h"
+#include "bow/search/measures/comparison.h"
+
+namespace bow {
+
+constexpr size_t kWhitenedDimensions = 48;
+
+Embedding::Embedding(const Population& population, Feature feature)
+    : feature_(feature), dimensions_(bins_of(feature)) {
+  if (population.size() >= kLeastPhotosToLearnFrom) {
+    dimensions_ = kWhitenedDimensions;
+    whitening_.emplace(unit_roots(population.sample), dimensions_);
+  }
+  points_.resize(population.size() * dimensions_);
+  parallel_runs(population.size(), 96, [&](size_t begin, size_t end) {
+    std::ranges::copy(embed(std::span(population.appearances).subspan(begin, end - begin)).values,
+                      &points_[begin * dimensions_]);
+  });
+}
+
+Matrix Embedding::unit_roots(std::span<const Appearance* const> appearances) const {
+  Matrix rows(appearances.size(), bins_of(feature_));
+  for (size_t i = 0; i < rows.rows; ++i) {
+    std::ranges::copy(roots_of(*appearances[i], feature_), rows[i].begin());
+    normalise(rows[i]);
+  }
+  return rows;
+}
+
+Matrix Embedding::embed(std::span<const Appearance* const> appearances) const {
+  return whitening_ ? whitening_->apply(unit_roots(appearances)) : unit_roots(appearances);
+}
+
+std::vector<double> Embedding::point_of(const Appearance& appearance) const {
+  return embed(std::array{&appearance}).values;
+}
+
+std::vector<double> Embedding::similarities(std::vector<double> point) const {
+  std::vector<double> cosines = Comparison({.metric = Metric::kCosine}, std::move(point)).distances(points());
+  for (double& value : cosines) value = 1 - value;
+  return cosines;
+}
+
+}  // namespace bow

@@ -1,0 +1,100 @@
+#include "bow/search/lookalike/histograms.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "bow/base/error.h"
+
+namespace bow {
+namespace {
+
+/// One minus the distance in the HSV cone over the longest there is (Hafner and others, 1995).
+Matrix colour_similarities() {
+  std::vector<std::array<double, 3>> places;
+  for (int hue = 0; hue < kHues; ++hue) {
+    for (int saturation = 0; saturation < kSaturations; ++saturation) {
+      for (int value = 0; value < kValues; ++value) {
+        const double angle = 2 * std::numbers::pi * (hue + 0.5) / kHues;
+        const double height = (value + 0.5) / kValues;
+        const double radius = height * (saturation + 0.5) / kSaturations;
+        places.push_back({radius * std::cos(angle), radius * std::sin(angle), height});
+      }
+    }
+  }
+  Matrix similarities(places.size(), places.size());
+  for (size_t i = 0; i < places.size(); ++i) {
+    std::ranges::transform(places, similarities[i].begin(), [&a = places[i]](const auto& b) {
+      return 1 - std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) / 2;
+    });
+  }
+  return similarities;
+}
+
+/// The same on the circle of directions, within each cell.
+Matrix shape_similarities() {
+  const size_t bins = bins_of(Feature::kShape);
+  Matrix similarities(bins, bins);
+  for (size_t i = 0; i < bins; ++i) {
+    const size_t cell = i - i % kDirections;
+    for (size_t turn = 0; turn < kDirections; ++turn)
+      similarities[i][cell + (i + turn) % kDirections] =
+          1 - std::sin(std::numbers::pi * static_cast<double>(turn) / kDirections);
+  }
+  return similarities;
+}
+
+}  // namespace
+
+bool suits(Metric metric, Feature feature) {
+  switch (metric) {
+    case Metric::kAsmk:
+      return feature == Feature::kWords;
+    case Metric::kEmd:
+      return feature == Feature::kColour;
+    case Metric::kQuadratic:
+      return feature == Feature::kColour || feature == Feature::kShape;
+    case Metric::kMahalanobis:
+      return feature != Feature::kWords;
+    case Metric::kHamming:
+    case Metric::kJaccard:
+      // Nearly every photo occupies every bin of the other two.
+      return feature == Feature::kWords || feature == Feature::kColour;
+    default:
+      return true;
+  }
+}
+
+void require_suitable(Metric metric, Feature feature) {
+  if (suits(metric, feature)) return;
+  std::vector<std::string_view> metrics;
+  for (size_t i = 0; i < kMetricNames.size(); ++i) {
+    if (suits(static_cast<Metric>(i), feature)) metrics.push_back(kMetricNames[i]);
+  }
+  std::vector<std::string_view> features;
+  for (size_t i = 0; i < kFeatureNames.size(); ++i) {
+    if (suits(metric, static_cast<Feature>(i))) features.push_back(kFeatureNames[i]);
+  }
+  throw UsageError(fmt::format(
+      "--metric {0} makes no sense for {1}; use it with --features {2}, or compare {1} by {3}",
+      name_of(metric), kFeatureNames[static_cast<size_t>(feature)], join(features), join(metrics)));
+}
+
+std::span<const uint8_t> roots_of(const Appearance& appearance, Feature feature) {
+  if (feature == Feature::kTexture) return appearance.texture;
+  if (feature == Feature::kShape) return appearance.shape;
+  return appearance.colour;
+}
+
+std::vector<double> histogram_of(const Appearance& appearance, Feature feature, Metric metric) {
+  std::vector<double> histogram(bins_of(feature));
+  write_histogram<double>(roots_of(appearance, feature), metric, histogram);
+  return histogram;
+}
+
+Matrix bin_similarities(Feature feature) {
+  return feature == Feature::kColour ? colour_similarities() : shape_similarities();
+}
+
+}  // namespace bow

@@ -1,0 +1,155 @@
+#include "bow/search/lookalike/word_distances.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "bow/base/parallel.h"
+#include "bow/search/lookalike/histograms.h"
+#include "bow/search/measures/comparison.h"
+
+namespace bow {
+namespace {
+
+std::vector<WordId> words_in(std::span<const double> histogram) {
+  std::vector<WordId> words;
+  for (WordId word = 0; word < histogram.size(); ++word) {
+    if (histogram[word] > 0) words.push_back(word);
+  }
+  return words;
+}
+
+Sums against_empty_bin(const Measure& measure, double query) {
+  Sums terms;
+  bin_terms(measure, query, std::array{0.0}, {&terms, 1});
+  return terms;
+}
+
+}  // namespace
+
+std::vector<double> word_histogram(const Bag& bag, const TfIdf& tf_idf, Metric metric) {
+  const auto weight = [&](size_t i) { return double{tf_idf.idfs()[bag.words[i]]} * bag.counts[i]; };
+  double total = 0;
+  for (size_t i = 0; i < bag.words.size(); ++i) total += weight(i);
+  std::vector<double> histogram(tf_idf.idfs().size());
+  for (size_t i = 0; i < bag.words.size(); ++i) {
+    if (bag.counts[i] > 0) histogram[bag.words[i]] = compares_presence(metric) ? 1 : weight(i) / total;
+  }
+  return histogram;
+}
+
+/// One word's photos in one part, with their values for it.
+struct WordDistances::List {
+  /// They last until the next call with the same `slot`.
+  std::span<const Sums> terms(const Measure& measure, double query, size_t slot = 0) {
+    buffers[slot].resize(values.size());
+    bin_terms(measure, query, values, buffers[slot]);
+    return buffers[slot];
+  }
+
+  std::vector<PhotoId> photos;
+  std::vector<double> values;
+  std::array<std::vector<Sums>, 2> buffers;
+};
+
+WordDistances::WordDistances(const Snapshot& snapshot, const TfIdf& tf_idf)
+    : snapshot_(snapshot), tf_idf_(tf_idf), all_words_(tf_idf.idfs().size()), totals_(snapshot.id_count()) {
+  std::iota(all_words_.begin(), all_words_.end(), 0);
+  parallel_for(snapshot.parts().size(), [&](size_t part) {
+    for (const WordId word : all_words_) {
+      for_each_count(snapshot.parts()[part], word,
+                     [&](PhotoId photo, double count) { totals_[photo] += tf_idf.idfs()[word] * count; });
+    }
+  });
+}
+
+template <class Visit>
+void WordDistances::scan(std::span<const WordId> words, Metric metric, const Visit& visit) const {
+  parallel_for(snapshot_.parts().size(), [&](size_t part) {
+    List list;
+    for (const WordId word : words) {
+      list.photos.clear();
+      list.values.clear();
+      for_each_count(snapshot_.parts()[part], word, [&](PhotoId photo, double count) {
+        if (count == 0) return;
+        list.photos.push_back(photo);
+        list.values.push_back(compares_presence(metric) ? 1 : tf_idf_.idfs()[word] * count / totals_[photo]);
+      });
+      if (!list.photos.empty()) visit(word, list);
+    }
+  });
+}
+
+std::shared_ptr<const std::vector<Sums>> WordDistances::against_empty_query(const Measure& measure) const {
+  Unshared& cached = unshared_[static_cast<size_t>(measure.metric)];
+  const std::lock_guard lock(cached.mutex);
+  if (cached.sums && (measure.metric != Metric::kMinkowski || cached.p == measure.p)) return cached.sums;
+  std::vector<Sums> sums(totals_.size());
+  scan(all_words_, measure.metric, [&](WordId, List& list) {
+    const auto terms = list.terms(measure, 0);
+    for (size_t i = 0; i < terms.size(); ++i) {
+      for (size_t k = 0; k < terms[i].size(); ++k) sums[list.photos[i]][k] += terms[i][k];
+    }
+  });
+  cached.p = measure.p;
+  return cached.sums = std::make_shared<const std::vector<Sums>>(std::move(sums));
+}
+
+std::vector<Sums> WordDistances::added_sums(const Measure& measure, std::span<const double> query) const {
+  const std::vector<WordId> words = words_in(query);
+  Sums own{};
+  for (const WordId word : words)
+    std::ranges::transform(own, against_empty_bin(measure, query[word]), own.begin(), std::plus());
+  std::vector<Sums> sums = *against_empty_query(measure);
+  scan(words, measure.metric, [&](WordId word, List& list) {
+    const auto shared = list.terms(measure, query[word]);
+    const auto photo_alone = list.terms(measure, 0, 1);
+    const Sums query_alone = against_empty_bin(measure, query[word]);
+    for (size_t i = 0; i < shared.size(); ++i) {
+      for (size_t k = 0; k < own.size(); ++k)
+        sums[list.photos[i]][k] += shared[i][k] - photo_alone[i][k] - query_alone[k];
+    }
+  });
+  for (Sums& photo : sums) {
+    std::ranges::transform(photo, own, photo.begin(), std::plus());
+    // Between equal histograms, the corrections cancel all but their rounding.
+    if (std::abs(photo[0]) < 1e-12 * std::abs(own[0])) photo[0] = 0;
+  }
+  return sums;
+}
+
+std::vector<Sums> WordDistances::largest_gaps(std::span<const double> query) const {
+  const Measure measure{.metric = Metric::kChebyshev};
+  std::vector<WordId> words = all_words_;
+  std::ranges::stable_sort(words, std::greater(), [&](WordId word) { return query[word]; });
+  std::vector<Sums> sums(totals_.size());
+  // How many of the query's heaviest words each photo has without a break. The next is the heaviest it lacks.
+  std::vector<uint32_t> run(totals_.size());
+  scan(words, measure.metric, [&](WordId word, List& list) {
+    const auto terms = list.terms(measure, query[word]);
+    for (size_t i = 0; i < terms.size(); ++i) {
+      const PhotoId photo = list.photos[i];
+      sums[photo][0] = std::max(sums[photo][0], terms[i][0]);
+      if (run[photo] < words.size() && words[run[photo]] == word) ++run[photo];
+    }
+  });
+  for (size_t photo = 0; photo < sums.size(); ++photo) {
+    if (run[photo] < words.size()) sums[photo][0] = std::max(sums[photo][0], query[words[run[photo]]]);
+  }
+  return sums;
+}
+
+std::vector<double> WordDistances::from(const Bag& query, Metric metric, double p) const {
+  std::vector<double> distances(totals_.size(), INFINITY);
+  if (query.words.empty()) return distances;
+  const std::vector<double> histogram = word_histogram(query, tf_idf_, metric);
+  const Measure measure = histogram_measure(metric, p, histogram.size());
+  const std::vector<Sums> sums =
+      metric == Metric::kChebyshev ? largest_gaps(histogram) : added_sums(measure, histogram);
+  const Comparison comparison(measure, histogram);
+  for (size_t photo = 0; photo < sums.size(); ++photo) {
+    if (totals_[photo] > 0) distances[photo] = comparison.distance(sums[photo]);
+  }
+  return distances;
+}
+
+}  // namespace bow
