@@ -1,5 +1,6 @@
 #include "bow/invindex/uploads.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <mutex>
@@ -34,7 +35,10 @@ std::string store_upload(const Models& models, std::string_view name, std::strin
   } catch (const PhotoError& error) {
     throw PhotoError(fmt::format("cannot add {}: {}", name.empty() ? "the photo" : name, error.what()));
   }
-  models.refuse_photos();
+  models.create();
+  // The lock file marks the folder as ours, so that an upload before the first commit is not taken for a
+  // user's own photo.
+  if (!fs::exists(models.lock_file())) File(models.lock_file(), O_WRONLY | O_CREAT).sync();
 
   const std::string sum = fmt::format("{:016x}", checksum(bytes));
   fs::path file = models.uploads() / (name.empty() ? sum : name);
