@@ -18,6 +18,7 @@ struct Envelope {
   uint64_t size;
   uint64_t checksum;
 };
+static_assert(sizeof(Envelope) == kEnvelopeBytes);
 
 }  // namespace
 
@@ -41,9 +42,9 @@ std::string_view unseal(std::string_view magic, std::string_view sealed, const s
   }
   sealed.remove_prefix(sizeof envelope);
   if (sealed.size() < envelope.size) throw DamageError("it is cut off");
-  const std::string_view payload = sealed.substr(0, envelope.size);
-  if (checksum(payload) != envelope.checksum) throw DamageError("its checksum is wrong");
-  return payload;
+  if (sealed.size() > envelope.size) throw DamageError("it has the wrong length");
+  if (checksum(sealed) != envelope.checksum) throw DamageError("its checksum is wrong");
+  return sealed;
 }
 
 }  // namespace bow

@@ -15,6 +15,9 @@ namespace {
 
 void sync_parent(const fs::path& path) { File(fs::absolute(path).parent_path(), O_RDONLY).sync(); }
 
+/// An absolute path works even if the current folder has been deleted.
+fs::path from_root(const fs::path& path) { return path.is_absolute() ? path : fs::current_path() / path; }
+
 fs::path temporary_beside(const fs::path& path) {
   std::random_device device;
   return path.parent_path() / fmt::format(".{:08x}{:08x}{}", device(), device(), AtomicFile::kSuffix);
@@ -24,6 +27,21 @@ fs::path temporary_beside(const fs::path& path) {
 
 std::string system_reason() { return std::generic_category().message(errno); }
 
+std::string reason_and_remedy(std::error_code error) {
+  switch (error.value()) {
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG:
+      return error.message() + "; free some space and run the command again";
+    case EACCES:
+    case EPERM:
+    case EROFS:
+      return error.message() + "; check the permissions, or choose another place";
+    default:
+      return error.message();
+  }
+}
+
 File::File(fs::path path, int flags)
     : path_(std::move(path)), handle_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
   if (handle_ < 0) fail((flags & O_CREAT) != 0 ? "write" : "read");
@@ -32,12 +50,10 @@ File::File(fs::path path, int flags)
 File::~File() { ::close(handle_); }
 
 void File::fail(std::string_view action) const {
-  const char* remedy =
-      errno == ENOSPC || errno == EDQUOT ? "; free some space and run the command again" : "";
-  const std::string reason = system_reason();
+  const std::string reason = reason_and_remedy({errno, std::generic_category()});
   const bool temporary = path_.native().ends_with(AtomicFile::kSuffix);
   const std::string what = temporary ? "in " + absolute_path(path_ / "..") : path_.string();
-  throw Error(fmt::format("cannot {} {}: {}{}", action, what, reason, remedy));
+  throw Error(fmt::format("cannot {} {}: {}", action, what, reason));
 }
 
 uint64_t File::size() const {
@@ -121,7 +137,8 @@ void write_atomically(const fs::path& path, std::string_view bytes) {
 void make_folder(const fs::path& path) {
   std::error_code error;
   if (fs::create_directories(path, error)) sync_parent(absolute_path(path));
-  if (error) throw Error(fmt::format("cannot create the folder {}: {}", path.string(), error.message()));
+  if (error)
+    throw Error(fmt::format("cannot create the folder {}: {}", path.string(), reason_and_remedy(error)));
 }
 
 bool is_under(std::string_view path, std::string_view folder) {
@@ -130,13 +147,13 @@ bool is_under(std::string_view path, std::string_view folder) {
 }
 
 std::string absolute_path(const fs::path& path) {
-  std::string text = (fs::current_path() / path).lexically_normal().string();
+  std::string text = from_root(path).lexically_normal().string();
   if (text.size() > 1 && text.back() == '/') text.pop_back();
   return text;
 }
 
 std::string real_path(const fs::path& path) {
-  const fs::path whole = fs::current_path() / path;
+  const fs::path whole = from_root(path);
   std::error_code error;
   const fs::path real = fs::is_directory(whole, error)
                             ? fs::canonical(whole, error)

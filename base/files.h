@@ -12,6 +12,9 @@ namespace fs = std::filesystem;
 /// The system's words for `errno`.
 std::string system_reason();
 
+/// The system's words for an error, and what to do about it if that is plain.
+std::string reason_and_remedy(std::error_code error);
+
 /// An open file or folder. Failures throw an Error that names it.
 class File {
  public:

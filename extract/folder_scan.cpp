@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +24,8 @@ uint64_t stamp_from(const struct stat& status) {
                                         status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
   return checksum(bytes_of(facts)) | 1;
 }
+
+dev_t device_of(const struct statx& status) { return makedev(status.stx_dev_major, status.stx_dev_minor); }
 
 struct Listing {
   std::vector<FoundFile> files;
@@ -67,6 +70,18 @@ Listing list_folder(const std::string& folder, const PathSet& skip) {
   return listing;
 }
 
+/// Asks the kernel too, since a bind mount has the device of its parent.
+bool is_mount_point(const std::string& folder, const struct statx& status) {
+  struct stat parent {};
+  return (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0 ||
+         (::stat((folder + "/..").c_str(), &parent) == 0 && parent.st_dev != device_of(status));
+}
+
+/// Following a link such as `..` would read all the neighbours of the folder that was named.
+bool leads_to_a_parent(const fs::path& link) {
+  return is_under(real_path(link.parent_path()), real_path(link));
+}
+
 template <class T>
 void move_to_end(std::vector<T>& from, std::vector<T>& to) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
@@ -90,28 +105,28 @@ FolderScan scan_folders(const PathSet& folders, const PathSet& skip, const Monit
   FolderScan scan;
   std::set<std::pair<dev_t, ino_t>> entered;
   const auto enter = [&](const std::string& folder) {
-    struct stat status {};
-    struct stat parent {};
-    if (::stat(folder.c_str(), &status) != 0) return true;  // listing it gives the reason
-    if (::stat((folder + "/..").c_str(), &parent) == 0 && parent.st_dev != status.st_dev)
-      scan.mounts.insert(folder);
-    return entered.emplace(status.st_dev, status.st_ino).second;
+    struct statx status {};
+    if (::statx(AT_FDCWD, folder.c_str(), 0, STATX_INO, &status) != 0) return true;  // listing it tells why
+    const bool link = fs::is_symlink(folder);
+    if ((link && leads_to_a_parent(folder)) || !entered.emplace(device_of(status), status.stx_ino).second) {
+      scan.aliases.insert(folder);
+      return false;
+    }
+    if (link || is_mount_point(folder, status)) scan.mounts.insert(folder);
+    return true;
   };
   for (const std::string& path : skip) {
     std::error_code error;
     if (!folders.contains(path) && fs::is_directory(path, error)) enter(path);  // nor through a link
   }
-  scan.mounts.clear();
+  scan = {};
 
   std::vector<std::string> level(folders.begin(), folders.end());
   std::vector<std::string> links;
   while (!level.empty() || !links.empty()) {
     monitor.throw_if_cancelled();
     // Links wait until no real folder is left, so that a photo goes by its own path where it has one.
-    if (level.empty()) {
-      level.swap(links);
-      scan.mounts.insert(level.begin(), level.end());
-    }
+    if (level.empty()) level.swap(links);
     std::sort(level.begin(), level.end());
     std::erase_if(level, [&](const std::string& folder) { return !enter(folder); });
     std::vector<Listing> listings(level.size());

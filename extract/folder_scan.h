@@ -32,6 +32,8 @@ struct FolderScan {
   std::vector<std::pair<std::string, std::string>> unread;
   /// Folders that are another device or a link, and so may go away without their photos being deleted.
   PathSet mounts;
+  /// Folders that were not entered because they are read under another path, or lead back to a parent.
+  PathSet aliases;
 };
 
 /// Reads folders recursively. It follows links, enters no folder twice, and leaves out hidden folders and

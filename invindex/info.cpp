@@ -37,8 +37,15 @@ IndexInfo describe_index(const Models& models, const Commit& commit) {
 }
 
 std::vector<std::string> check_models(const Models& models) {
+  const auto latest = [&] {
+    try {
+      return read_manifest_bytes(models);
+    } catch (const DamageError&) {
+      return std::string();
+    }
+  };
   while (true) {
-    const std::string bytes = read_manifest_bytes(models);
+    const std::string bytes = latest();
     std::vector<std::string> damage;
     const auto check = [&](const auto& step) {
       try {
@@ -50,16 +57,16 @@ std::vector<std::string> check_models(const Models& models) {
     Manifest manifest;
     check([&] { models.trained_vocabulary(); });
     check([&] { starting_folders(models); });
-    check([&] { manifest = load_manifest(models, models.manifest_file(), bytes); });
     if (const fs::path copy = models.manifest_copy(); fs::exists(copy)) {
-      check([&] { load_manifest(models, copy, read_file(copy)); });
+      check([&] { manifest = load_manifest(models, copy, read_file(copy)); });
     }
+    check([&] { manifest = load_manifest(models, models.manifest_file(), read_manifest_bytes(models)); });
     for (const Generation& generation : manifest.generations) {
       check([&] { open_vocabulary(models, generation.vocabulary); });
       for (const SegmentRef& ref : generation.segments) check([&] { open_segment(models, ref.id)->check(); });
     }
     // A file that a writer has merged away in the meantime is no damage.
-    if (damage.empty() || read_manifest_bytes(models) == bytes) return damage;
+    if (damage.empty() || latest() == bytes) return damage;
   }
 }
 

@@ -9,7 +9,7 @@ namespace bow {
 std::string segment_name(uint64_t id) { return fmt::format("segment-{:016x}.bow", id); }
 
 void throw_damaged_index(const fs::path& file, std::string_view cause) {
-  throw DamageError(
+  throw DamagedIndex(
       fmt::format("{} is damaged: {}; run bow-build-index to repair the index", file.string(), cause));
 }
 

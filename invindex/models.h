@@ -13,6 +13,11 @@ struct NoIndex : Error {
   using Error::Error;
 };
 
+/// Damage that update_index can repair.
+struct DamagedIndex : DamageError {
+  using DamageError::DamageError;
+};
+
 /// The folder that holds a vocabulary and an index, and where in it everything lies.
 class Models {
  public:

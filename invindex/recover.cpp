@@ -2,6 +2,7 @@
 
 #include "bow/extract/folder_scan.h"
 #include "bow/invindex/commit.h"
+#include "bow/invindex/training.h"
 
 namespace bow {
 namespace {
@@ -13,6 +14,11 @@ class Recoverer {
   Recovery run() {
     read_manifest();
     for (const Generation& generation : state_.manifest.generations) open(generation);
+    if (state_.generations.empty()) {
+      state_.trained = models_.trained_vocabulary();
+    } else {
+      restore_training();
+    }
     if (state_.found_damage) state_.manifest_bytes.clear();
     return std::move(state_);
   }
@@ -41,7 +47,19 @@ class Recoverer {
       state_.manifest = load_manifest(models_, models_.manifest_file(), bytes);
       if (bytes == copy_bytes) state_.manifest_bytes = bytes;
     });
-    if (!whole) survives([&] { state_.manifest = load_manifest(models_, copy, copy_bytes); });
+    if (!whole && !survives([&] { state_.manifest = load_manifest(models_, copy, copy_bytes); }))
+      monitor_.notice("the list of indexed folders is lost; name them to bow-build-index again");
+  }
+
+  /// An index needs neither file of training: it has its own vocabulary and its own folders.
+  void restore_training() {
+    const fs::path folders = models_.training_folders_file();
+    if (fs::exists(folders) && !survives([&] { starting_folders(models_); })) fs::remove(folders);
+    if (survives([&] { state_.trained = models_.trained_vocabulary(); })) return;
+    state_.trained = state_.generations.back().shared_vocabulary();
+    write_atomically(models_.trained_vocabulary_file(), state_.trained->save());
+    monitor_.notice(
+        "the vocabulary is that of the index again; if a newer one was waiting, run bow-train again");
   }
 
   std::shared_ptr<const Vocabulary> find_vocabulary(uint64_t id) {
@@ -53,14 +71,17 @@ class Recoverer {
     return nullptr;
   }
 
-  void remember_as_lost(const Part& part) {
+  /// Returns whether every path could still be read.
+  bool remember_as_lost(const Part& part) {
+    bool all = true;
     for (size_t photo = 0; photo < part.segment->size(); ++photo) {
       try {
         if (!part.is_removed(static_cast<LocalId>(photo))) state_.manifest.lost.push_back(part.path(photo));
       } catch (const DamageError&) {
-        continue;  // reading the remembered folders finds it again
+        all = false;
       }
     }
+    return all;
   }
 
   void open(const Generation& generation) {
@@ -77,8 +98,10 @@ class Recoverer {
       });
       if (whole && vocabulary) {
         parts.push_back(std::move(*part));
-      } else if (part) {
-        remember_as_lost(*part);
+      } else if (!part || !remember_as_lost(*part)) {
+        monitor_.notice(
+            "some paths are lost: the remembered folders yield their photos, but name any that were added "
+            "one by one again");
       }
     }
     if (vocabulary) state_.generations.emplace_back(vocabulary, std::move(parts));

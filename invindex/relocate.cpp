@@ -29,10 +29,13 @@ struct Guess {
     for (const std::string& old_path : witnesses) {
       std::string path = old_path;
       move.apply(path);
-      std::error_code error;
-      if (fs::exists(path, error)) {
+      std::error_code not_there;
+      std::error_code not_here;
+      const auto size = fs::file_size(path, not_there);
+      const auto old_size = fs::file_size(old_path, not_here);
+      if (!not_there && (not_here || size == old_size)) {
         ++there;
-      } else if (fs::exists(old_path, error)) {
+      } else if (!not_here) {
         ++only_here;
       }
     }

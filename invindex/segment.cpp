@@ -17,9 +17,10 @@ namespace format = segment_format;
 
 Segment::Segment(const fs::path& file) : file_(file), map_(file) {
   const std::string_view bytes = map_.bytes();
+  constexpr size_t kSealedBytes = kEnvelopeBytes + sizeof header_;
   std::string_view header;
   try {
-    header = unseal(format::kMagic, bytes, file.string());
+    header = unseal(format::kMagic, bytes.substr(0, kSealedBytes), file.string());
   } catch (const DamageError& error) {
     damaged(error.what());
   }
@@ -30,6 +31,7 @@ Segment::Segment(const fs::path& file) : file_(file), map_(file) {
       format::kBodyOffset + header_.body_size + 8 * blocks != bytes.size()) {
     damaged("it has the wrong length");
   }
+  if (bytes.find_first_not_of('\0', kSealedBytes) < format::kBodyOffset) damaged("its header runs over");
   body_ = bytes.substr(format::kBodyOffset, header_.body_size);
   checked_ = std::vector<std::atomic<bool>>(blocks);
   for (size_t i = 0; i < format::kSectionCount; ++i) {

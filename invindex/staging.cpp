@@ -79,8 +79,9 @@ size_t publish_staged(Writer& writer, size_t generation) {
   const auto photos = photos_by_path(all);
   for (const auto& photo : photos) {
     const bool staged = photo.second >= first_staged;
-    if (staged && (stamp_of(photo.first) != all.identity(photo.second).stamp ||
-                   writer.excluded.contains(photo.first))) {
+    if (staged &&
+        (stamp_of(photo.first) != all.identity(photo.second).stamp ||
+         nearest_cover(writer.excluded, photo.first) > nearest_cover(writer.folders, photo.first))) {
       surplus.push_back(photo.second);
       continue;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bow/extract/photo_file.h"
 #include "bow/invindex/training.h"
 
 namespace bow {
@@ -17,13 +18,13 @@ bool reaches(const PathSet& folders, const PathSet& skip, fs::path path) {
   return false;
 }
 
-bool holds_a_file(const std::vector<FoundFile>& files, const std::string& folder) {
+bool holds_a_photo(const std::vector<FoundFile>& files, const std::string& folder) {
   const std::string prefix = folder == "/" ? folder : folder + '/';
   auto at = std::partition_point(files.begin(), files.end(),
                                  [&](const FoundFile& file) { return file.path < prefix; });
-  // A desktop leaves the like of .DS_Store even in a bare mount point.
+  // Even a bare mount point may hold the like of .DS_Store, or a note that says NOT_MOUNTED.
   for (; at != files.end() && at->path.starts_with(prefix); ++at) {
-    if (at->path[at->path.rfind('/') + 1] != '.') return true;
+    if (may_be_photo(at->path)) return true;
   }
   return false;
 }
@@ -35,7 +36,11 @@ bool Survey::vouches_for(std::string_view path) const {
 }
 
 std::string index_path(const std::string& name, std::span<const std::string> folders) {
-  std::string path = absolute_path(name);
+  if (name.empty()) throw UsageError("a path is empty; name a file or folder");
+  // After a link, .. leads elsewhere than its letters say.
+  const fs::path given(name);
+  const bool climbs = std::find(given.begin(), given.end(), "..") != given.end();
+  std::string path = climbs ? real_path(name) : absolute_path(name);
   const bool known =
       std::any_of(folders.begin(), folders.end(), [&](const auto& folder) { return is_under(path, folder); });
   return known ? path : real_path(name);
@@ -53,13 +58,10 @@ Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor
   }
   result.everything = photos.empty() || writer.found_damage();
   if (result.everything) result.read.insert(remembered.begin(), remembered.end());
-  if (photos.empty() && remembered.empty()) {
-    // An index of photos named one by one has no folder, and then the current one is no better a guess than
-    // any.
-    const bool empty =
-        writer.lost.empty() && (writer.generations.empty() || writer.generations[0].size() == 0);
+  // An index of photos named one by one has no folder, and gains none by being brought up to date.
+  if (photos.empty() && remembered.empty() && writer.lost.empty() && writer.generations[0].size() == 0) {
     for (const std::string& folder : starting_folders(models)) {
-      if (empty && !covers(writer.excluded, folder)) result.read.insert(folder);
+      if (!covers(writer.excluded, folder)) result.read.insert(folder);
     }
   }
 
@@ -85,12 +87,17 @@ Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor
   PathSet drives = writer.mounts;
   drives.insert(remembered.begin(), remembered.end());
   for (const std::string& drive : drives) {
-    if (!result.vouches_for(drive) || holds_a_file(result.files, drive)) continue;
+    if (!result.vouches_for(drive) || covers(scan.aliases, drive) || holds_a_photo(result.files, drive))
+      continue;
     result.unread.insert(drive);
-    result.unreachable.emplace_back(drive, stamp_of(drive) == 0 ? "it is missing" : "it is empty");
+    result.unreachable.emplace_back(drive, stamp_of(drive) == 0 ? "it is missing" : "it has no photos");
   }
   std::erase_if(writer.mounts, [&](const std::string& mount) { return result.vouches_for(mount); });
   writer.mounts.insert(scan.mounts.begin(), scan.mounts.end());
+  // A top folder that has become part of a larger one may still be unplugged by itself.
+  for (const std::string& folder : remembered) {
+    if (!writer.folders.contains(folder) && !result.vouches_for(folder)) writer.mounts.insert(folder);
+  }
 
   for (const std::string& path : result.named) result.files.push_back({path, stamp_of(path)});
   const auto by_path = [](const FoundFile& a, const FoundFile& b) { return a.path < b.path; };

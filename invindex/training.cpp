@@ -20,6 +20,20 @@ std::vector<std::string> indexed_folders(const Models& models) {
   return folders;
 }
 
+/// Whether `other` has what `folder` begins with, leaving aside the models folder that was at `home`.
+bool is_copy(const fs::path& folder, const fs::path& other, const fs::path& home) {
+  constexpr size_t kWitnesses = 16;
+  size_t alike = 0;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (is_under(home.native(), entry.path().native())) continue;
+    const fs::path twin = other / entry.path().filename();
+    if (!fs::exists(twin, error) || fs::file_size(twin, error) != entry.file_size(error)) return false;
+    if (++alike == kWitnesses) break;
+  }
+  return alike > 0;
+}
+
 }  // namespace
 
 std::vector<std::string> starting_folders(const Models& models) {
@@ -28,15 +42,17 @@ std::vector<std::string> starting_folders(const Models& models) {
   std::vector<std::string> stored;
   try {
     stored = split(unseal(kFoldersMagic, read_file(file), file.string()), '\0');
+    if (stored.size() < 2) throw DamageError("it names no folder");
   } catch (const DamageError& error) {
     throw DamageError(
         fmt::format("{} is damaged: {}; delete it, or name the photos", file.string(), error.what()));
   }
-  // The models folder comes first. A folder that is gone may have moved along with it.
+  // The models folder comes first. A folder may have been moved or copied along with it.
   std::vector<std::string> folders;
   for (const fs::path folder : std::span(stored).subspan(1)) {
     const std::string beside = absolute_path(models.root() / folder.lexically_relative(stored[0]));
-    folders.push_back(!fs::exists(folder) && fs::exists(beside) ? beside : folder.string());
+    const bool came_along = fs::exists(folder) ? is_copy(folder, beside, stored[0]) : fs::exists(beside);
+    folders.push_back(came_along ? beside : folder.string());
   }
   return folders;
 }

@@ -17,7 +17,7 @@ namespace {
 size_t choose_generation(Writer& writer, bool adopt_vocabulary) {
   std::vector<Snapshot>& generations = writer.generations;
   if (!adopt_vocabulary && !generations.empty()) return 0;
-  auto trained = writer.models().trained_vocabulary();
+  auto trained = writer.trained_vocabulary();
   if (generations.empty()) generations.push_back({trained ? trained : builtin_vocabulary(), {}});
   const uint64_t wanted = trained ? trained->id() : generations[0].vocabulary().id();
   if (generations.size() == 2 && generations[1].vocabulary().id() != wanted) generations.pop_back();
@@ -93,11 +93,11 @@ std::vector<std::string> synchronise(Writer& writer, size_t generation, const Su
   return std::move(changes.out_of_reach);
 }
 
-void read_photos(Writer& writer, const Survey& disk, size_t target, UpdateReport& report,
+void read_photos(Writer& writer, const Survey& disk, size_t target, bool publish, UpdateReport& report,
                  const Monitor& monitor) {
   report_unreachable(writer.generations[0], disk, monitor);
   if (target == 1) monitor.notice("the vocabulary is new, so every photo is indexed again");
-  const size_t published = publish_staged(writer, target);
+  const size_t published = publish ? publish_staged(writer, target) : 0;
   std::vector<std::string> lacking = synchronise(writer, target, disk, report, monitor);
   report.added += published;
   report.unchanged -= std::min(published, report.unchanged);
@@ -122,10 +122,7 @@ void read_photos(Writer& writer, const Survey& disk, size_t target, UpdateReport
   }
 }
 
-}  // namespace
-
-UpdateReport update_index(const Models& models, const Update& update, const Monitor& monitor) {
-  for (const std::string& name : update.photos) require_exists(name);
+UpdateReport try_update(const Models& models, const Update& update, const Monitor& monitor) {
   Writer writer(models, monitor);
   const bool first_build = writer.generations.empty();
   const bool reads = !update.photos.empty() || update.remove.empty() || writer.found_damage();
@@ -137,7 +134,8 @@ UpdateReport update_index(const Models& models, const Update& update, const Moni
   UpdateReport report;
   if (reads) {
     const Survey disk = survey(writer, update.photos, monitor);
-    read_photos(writer, disk, target, report, monitor);
+    // Staged photos wait with the vocabulary that they may have been made for.
+    read_photos(writer, disk, target, update.adopt_vocabulary, report, monitor);
     if (first_build && writer.generations[0].size() == 0) {
       monitor.throw_if_cancelled();
       throw Error(fmt::format("there are no usable photos in {}; name a folder that holds some",
@@ -151,6 +149,21 @@ UpdateReport update_index(const Models& models, const Update& update, const Moni
   const std::string advice = outgrown_advice(models, report.photos, writer.generations.back().vocabulary());
   if (!advice.empty()) monitor.notice(advice);
   return report;
+}
+
+}  // namespace
+
+UpdateReport update_index(const Models& models, const Update& update, const Monitor& monitor) {
+  for (const std::string& name : update.photos) require_exists(name);
+  // Damage that shows only when a block is read marks its file, which the next attempt then repairs.
+  constexpr int kAttempts = 4;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return try_update(models, update, monitor);
+    } catch (const DamagedIndex&) {
+      if (attempt == kAttempts) throw;
+    }
+  }
 }
 
 std::vector<std::string> photos_to_index(const Models& models, std::span<const std::string> photos,

@@ -1,35 +1,13 @@
 #include "bow/invindex/writer.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/file.h>
+#include <algorithm>
 
-#include <thread>
-
-#include "bow/base/stopwatch.h"
 #include "bow/invindex/merge_policy.h"
 #include "bow/invindex/recover.h"
 #include "bow/invindex/segment_writer.h"
 
 namespace bow {
 namespace {
-
-std::unique_ptr<File> take_lock(const Models& models) {
-  constexpr double kPatience = 1;  // seconds; long enough for a server to finish adding a photo
-  models.create();
-  auto lock = std::make_unique<File>(models.lock_file(), O_RDWR | O_CREAT);
-  for (const Stopwatch waited; ::flock(lock->handle(), LOCK_EX | LOCK_NB) != 0;) {
-    if (errno != EWOULDBLOCK)
-      throw Error(fmt::format("cannot lock {}: {}", models.lock_file().string(), system_reason()));
-    if (waited.seconds() > kPatience) {
-      throw BusyError(
-          fmt::format("another process is writing to the index in {}; try again when it has finished",
-                      models.root().string()));
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  return lock;
-}
 
 Part new_part(const fs::path& file) {
   auto segment = std::make_shared<const Segment>(file);
@@ -49,13 +27,14 @@ Selection live_photos(const Part& part) {
 
 }  // namespace
 
-Writer::Writer(const Models& models, const Monitor& monitor) : models_(models), lock_(take_lock(models)) {
+Writer::Writer(const Models& models, const Monitor& monitor) : models_(models), lock_(models) {
   Recovery state = recover(models, monitor);
   folders.insert(state.manifest.folders.begin(), state.manifest.folders.end());
   mounts.insert(state.manifest.mounts.begin(), state.manifest.mounts.end());
   excluded.insert(state.manifest.excluded.begin(), state.manifest.excluded.end());
   lost.insert(state.manifest.lost.begin(), state.manifest.lost.end());
   generations = std::move(state.generations);
+  trained_ = std::move(state.trained);
   committed_ = std::move(state.manifest_bytes);
   found_damage_ = state.found_damage;
   if (!found_damage_) sweep();  // what a killed writer left may be what fills the disk

@@ -3,6 +3,7 @@
 #include "bow/base/monitor.h"
 #include "bow/extract/folder_scan.h"
 #include "bow/invindex/snapshot.h"
+#include "bow/invindex/write_lock.h"
 
 namespace bow {
 
@@ -13,6 +14,7 @@ class Writer {
   Writer(const Models& models, const Monitor& monitor);
 
   const Models& models() const { return models_; }
+  const std::shared_ptr<const Vocabulary>& trained_vocabulary() const { return trained_; }
   bool found_damage() const { return found_damage_; }
 
   /// Writes `records` as a segment of a generation. The ids of its other photos stay.
@@ -34,7 +36,8 @@ class Writer {
 
  private:
   Models models_;
-  std::unique_ptr<File> lock_;
+  WriteLock lock_;
+  std::shared_ptr<const Vocabulary> trained_;
   std::string committed_;  ///< the bytes of the manifest and of its copy
   bool found_damage_ = false;
 

@@ -9,6 +9,20 @@
 #include "bow/extract/photo_file.h"
 
 namespace bow {
+namespace {
+
+// CLI11 would split a name such as [a,b] into a list. A last NUL, which no argument has, keeps it whole.
+std::string shielded(std::string argument) {
+  if (argument.ends_with(']')) argument.push_back('\0');
+  return argument;
+}
+
+std::string unshielded(std::string value) {
+  if (value.ends_with('\0')) value.pop_back();
+  return value;
+}
+
+}  // namespace
 
 Command::Command(std::string name, std::string summary, std::string examples)
     : name_(std::move(name)), summary_(std::move(summary)), examples_(std::move(examples)) {}
@@ -37,7 +51,12 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
   app.get_formatter()->column_width(28);
   for (const List& list : lists_) {
     const auto append = [&list](const CLI::results_t& values) {
-      list.field->insert(list.field->end(), values.begin(), values.end());
+      for (const std::string& value : values) {
+        // An unset shell variable must not come to mean the current folder.
+        if (value.empty())
+          throw UsageError("a path given as " + list.name + " is empty; name a file or folder");
+        list.field->push_back(unshielded(value));
+      }
       return true;
     };
     app.add_option(list.name, append, list.help)
@@ -52,7 +71,8 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
           "--" + option.name, [&option](int64_t count) { option.set(count > 0 ? "true" : "false"); },
           option.help);
     } else {
-      app.add_option_function<std::string>("--" + option.name, option.set, option.help)
+      const auto set = [&option](const std::string& value) { option.set(unshielded(value)); };
+      app.add_option_function<std::string>("--" + option.name, set, option.help)
           ->type_name(option.value_name)
           ->take_last();
     }
@@ -64,7 +84,9 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
     return status;
   };
   try {
-    app.parse(argc, argv);
+    std::vector<std::string> backwards;
+    for (int i = argc - 1; i > 0; --i) backwards.push_back(shielded(argv[i]));
+    app.parse(backwards);
     limit_threads(threads_);
     const bool whole = job();
     console.finish();
@@ -77,6 +99,9 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
     return fail(error.what(), 2);
   } catch (const std::bad_alloc&) {
     return fail("out of memory; try fewer --threads", 1);
+  } catch (const fs::filesystem_error& error) {
+    const std::string what = error.path1().empty() ? "a folder" : error.path1().string();
+    return fail(fmt::format("cannot use {}: {}", what, reason_and_remedy(error.code())), 1);
   } catch (const std::exception& error) {
     return fail(error.what(), 1);
   }

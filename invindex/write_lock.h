@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "bow/invindex/models.h"
+
+namespace bow {
+
+/// The right to write to an index. The kernel takes it back from a process that dies.
+class WriteLock {
+ public:
+  /// Creates the folders if need be. Throws BusyError if another writer holds the lock.
+  explicit WriteLock(const Models& models);
+  WriteLock(const WriteLock&) = delete;
+  WriteLock& operator=(const WriteLock&) = delete;
+  /// Deletes the folders that it created if nothing was put into them.
+  ~WriteLock();
+
+ private:
+  bool try_lock();
+
+  Models models_;
+  bool made_root_;
+  bool made_index_;
+  std::optional<File> file_;
+};
+
+}  // namespace bow

@@ -1,0 +1,97 @@
+#include "bow/base/files.h"
+
+#include <gmock/gmock.h>
+
+#include "bow/base/archive.h"
+#include "bow/base/envelope.h"
+#include "bow/tests/support/temp_folder.h"
+
+namespace bow {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+TEST(Files, AnAtomicFileAppearsOnlyOnCommitAndLeavesNoTrace) {
+  const TempFolder folder;
+  const std::string path = folder.write("file", "old");
+  AtomicFile(path).write_at(0, "abandoned");
+  AtomicFile file(path);
+  file.write_at(0, "new");
+  EXPECT_EQ(read_file(path), "old");
+  file.commit();
+  EXPECT_EQ(read_file(path), "new");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Files, AMappedFileOutlivesItsName) {
+  const TempFolder folder;
+  const MappedFile map(folder.write("file", "bytes"));
+  fs::remove(folder / "file");
+  EXPECT_EQ(map.bytes(), "bytes");
+  EXPECT_EQ(MappedFile(folder.write("empty", "")).bytes(), "");
+}
+
+TEST(Files, ReadingStopsAtTheLimitAndErrorsNameTheFile) {
+  const TempFolder folder;
+  EXPECT_EQ(read_file(folder.write("file", "four"), 4), "four");
+  EXPECT_THROW(read_file(folder / "file", 3), Error);
+  EXPECT_THROW(read_file("/dev/zero", 1000), Error);
+  EXPECT_THAT([&] { read_file(folder / "none"); }, ThrowsMessage<Error>(HasSubstr(folder / "none")));
+}
+
+TEST(Files, AFolderHoldsPathsAndNotNamesThatStartAlike) {
+  EXPECT_TRUE(is_under("/a/b", "/a"));
+  EXPECT_TRUE(is_under("/a", "/a"));
+  EXPECT_TRUE(is_under("/a", "/"));
+  EXPECT_FALSE(is_under("/ab", "/a"));
+}
+
+TEST(Files, ARealPathResolvesLinkedFoldersButNotALinkedFile) {
+  const TempFolder folder;
+  folder.write("real/photo", "");
+  fs::create_directory_symlink("real", folder / "link");
+  fs::create_symlink("photo", folder / "real/alias");
+  EXPECT_EQ(real_path(folder / "link/alias"), folder / "real/alias");
+  EXPECT_EQ(real_path(folder / "link/"), folder / "real");
+  EXPECT_EQ(absolute_path(folder / "link/./x/../"), folder / "link");
+}
+
+TEST(Envelope, AnyChangeOfABitOrOfTheLengthIsDamage) {
+  const std::string sealed = seal("TESTFILE", "payload");
+  EXPECT_EQ(unseal("TESTFILE", sealed, "f"), "payload");
+  for (size_t bit = 0; bit < 8 * sealed.size(); ++bit) {
+    std::string changed = sealed;
+    changed[bit / 8] = static_cast<char>(changed[bit / 8] ^ 1 << bit % 8);
+    EXPECT_THROW(unseal("TESTFILE", changed, "f"), DamageError);
+    EXPECT_THROW(unseal("TESTFILE", sealed.substr(0, bit / 8), "f"), DamageError);
+  }
+  EXPECT_THROW(unseal("TESTFILE", sealed + '\0', "f"), DamageError);
+}
+
+struct Stored {
+  uint16_t number = 0;
+  std::vector<std::string> words;
+};
+
+void describe(auto& fields, Stored& stored) { fields(stored.number, stored.words); }
+
+TEST(Archive, HoldsBareNumbersAndCountedLists) {
+  const std::string bytes(
+      "\2\1"
+      "\1\0\0\0\0\0\0\0"
+      "\2\0\0\0\0\0\0\0"
+      "hi",
+      20);
+  EXPECT_EQ(serialise(Stored{0x102, {"hi"}}), bytes);
+  EXPECT_THAT(deserialise<Stored>(bytes).words, testing::ElementsAre("hi"));
+  for (size_t size = 0; size < bytes.size(); ++size)
+    EXPECT_THROW(deserialise<Stored>(bytes.substr(0, size)), DamageError);
+}
+
+TEST(Archive, RefusesAHugeCountBeforeAllocating) {
+  EXPECT_THROW(deserialise<Stored>(std::string(10, '\x7f')), DamageError);
+}
+
+}  // namespace
+}  // namespace bow

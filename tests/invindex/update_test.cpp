@@ -1,0 +1,291 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "bow/base/parallel.h"
+#include "bow/base/random.h"
+#include "bow/tests/invindex/collection.h"
+
+namespace bow {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::ThrowsMessage;
+
+struct Updates : testing::Test, Collection {};
+
+TEST_F(Updates, AnIndexOfOnePhotoFindsIt) {
+  paint("photos/only.jpg", 1);
+  build({"photos"});
+  EXPECT_THAT(ranking(1), ElementsAre(testing::Pair("photos/only.jpg", testing::Gt(0))));
+}
+
+TEST_F(Updates, AddRefreshMoveAndDropAndSaySo) {
+  paint_album("photos", 5);
+  EXPECT_EQ(build({"photos"}).added, 5);
+  paint("photos/new.jpg", 10);
+  paint("photos/0.jpg", 11);
+  rename("photos/1.jpg", "photos/album/moved.jpg");
+  erase("photos/2.jpg");
+  root.write("photos/notes.txt", "no photo");
+  const UpdateReport r = build();
+  EXPECT_THAT((std::vector{r.added, r.refreshed, r.moved, r.dropped, r.unchanged, r.other_files, r.photos}),
+              ElementsAre(1, 1, 1, 1, 2, 1, 5));
+  EXPECT_EQ(best_for(11), "photos/0.jpg");
+  EXPECT_EQ(best_for(1), "photos/album/moved.jpg");
+}
+
+TEST_F(Updates, NothingIsWrittenWhenNothingChanged) {
+  paint_album("photos", 2);
+  build({"photos"});
+  const Index before(models);
+  EXPECT_EQ(build().unchanged, 2);
+  EXPECT_TRUE(before.is_current());
+}
+
+TEST_F(Updates, AnEditThatKeepsSizeAndTimeIsSeen) {
+  const auto padded = [](uint64_t seed) {
+    std::string bytes = painted_photo(seed);
+    bytes.resize(50'000);
+    return bytes;
+  };
+  const auto time = fs::last_write_time(root.write("photos/a.jpg", padded(1)));
+  build({"photos"});
+  fs::last_write_time(root.write("photos/a.jpg", padded(2)), time);
+  EXPECT_EQ(build().refreshed, 1);
+}
+
+TEST_F(Updates, NamingPhotosAddsAndDropsOnlyInTheFoldersRead) {
+  paint_album("a", 2);
+  paint_album("b", 2, 10);
+  paint("single.jpg", 20);
+  build({"a", "b"});
+  erase("a/0.jpg");
+  erase("b/0.jpg");
+  build({"b", "single.jpg"});
+  EXPECT_THAT(indexed(), ElementsAre("a/0.jpg", "a/1.jpg", "b/1.jpg", "single.jpg"));
+  paint("single.jpg", 21);
+  EXPECT_EQ(build().refreshed, 1);
+  EXPECT_THAT(indexed(), ElementsAre("a/1.jpg", "b/1.jpg", "single.jpg"));
+}
+
+TEST_F(Updates, RemovedPhotosStayOutUntilTheyAreNamedAgain) {
+  paint_album("photos", 2);
+  paint_album("photos/private", 2, 10);
+  build({"photos"});
+  EXPECT_EQ(remove({"photos/0.jpg", "photos/private"}).removed, 3);
+  paint("photos/private/later.jpg", 20);
+  fs::create_directory_symlink("private", root / "photos/shortcut");
+  build();
+  build({"photos"});
+  EXPECT_THAT(indexed(), ElementsAre("photos/1.jpg"));
+  build({"photos/0.jpg", "photos/private/1.jpg"});
+  build();
+  EXPECT_THAT(indexed(), ElementsAre("photos/0.jpg", "photos/1.jpg", "photos/private/1.jpg"));
+  EXPECT_EQ(build({"photos/private"}).photos, 5);
+}
+
+TEST_F(Updates, RemovingAWrongOrEmptyPathChangesNothing) {
+  paint_album("photos", 2);
+  build({"photos"});
+  EXPECT_THAT(
+      [&] {
+        remove({"photos/0.jpg", "photos/typo.jpg"});
+      },
+      ThrowsMessage<Error>(HasSubstr("typo.jpg")));
+  EXPECT_THROW(update_index(models, {{}, {""}}), UsageError);
+  EXPECT_EQ(indexed().size(), 2);
+}
+
+TEST_F(Updates, SegmentsMergeAndShedRemovedPhotos) {
+  paint_album("photos", 20);
+  for (int i = 0; i < 20; ++i) build({"photos/" + std::to_string(i) + ".jpg"});
+  EXPECT_LT(Index(models).snapshot().parts().size(), 8);
+  remove({"photos"});
+  EXPECT_THAT(Index(models).snapshot().parts(), IsEmpty());
+  for (const auto& entry : fs::directory_iterator(models.index()))
+    EXPECT_FALSE(entry.path().filename().native().starts_with("segment-"));
+}
+
+TEST_F(Updates, AMissingOrEmptyTopFolderIsAnUnpluggedDrive) {
+  paint_album("drive", 2);
+  paint_album("home", 1, 10);
+  build({"drive", "home"});
+  rename("drive", "elsewhere");
+  EXPECT_EQ(build().photos, 3);
+  EXPECT_THAT(said, HasSubstr("kept 2 photos"));
+  root.write("drive/.DS_Store", "x");
+  root.write("drive/NOT_MOUNTED", "");
+  EXPECT_EQ(build({"drive"}).photos, 3);
+  EXPECT_THAT(said, HasSubstr("kept 2 photos"));
+  erase("drive");
+  rename("elsewhere", "drive");
+  EXPECT_EQ(build().unchanged, 3);
+  EXPECT_EQ(said, "");
+}
+
+TEST_F(Updates, AnUnpluggedDriveOutlastsItsParentBeingNamed) {
+  paint_album("media/drive", 2);
+  paint("media/a.jpg", 10);
+  build({"media/drive"});
+  erase("media/drive");
+  build({"media"});
+  EXPECT_EQ(build().photos, 3);
+  EXPECT_EQ(remove({"media/drive"}).photos, 1);
+  build();
+  EXPECT_EQ(said, "");
+}
+
+TEST_F(Updates, ALinkedFolderThatGoesAwayIsKeptAndADeletedAlbumIsDropped) {
+  paint_album("drive", 1);
+  paint_album("photos/album", 2, 10);
+  paint("photos/a.jpg", 20);
+  fs::create_directory_symlink(root / "drive", root / "photos/linked");
+  build({"photos"});
+  erase("drive");
+  erase("photos/album");
+  EXPECT_EQ(build().dropped, 2);
+  EXPECT_THAT(indexed(), ElementsAre("photos/a.jpg", "photos/linked/0.jpg"));
+}
+
+TEST_F(Updates, APhotoHasOnePathHoweverManyLinksLeadToItsFolder) {
+  paint_album("drive", 1);
+  paint("photos/a.jpg", 20);
+  fs::create_directory_symlink(root / "drive", root / "photos/linked");
+  build({"photos"});
+  build({"drive"});
+  build();
+  EXPECT_THAT(indexed(), ElementsAre("drive/0.jpg", "photos/a.jpg"));
+}
+
+TEST_F(Updates, LoopsPipesAndHiddenFoldersAreHarmless) {
+  paint("photos/a.jpg", 1);
+  paint("photos/.thumbnails/a.jpg", 1);
+  paint("neighbour/b.jpg", 2);
+  fs::create_directory_symlink(".", root / "photos/loop");
+  fs::create_directory_symlink("..", root / "photos/up");
+  ASSERT_EQ(::mkfifo((root / "photos/pipe.jpg").c_str(), 0600), 0);
+  build({"photos"});
+  build();
+  EXPECT_THAT(indexed(), ElementsAre("photos/a.jpg"));
+  EXPECT_EQ(said, "");
+  EXPECT_EQ(build({"photos/pipe.jpg"}).skipped, 1);
+}
+
+TEST_F(Updates, AnUnusablePhotoIsNamedAndTheRestAreIndexed) {
+  paint_album("photos", 2);
+  build({"photos"});
+  root.write("photos/0.jpg", painted_photo(0).substr(0, 3000));
+  root.write("photos/shot.CR2", "raw");
+  paint("photos/z.jpg", 5);
+  EXPECT_EQ(build().skipped, 2);
+  EXPECT_THAT(said, HasSubstr("photos/0.jpg: it is cut off"));
+  EXPECT_THAT(said, HasSubstr("photos/shot.CR2: camera RAW is not supported"));
+  EXPECT_THAT(indexed(), ElementsAre("photos/1.jpg", "photos/z.jpg"));
+}
+
+TEST_F(Updates, AFirstBuildThatFailsLeavesNothingBehind) {
+  root.write("photos/text.jpg", "no photo");
+  EXPECT_THAT([&] { build({"photos"}); }, ThrowsMessage<Error>(HasSubstr("no usable photos")));
+  EXPECT_FALSE(fs::exists(models.index()));
+  models = Models(root / "other");
+  EXPECT_THROW(remove({"photos"}), NoIndex);
+  EXPECT_FALSE(fs::exists(models.root()));
+}
+
+TEST_F(Updates, AnInterruptedBuildKeepsWhatItReadAndDropsNothing) {
+  paint_album("photos", 2);
+  build({"photos"});
+  paint_album("photos/more", 4, 10);
+  rename("photos/0.jpg", "photos/z.jpg");
+  limit_threads(1);
+  const UpdateReport report = update_index(models, {}, stopping_after(2));
+  limit_threads(0);
+  EXPECT_TRUE(report.interrupted);
+  EXPECT_THAT(indexed(),
+              ElementsAre("photos/0.jpg", "photos/1.jpg", "photos/more/0.jpg", "photos/more/1.jpg"));
+  const UpdateReport rest = build();
+  EXPECT_EQ(rest.added, 2);
+  EXPECT_EQ(rest.moved, 1);
+}
+
+TEST_F(Updates, AnOutgrownVocabularyGetsTheCommandToRun) {
+  EXPECT_EQ(outgrown_advice(models, 20, small_vocabulary()), "");
+  EXPECT_THAT(outgrown_advice(models, 100'000, small_vocabulary()), HasSubstr("bow-train --k "));
+}
+
+class AnyChanges : public testing::TestWithParam<uint64_t>, public Collection {
+ protected:
+  void change() {
+    const std::string name = any_name();
+    const bool exists = fs::exists(root / name);
+    switch (random_() % 8) {
+      case 0:
+        erase(name);
+        break;
+      case 1:
+        if (exists) rename(name, any_name());
+        break;
+      case 2:
+        if (!exists) break;
+        remove({name});
+        removed.insert(name);
+        break;
+      case 3:
+        paint(name, random_() % 12);
+        build({name});
+        removed.erase(name);
+        break;
+      case 4:
+        if (random_() % 4 == 0) erase(fs::path(name).parent_path());
+        if (random_() % 4 == 0) store_vocabulary(models, small_vocabulary(vocabulary = random_() % 2), {});
+        update_index(models, {}, stopping_after(1 + random_() % 4));
+        break;
+      default:
+        paint(name, random_() % 12);  // few seeds, so that there are copies and ties
+    }
+  }
+
+  std::set<std::string> removed;
+  uint64_t vocabulary = 0;
+
+ private:
+  std::string any_name() {
+    const std::string album = std::to_string(random_() % 3);
+    return "photos/" + album + '/' + std::to_string(random_() % 8) + ".jpg";
+  }
+
+  Random random_{GetParam()};
+};
+
+TEST_P(AnyChanges, RankAsAFreshBuild) {
+  paint("photos/anchor.jpg", 0);
+  build({"photos"});
+  for (int round = 0; round < 3; ++round) {
+    for (int step = 0; step < 25; ++step) change();
+    build();
+    const Models fresh(root / ("fresh" + std::to_string(round)));
+    store_vocabulary(fresh, small_vocabulary(vocabulary), {});
+    Update everything;
+    for (const auto& entry : fs::recursive_directory_iterator(root / "photos")) {
+      if (entry.is_regular_file() && !removed.contains(name_of(entry)))
+        everything.photos.push_back(entry.path());
+    }
+    update_index(fresh, everything);
+
+    SearchOptions cosine;
+    cosine.metric = Metric::kCosine;
+    for (const SearchOptions& options : {SearchOptions(), cosine}) {
+      const auto living = ranking(round, options);
+      const Models kept = std::exchange(models, fresh);
+      EXPECT_EQ(living, ranking(round, options));
+      models = kept;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, AnyChanges, testing::Range<uint64_t>(0, 6));
+
+}  // namespace
+}  // namespace bow
