@@ -1,2 +1,6 @@
-add_executable(bow-bench-measures measures.cpp)
-target_link_libraries(bow-bench-measures PRIVATE bow bow_dependencies)
+file(GLOB benchmarks CONFIGURE_DEPENDS *.cpp)
+foreach(source ${benchmarks})
+  cmake_path(GET source STEM name)
+  add_executable(bow-bench-${name} ${source})
+  target_link_libraries(bow-bench-${name} PRIVATE bow_command bow_dependencies)
+endforeach()
