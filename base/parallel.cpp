@@ -41,6 +41,12 @@ void with_threads(size_t threads, const std::function<void()>& work) {
   tbb::task_arena(static_cast<int>(threads)).execute(work);
 }
 
+void run_within_thread_limit(const std::function<void()>& work) {
+  if (thread_count() == 1) return work();
+  static tbb::task_arena arena(static_cast<int>(thread_count()));
+  arena.execute(work);
+}
+
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   if (count <= 1 || thread_count() == 1) {
     for (size_t i = 0; i < count; ++i) work(i);

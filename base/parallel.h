@@ -13,6 +13,10 @@ size_t thread_count();
 /// Calls `work` on this thread, and bounds the threads of all that it starts. Zero adds no bound.
 void with_threads(size_t threads, const std::function<void()>& work);
 
+/// For a caller with up to thread_count() threads of its own: runs `work` so that those threads, and the ones
+/// that help with their parallel loops, stay within the limit together. Set the limit first.
+void run_within_thread_limit(const std::function<void()>& work);
+
 /// Calls `work(i)` for every i below `count`, and rethrows the first exception.
 void parallel_for(size_t count, const std::function<void(size_t)>& work);
 
