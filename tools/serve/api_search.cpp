@@ -1,0 +1,87 @@
+#include <cmath>
+
+#include "bow/extract/decode.h"
+#include "bow/search/json.h"
+#include "bow/search/json_text.h"
+#include "bow/tools/serve/api.h"
+
+namespace bow::serve {
+namespace {
+
+/// What a request asks of one commit.
+class Question {
+ public:
+  Question(Collection& collection, Request& request, Options (*accepted)(SearchOptions&))
+      : index_(collection.latest()),
+        posted_(request.method == "POST"),
+        name_(posted_ ? request.take("name").value_or("query") : request.require("path")),
+        body_(request.body) {
+    apply_parameters(request, accepted(options_));
+    if (!posted_) require_photo(index(), name_);
+    if (!options_.under.empty()) require_folder(index(), options_.under);
+  }
+
+  const Index* index() const { return index_.get(); }
+
+  Query query() const {
+    return posted_ ? index_->query(name_, body_, options_) : index_->query(name_, options_);
+  }
+
+  Answer answer() const {
+    if (index_) return index_->search(query(), options_);
+    try {
+      photo_size(body_);
+    } catch (const PhotoError& error) {
+      throw QueryError(name_, error.what());
+    }
+    return {name_, {}};
+  }
+
+ private:
+  std::shared_ptr<const Index> index_;
+  bool posted_;
+  std::string name_;
+  std::string_view body_;
+  SearchOptions options_;
+};
+
+Json point_json(Point point) {
+  const auto tenths = [](double value) { return std::round(value * 10) / 10; };
+  return {tenths(point.x), tenths(point.y)};
+}
+
+}  // namespace
+
+void apply_parameters(const Request& request, const Options& options) {
+  for (const auto& [name, value] : request.parameters) {
+    if (options.empty()) throw UsageError("there is no parameter '" + name + "' here; leave it out");
+    set_option(options, name, value);
+  }
+}
+
+Options correspondence_options(SearchOptions& options) {
+  Options all = options_of(options);
+  std::erase_if(all, [](const Option& option) { return option.name != "region" && option.name != "mirror"; });
+  return all;
+}
+
+Response search(Collection& collection, Request& request) {
+  return json_response(to_json(Question(collection, request, options_of).answer()));
+}
+
+Response classify(Collection& collection, Request& request) {
+  return json_response(to_json(bow::classify(Question(collection, request, classify_options).answer())));
+}
+
+Response correspondences(Collection& collection, Request& request) {
+  const std::string path = request.require("photo");
+  const Question question(collection, request, correspondence_options);
+  const PhotoId photo = require_photo(question.index(), path);
+  const Query query = question.query();
+  Json pairs = Json::array();
+  for (const Correspondence& pair : Verifier(question.index()->snapshot(), query).correspondences(photo))
+    pairs.push_back({{"query", point_json(pair.query)}, {"photo", point_json(pair.photo)}});
+  return json_response(dump({{"correspondences", std::move(pairs)}}));
+}
+
+}  // namespace bow::serve

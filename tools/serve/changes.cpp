@@ -1,0 +1,44 @@
+#include "bow/tools/serve/changes.h"
+
+#include <fmt/core.h>
+
+#include "bow/invindex/update.h"
+#include "bow/invindex/uploads.h"
+
+namespace bow::serve {
+
+Change add_upload(Collection& collection, const std::string& name, std::string_view bytes) {
+  const Models& models = collection.models();
+  std::error_code ignored;
+  const fs::path wanted = models.uploads() / name;
+  const bool was_taken = fs::exists(wanted, ignored);
+  const std::string path = store_upload(models, name, bytes);
+  Monitor monitor;
+  monitor.skipped = [&](const std::string& skipped, const std::string& reason) {
+    if (skipped == path) throw PhotoError(fmt::format("cannot add {}: {}", name, reason));
+  };
+  try {
+    const UpdateReport report = update_index(models, {{path}, {}, false}, monitor);
+    return {path, report.photos, report.added + report.refreshed > 0};
+  } catch (const std::exception&) {
+    // A refused upload must not turn up in a later build. A failure may also come after the commit, though.
+    const bool is_new = !was_taken || path != wanted;
+    if (is_new && !find_exactly(collection.latest().get(), path)) fs::remove(path, ignored);
+    throw;
+  }
+}
+
+Change remove_photo(Collection& collection, const std::string& path) {
+  const Models& models = collection.models();
+  require_photo(collection.latest().get(), path);
+  const UpdateReport report = update_index(models, {{}, {path}, false});
+  if (is_upload(models, path)) fs::remove(path);
+  return {path, report.photos, true};
+}
+
+bool is_upload(const Models& models, const std::string& path) {
+  // A link in the uploads folder may lead to a user's own photos.
+  return is_under(path, models.uploads().native()) && real_path(path) == path;
+}
+
+}  // namespace bow::serve

@@ -1,0 +1,77 @@
+#include "bow/tools/serve/documents.h"
+
+#include "bow/base/embed.h"
+#include "bow/search/classify.h"
+#include "bow/search/json_text.h"
+#include "bow/tools/serve/api.h"
+
+BOW_EMBED(openapi_json, "tools/serve/openapi.json")
+BOW_EMBED(index_html, "tools/serve/page/index.html")
+BOW_EMBED(icon_svg, "tools/serve/page/icon.svg")
+BOW_EMBED(style_css, "tools/serve/page/style.css")
+BOW_EMBED(api_js, "tools/serve/page/api.js")
+BOW_EMBED(collection_js, "tools/serve/page/collection.js")
+BOW_EMBED(compare_js, "tools/serve/page/compare.js")
+BOW_EMBED(dom_js, "tools/serve/page/dom.js")
+BOW_EMBED(main_js, "tools/serve/page/main.js")
+BOW_EMBED(region_js, "tools/serve/page/region.js")
+BOW_EMBED(results_js, "tools/serve/page/results.js")
+
+namespace bow::serve {
+namespace {
+
+// No script but ours runs, nothing is loaded from elsewhere, and no other site can frame the page.
+constexpr const char* kPagePolicy =
+    "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+Response page_file(const std::string& type, std::string_view bytes) {
+  return {200, type + "; charset=utf-8", std::string(bytes), {{"Content-Security-Policy", kPagePolicy}}};
+}
+
+void add_parameters(Json& path, const Options& options) {
+  for (const Option& option : options) {
+    const std::string& value = option.value_name;
+    const char* type = value.empty()  ? "boolean"
+                       : value == "N" ? "integer"
+                       : value == "X" ? "number"
+                                      : "string";
+    const bool has_syntax = value.find(',') != std::string::npos;
+    path["parameters"].push_back({{"name", option.name},
+                                  {"in", "query"},
+                                  {"description", has_syntax ? option.help + ". As " + value : option.help},
+                                  {"schema", {{"type", type}}}});
+  }
+}
+
+/// The search options come from their one declaration, so the document cannot fall behind them.
+std::string openapi() {
+  Json document = Json::parse(openapi_json());
+  document["info"]["version"] = BOW_VERSION;
+  SearchOptions options;
+  add_parameters(document["paths"]["/api/search"], options_of(options));
+  add_parameters(document["paths"]["/api/classify"], classify_options(options));
+  add_parameters(document["paths"]["/api/correspondences"], correspondence_options(options));
+  document["components"]["schemas"]["Metric"]["enum"] = kMetricNames;
+  document["components"]["schemas"]["Feature"]["enum"] = kFeatureNames;
+  return dump(document);
+}
+
+}  // namespace
+
+std::map<std::string, Response> fixed_documents() {
+  const auto script = [](std::string_view bytes) { return page_file("text/javascript", bytes); };
+  return {{"/", page_file("text/html", index_html())},
+          {"/icon.svg", page_file("image/svg+xml", icon_svg())},
+          {"/style.css", page_file("text/css", style_css())},
+          {"/api.js", script(api_js())},
+          {"/collection.js", script(collection_js())},
+          {"/compare.js", script(compare_js())},
+          {"/dom.js", script(dom_js())},
+          {"/main.js", script(main_js())},
+          {"/region.js", script(region_js())},
+          {"/results.js", script(results_js())},
+          {"/api/openapi.json", json_response(openapi())},
+          {"/api/health", json_response(dump({{"status", "ok"}}))}};
+}
+
+}  // namespace bow::serve

@@ -1,0 +1,76 @@
+#include "bow/tools/serve/guard.h"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <strings.h>
+
+#include <algorithm>
+
+namespace bow::serve {
+namespace {
+
+constexpr size_t kShortestToken = 16;
+
+bool is_loopback(const std::string& host) {
+  in_addr four{};
+  in6_addr six{};
+  if (::inet_pton(AF_INET, host.c_str(), &four) == 1) return ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET;
+  if (::inet_pton(AF_INET6, host.c_str(), &six) == 1) return IN6_IS_ADDR_LOOPBACK(&six);
+  return ::strcasecmp(host.c_str(), "localhost") == 0;
+}
+
+/// A Host header without its port, which a tunnel may have changed.
+std::string host_name(std::string_view host) {
+  const size_t last = host.find_last_not_of("0123456789");
+  if (last != std::string_view::npos && host[last] == ':') host = host.substr(0, last);
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  return std::string(host);
+}
+
+/// Takes as long however much of `guess` is right.
+bool is_secret(std::string_view guess, std::string_view secret) {
+  size_t difference = guess.size() ^ secret.size();
+  for (size_t i = 0; i < guess.size(); ++i)
+    difference |= static_cast<unsigned char>(guess[i] ^ secret[i % secret.size()]);
+  return difference == 0;
+}
+
+}  // namespace
+
+Guard::Guard(const std::string& host, std::string token) : token_(std::move(token)) {
+  if (token_.empty() && !is_loopback(host)) {
+    throw UsageError(fmt::format(
+        "--host {} is open to other machines, so it needs a token; set BOW_TOKEN, or give --token", host));
+  }
+  const bool plain = std::all_of(token_.begin(), token_.end(), [](char c) { return c > ' ' && c <= '~'; });
+  if (!token_.empty() && (token_.size() < kShortestToken || !plain)) {
+    throw UsageError(fmt::format(
+        "a token has {} or more ASCII characters and no space; make one with: openssl rand -hex 16",
+        kShortestToken));
+  }
+}
+
+void Guard::check(const Request& request, bool is_public) const {
+  const std::string host(request.header("host"));
+  // Another site can point a name of its own at this machine (DNS rebinding), but it cannot know the token.
+  if (token_.empty() && !is_loopback(host_name(host))) {
+    throw HttpError(
+        403, fmt::format("the Host '{}' is not this machine; use localhost, or start with a token", host));
+  }
+  // Browsers send no Origin for the like of <img>, but they still say where the request comes from.
+  const std::string_view origin = request.header("origin");
+  const std::string_view site = request.header("sec-fetch-site");
+  const bool foreign_origin = !origin.empty() && origin != "http://" + host && origin != "https://" + host;
+  if (foreign_origin || (!is_public && site.ends_with("-site")))
+    throw HttpError(403, "the request comes from another site's page; use this server's own");
+  if (is_public || token_.empty()) return;
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string credentials(request.header("authorization"));
+  if (::strncasecmp(credentials.c_str(), kScheme.data(), kScheme.size()) != 0 ||
+      !is_secret(credentials.substr(kScheme.size()), token_)) {
+    throw HttpError(401, "the token is missing or wrong; send it as 'Authorization: Bearer TOKEN'",
+                    {{"WWW-Authenticate", "Bearer"}});
+  }
+}
+
+}  // namespace bow::serve

@@ -1,0 +1,89 @@
+#include "bow/tools/serve/http.h"
+
+#include <fmt/core.h>
+#include <glib.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "bow/base/option.h"
+#include "bow/base/text.h"
+#include "bow/search/json_text.h"
+
+namespace bow::serve {
+namespace {
+
+using GlibText = std::unique_ptr<char, decltype(&g_free)>;
+
+std::string percent_decoded(std::string text) {
+  std::replace(text.begin(), text.end(), '+', ' ');
+  const GlibText bytes(g_uri_unescape_string(text.c_str(), nullptr), g_free);
+  if (!bytes) throw UsageError(fmt::format("'{}' holds a bad escape or a NUL; write % as %25", text));
+  return bytes.get();
+}
+
+Response failure(int status, std::string_view cause, Fields headers = {}) {
+  if (status == 500) fmt::print(stderr, "bow-serve: {}\n", printable(cause));
+  if (status == 503) headers["Retry-After"] = "1";
+  Response response = json_response(dump({{"error", json_text(cause)}}), status);
+  response.headers = std::move(headers);
+  return response;
+}
+
+}  // namespace
+
+std::string_view Request::header(std::string_view name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? std::string_view() : found->second;
+}
+
+std::optional<std::string> Request::take(const std::string& name) {
+  auto node = parameters.extract(name);
+  return node ? std::optional(std::move(node.mapped())) : std::nullopt;
+}
+
+std::string Request::require(const std::string& name) {
+  std::optional<std::string> value = take(name);
+  if (!value) throw UsageError(fmt::format("the parameter '{0}' is missing; add {0}=... to the URL", name));
+  return std::move(*value);
+}
+
+void parse_target(std::string_view target, Request& request) {
+  const size_t mark = target.find('?');
+  request.path = target.substr(0, mark);
+  if (mark == std::string_view::npos) return;
+  for (const std::string& item : split(target.substr(mark + 1), '&')) {
+    if (item.empty()) continue;
+    const size_t equals = item.find('=');
+    request.parameters[percent_decoded(item.substr(0, equals))] =
+        equals == std::string::npos ? "" : percent_decoded(item.substr(equals + 1));
+  }
+}
+
+std::string percent_encoded(const std::string& text) {
+  return GlibText(g_uri_escape_string(text.c_str(), "/", FALSE), g_free).get();
+}
+
+Response json_response(std::string json, int status) {
+  return {status, "application/json", std::move(json) + '\n'};
+}
+
+Response error_response() {
+  try {
+    throw;
+  } catch (const HttpError& error) {
+    return failure(error.status, error.what(), error.headers);
+  } catch (const UsageError& error) {
+    return failure(400, error.what());
+  } catch (const PhotoError& error) {
+    return failure(422, error.what());
+  } catch (const BusyError& error) {
+    return failure(503, error.what());
+  } catch (const std::bad_alloc&) {
+    return failure(503, "the server is out of memory; try again in a moment");
+  } catch (const std::exception& error) {
+    return failure(500, error.what());
+  }
+}
+
+}  // namespace bow::serve

@@ -1,0 +1,69 @@
+#pragma once
+
+// Requests and responses, free of the library that carries them.
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bow/base/error.h"
+
+namespace bow::serve {
+
+using Fields = std::map<std::string, std::string, std::less<>>;
+
+struct Request {
+  /// Empty if there is none. `name` is in lower case.
+  std::string_view header(std::string_view name) const;
+  /// Removes a parameter, so that those that are left over can be refused.
+  std::optional<std::string> take(const std::string& name);
+  std::string require(const std::string& name);
+
+  std::string method;
+  std::string path;
+  Fields parameters;  ///< decoded: any bytes but NUL
+  Fields headers;
+  std::string body;
+};
+
+struct Response {
+  int status = 200;
+  std::string type;
+  std::string body;
+  Fields headers = {};
+};
+
+/// A failure that has a status of its own.
+struct HttpError : Error {
+  HttpError(int status, const std::string& cause, Fields headers = {})
+      : Error(cause), status(status), headers(std::move(headers)) {}
+
+  int status;
+  Fields headers;
+};
+
+/// Sends the response. Call it once, from any thread.
+using Reply = std::function<void(Response)>;
+
+/// What answers requests. Both run on the one thread that serves all connections, so neither may wait.
+struct Service {
+  /// Throws to refuse a request before its body is read.
+  std::function<void(const Request&)> admit;
+  /// Throws, or sees to it that `reply` is called.
+  std::function<void(Request, Reply reply)> handle;
+};
+
+/// Sets the path and the parameters from the target of a request line.
+void parse_target(std::string_view target, Request& request);
+
+/// For a parameter of a URL.
+std::string percent_encoded(const std::string& text);
+
+Response json_response(std::string json, int status = 200);
+
+/// The JSON for the exception that is being handled.
+Response error_response();
+
+}  // namespace bow::serve

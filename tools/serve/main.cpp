@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "bow/base/text.h"
+#include "bow/tools/command.h"
+#include "bow/tools/serve/router.h"
+#include "bow/tools/serve/server.h"
+
+int main(int argc, char** argv) {
+  using namespace bow;
+  Command command("bow-serve", "Serve the web page and the HTTP API.",
+                  "  bow-serve\n"
+                  "  bow-serve --models /srv/models --port 9000\n"
+                  "  BOW_TOKEN=$(cat token.txt) bow-serve --host 0.0.0.0");
+  serve::Listener listener;
+  const char* inherited_token = std::getenv("BOW_TOKEN");
+  std::string token = inherited_token != nullptr ? inherited_token : "";
+  size_t queue = 64;
+  command.text("host", "ADDRESS", listener.host,
+               "IP address to listen on; any but loopback needs a token (default: 127.0.0.1)");
+  command.add({count_option("port", listener.port, 0, 65535, "Port to listen on; 0 takes a free one")});
+  command.text("token", "SECRET", token, "What clients must show; BOW_TOKEN hides it from other users");
+  command.add({count_option("queue", queue, 1, 100'000, "Requests that may wait before the rest get 503"),
+               number_option("timeout", listener.timeout, 0.1, 3600, "Seconds to wait for a slow client")});
+  return command.run(argc, argv, [&] {
+    std::signal(SIGPIPE, SIG_IGN);  // the server outlives whatever reads its messages
+    if (listener.host == "localhost") listener.host = "127.0.0.1";
+    serve::Collection collection(command.models());
+    serve::Router router(collection, serve::Guard(listener.host, token), queue);
+    const size_t photos = [&] {
+      const auto index = collection.latest();
+      return index ? index->snapshot().size() : 0;
+    }();
+    serve::run_server(listener, router.service(), [&](int port) {
+      const bool six = listener.host.find(':') != std::string::npos;
+      command.console.print(
+          fmt::format("http://{}:{}/\n", six ? '[' + listener.host + ']' : listener.host, port));
+      command.console.say(fmt::format("Serving {} from {}. Open that address in a browser; Ctrl-C stops.",
+                                      counted(photos, "photo"), collection.models().root().string()));
+    });
+    return true;
+  });
+}
