@@ -29,6 +29,14 @@ bool holds_a_photo(const std::vector<FoundFile>& files, const std::string& folde
   return false;
 }
 
+bool holds_only_uploads(const Writer& writer) {
+  const Snapshot& index = writer.generations[0];
+  const std::vector<PhotoId> photos = index.photos();
+  const std::string uploads = writer.models().uploads().string();
+  return std::all_of(photos.begin(), photos.end(),
+                     [&](PhotoId photo) { return is_under(index.path(photo), uploads); });
+}
+
 }  // namespace
 
 bool Survey::vouches_for(std::string_view path) const {
@@ -46,20 +54,26 @@ std::string index_path(const std::string& name, std::span<const std::string> fol
   return known ? path : real_path(name);
 }
 
+std::string index_path(const std::string& name, const Writer& writer) {
+  std::vector<std::string> folders(writer.folders.begin(), writer.folders.end());
+  folders.push_back(writer.models().uploads().string());
+  return index_path(name, folders);
+}
+
 Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor& monitor) {
   const Models& models = writer.models();
   const std::vector<std::string> remembered(writer.folders.begin(), writer.folders.end());
   Survey result;
   for (const std::string& name : photos) {
     require_exists(name);
-    const std::string path = index_path(name, remembered);
+    const std::string path = index_path(name, writer);
     writer.excluded.erase(path);
     (fs::is_directory(path) ? result.read : result.named).insert(path);
   }
   result.everything = photos.empty() || writer.found_damage();
   if (result.everything) result.read.insert(remembered.begin(), remembered.end());
   // An index of photos named one by one has no folder, and gains none by being brought up to date.
-  if (photos.empty() && remembered.empty() && writer.lost.empty() && writer.generations[0].size() == 0) {
+  if (photos.empty() && remembered.empty() && writer.lost.empty() && holds_only_uploads(writer)) {
     for (const std::string& folder : starting_folders(models)) {
       if (!covers(writer.excluded, folder)) result.read.insert(folder);
     }

@@ -36,9 +36,8 @@ PathSet wanted_in(const Writer& writer, size_t generation) {
 
 size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
   if (names.empty()) return 0;
-  const std::vector<std::string> folders(writer.folders.begin(), writer.folders.end());
   PathSet paths;
-  for (const std::string& name : names) paths.insert(index_path(name, folders));
+  for (const std::string& name : names) paths.insert(index_path(name, writer));
   PathSet unmatched = paths;
   const auto is_named = [&](const std::string& path) {
     const size_t cover = nearest_cover(paths, path);
@@ -59,6 +58,10 @@ size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
     if (stamp_of(path) == 0)
       throw Error(fmt::format("{} is neither in the index nor on the disk; check the path", path));
   }
+  // Removed uploads are deleted, and a server's manifest would otherwise grow with every one.
+  std::erase_if(writer.excluded, [uploads = writer.models().uploads().string()](const std::string& path) {
+    return is_under(path, uploads) && stamp_of(path) == 0;
+  });
   writer.excluded.insert(paths.begin(), paths.end());
   return before - writer.generations[0].size();
 }

@@ -2,8 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-
-#include <mutex>
+#include <sys/file.h>
 
 #include "bow/base/bytes.h"
 #include "bow/base/text.h"
@@ -43,8 +42,15 @@ std::string store_upload(const Models& models, std::string_view name, std::strin
   const std::string sum = fmt::format("{:016x}", checksum(bytes));
   fs::path file = models.uploads() / (name.empty() ? sum : name);
   const auto holds_it = [&] { return fs::is_regular_file(file) && read_file(file) == bytes; };
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  const File lock(models.index() / "uploads-lock", O_RDWR | O_CREAT);  // against threads and processes alike
+  if (::flock(lock.handle(), LOCK_EX) != 0)
+    throw Error(fmt::format("cannot lock {}: {}", models.uploads().string(), system_reason()));
+  for (fs::path folder = file.parent_path(); folder != models.uploads(); folder = folder.parent_path()) {
+    if (fs::is_symlink(folder) || fs::is_regular_file(folder)) {
+      throw UsageError(fmt::format("cannot name a photo '{}': {} is a file or a link; choose another folder",
+                                   name, folder.filename().string()));
+    }
+  }
   if (fs::exists(file) && !holds_it())
     file.replace_filename(file.stem().string() + '-' + sum + file.extension().string());
   if (!holds_it()) {
