@@ -32,6 +32,9 @@ Change remove_photo(Collection& collection, const std::string& path) {
   const Models& models = collection.models();
   require_photo(collection.latest().get(), path);
   const UpdateReport report = update_index(models, {{}, {path}, false});
+  if (report.removed == 0)
+    throw Error(
+        fmt::format("cannot remove {}: the index or its folders have changed; run bow-build-index", path));
   if (is_upload(models, path)) fs::remove(path);
   return {path, report.photos, true};
 }

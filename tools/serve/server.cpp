@@ -29,6 +29,8 @@ constexpr size_t kMaxBodyBytes = size_t{64} << 20;
 constexpr size_t kMaxHeaderBytes = size_t{32} << 10;
 constexpr size_t kMaxHeldBytes = 8 * kMaxBodyBytes;  // the bodies of all requests together
 constexpr size_t kMaxConnections = 512;
+constexpr size_t kMaxSockets = 768;  // with those being refused; the index needs descriptors too
+constexpr std::chrono::milliseconds kRetry(20);
 constexpr size_t kReadBytes = size_t{64} << 10;
 constexpr double kSlowestBytesPerSecond = 16 << 10;
 
@@ -97,11 +99,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
       throw HttpError(400, "the request is not valid HTTP: " + error.message());
   }
 
-  void expire_at(Clock::time_point deadline) {
-    timer_.expires_at(deadline);
+  void expire_at(Clock::time_point deadline) { wake_at(deadline_ = deadline); }
+
+  void wake_at(Clock::time_point time) {
+    timer_.expires_at(time);
     timer_.async_wait([weak = weak_from_this()](error_code error) {
       const auto self = weak.lock();
-      if (!error && self && self->timer_.expiry() <= Clock::now()) self->socket_.cancel(error);
+      if (error || !self || self->deadline_ > Clock::now()) return;
+      self->socket_.cancel(error);
+      self->wake_at(Clock::now() + kRetry);  // a cancel misses a read that is between two of its steps
     });
   }
 
@@ -181,7 +187,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void discard() {
     buffer_.clear();
-    if (timer_.expiry() > Clock::now())
+    if (deadline_ > Clock::now())
       socket_.async_read_some(buffer_.prepare(kReadBytes), then(&Connection::discard));
   }
 
@@ -194,6 +200,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Request request_;
   http::response<http::string_body> response_;
   Clock::time_point body_start_;
+  Clock::time_point deadline_;
   size_t held_ = 0;
   bool sending_ = false;
 };
@@ -214,16 +221,19 @@ void run_server(const Listener& listener, const Service& service, const std::fun
   asio::io_context loop;
   tcp::acceptor acceptor = listen_on(loop, listener);
   asio::steady_timer pause(loop);
-  std::function<void()> accept = [&] {
+  std::function<void(error_code)> accept = [&](error_code last) {
     if (shared.stopping) return;
+    if (last || shared.connections.size() >= kMaxSockets) {  // short of descriptors
+      pause.expires_after(kRetry);
+      return pause.async_wait(accept);
+    }
     acceptor.async_accept([&](error_code error, tcp::socket socket) {
-      if (error || shared.stopping) {  // out of descriptors, most likely, and trying again at once would spin
-        pause.expires_after(std::chrono::milliseconds(20));
-        return pause.async_wait([&](error_code) { accept(); });
+      if (shared.stopping) return;
+      if (!error) {
+        socket.set_option(tcp::no_delay(true), error);
+        std::make_shared<Connection>(loop, std::move(socket), shared)->read_header();
       }
-      socket.set_option(tcp::no_delay(true), error);
-      std::make_shared<Connection>(loop, std::move(socket), shared)->read_header();
-      accept();
+      accept(error);
     });
   };
   asio::signal_set signals(loop, SIGINT, SIGTERM);
@@ -233,7 +243,7 @@ void run_server(const Listener& listener, const Service& service, const std::fun
     acceptor.close();
     for (Connection* connection : shared.connections) connection->close_if_idle();
   });
-  accept();
+  accept({});
   started(acceptor.local_endpoint().port());
   loop.run();
 }
