@@ -1,0 +1,144 @@
+"""Adding and removing photos, beside builds and across kills."""
+
+import fcntl
+import http.client
+import random
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from harness import copy_samples, run, sample
+
+
+def test_it_starts_without_an_index_and_writes_nothing_until_a_photo_comes(start, tmp_path):
+    server = start()
+    assert server.get("/api/info").json["images"] == 0
+    assert server.search(sample("box.png")).json["results"] == []
+    assert server.add("junk.jpg", b"junk").status == 422
+    assert list(tmp_path.iterdir()) == []
+    added = server.add("scene.png", sample("box_in_scene.png"))
+    assert (added.status, added.json["images"]) == (201, 1)
+    [result] = server.search(sample("box.png")).json["results"]
+    assert (result["path"], result["match"]) == (added.json["path"], True)
+
+
+def test_a_first_build_after_uploads_reads_the_current_folder(start, tmp_path):
+    server = start()
+    upload = server.add("box.png", sample("box.png")).json["path"]
+    copy_samples(tmp_path, {"home.jpg": "home.jpg"})
+    run(tmp_path, "build-index")
+    assert server.paths() == [str(tmp_path / "home.jpg"), upload]
+
+
+def test_an_upload_never_replaces_another(server):
+    first, again, other = (server.add("a.png", sample(name)) for name in ("box.png", "box.png", "blox.jpg"))
+    assert [first.status, again.status, other.status] == [201, 200, 201]
+    assert first.json["path"] == again.json["path"]
+    assert Path(first.json["path"]).read_bytes() == sample("box.png")
+    assert Path(other.json["path"]).read_bytes() == sample("blox.jpg")
+    assert other.json["images"] == 7
+
+
+def test_a_name_cannot_leave_the_uploads_folder(server):
+    server.add("file.png", sample("box.png"))
+    (server.uploads / "link").symlink_to(server.folder / "photos")
+    before = sorted(server.folder.rglob("*"))
+    outside = str(server.folder / "a.png")
+    for name in [
+        "../a.png",
+        "b/../../a.png",
+        outside,
+        "..",
+        "link/a.png",
+        "file.png/a.png",
+        "a\r\nB: c",
+        "a" * 300,
+    ]:
+        assert server.add(name, sample("box.png")).status == 400, name
+    assert sorted(server.folder.rglob("*")) == before
+
+
+def test_a_photo_that_the_index_refuses_is_not_kept(server):
+    assert "RAW" in server.add("shot.nef", sample("box.png")).json["error"]
+    assert list(server.uploads.iterdir()) == []
+
+
+def test_removing_deletes_an_upload_but_never_a_users_file(server):
+    upload = Path(server.add("boxes/box.png", sample("box.png")).json["path"])
+    copy_samples(server.folder, {"own/blox.jpg": "blox.jpg"})
+    (server.uploads / "link").symlink_to(server.folder / "own")
+    run(server.folder, "build-index")
+    own = [server.folder / "photos/other/home.jpg", server.uploads / "link/blox.jpg"]
+    assert [server.remove(path).status for path in [upload, *own, upload]] == [200, 200, 200, 404]
+    assert [path.exists() for path in [upload, *own]] == [False, True, True]
+    run(server.folder, "build-index")
+    assert len(server.paths()) == 4
+
+
+def test_adding_and_removing_leaves_no_growing_trace(server):
+    sizes = []
+    for number in range(3):
+        server.remove(server.add(f"{number}.png", sample("box.png")).json["path"])
+        sizes.append(server.get("/api/info").json["bytes"])
+    assert len(set(sizes)) == 1
+
+
+def test_builds_beside_the_server_show_up_and_keep_the_uploads(server):
+    upload = server.add("box.png", sample("box.png")).json["path"]
+    (server.uploads / ".left-by-a-kill.partial").write_bytes(sample("blox.jpg"))
+    copy_samples(server.folder, {"photos/new.jpg": "building.jpg"})
+    run(server.folder, "train", "--k", "64")
+    run(server.folder, "build-index")
+    info = server.get("/api/info").json
+    assert (info["images"], info["words"]) == (7, 64)
+    assert server.search(sample("box.png")).json["results"][0]["path"] == upload
+
+
+def test_while_another_process_writes_searches_go_on_and_changes_are_refused(server):
+    before = server.paths()
+    with open(server.folder / "models/index/lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert server.search(sample("box.png")).json["results"][0]["match"]
+        refused = server.add("box.png", sample("box.png"))
+    assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
+    run(server.folder, "build-index")
+    assert server.paths() == before
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_acknowledged_changes_survive_a_kill(start, tmp_path, seed):
+    server = start()
+    kept, removed, unexpected = [], [], []
+    under_way = threading.Event()
+
+    def change():
+        try:
+            for number in range(10_000):
+                kept.append(server.add(f"{number}.png", sample("box.png") + bytes(number)).json["path"])
+                if number % 2:
+                    path = kept.pop(0)
+                    assert server.remove(path).status == 200
+                    removed.append(path)
+                    under_way.set()
+        except (OSError, http.client.HTTPException):
+            pass
+        except (AssertionError, KeyError) as error:
+            unexpected.append(error)
+        under_way.set()
+
+    client = threading.Thread(target=change)
+    client.start()
+    under_way.wait()
+    time.sleep(random.Random(seed).uniform(0, 0.4))
+    server.kill()
+    client.join()
+    assert removed
+    assert not unexpected
+    server = start()
+    for check in (["info", "--check"], ["build-index"]):
+        assert set(kept) <= set(server.paths())
+        assert not set(removed) & set(server.paths())
+        run(tmp_path, *check)
+    assert set(kept) <= set(server.paths())
+    assert not set(removed) & set(server.paths())
