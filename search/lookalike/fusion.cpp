@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace bow {
 namespace {
@@ -9,25 +10,32 @@ namespace {
 /// How many results each round of expansion takes. The first are the surest.
 constexpr std::array<size_t, 3> kSeeds = {10, 20, 30};
 
+/// How far a photo rises towards its expanded score. All the way would bury the few photos of a rare subject.
+constexpr double kGain = 0.6;
+
+/// Past this many deviations, a score grows only with its logarithm, so that one feature cannot silence the
+/// rest.
+constexpr double kKnee = 4;
+
 void add_standardised(const std::vector<double>& scores, double weight, std::vector<double>& fused) {
-  double count = 0;
-  double sum = 0;
-  double least = INFINITY;
-  for (const double score : scores) {
-    if (!std::isfinite(score)) continue;
-    ++count;
-    sum += score;
-    least = std::min(least, score);
-  }
-  if (count == 0) return;
-  const double mean = sum / count;
+  std::vector<double> usual;
+  std::ranges::copy_if(scores, std::back_inserter(usual), [](double score) { return std::isfinite(score); });
+  if (usual.empty()) return;
+  // The query itself and its copies would otherwise make up most of the spread.
+  const auto outliers = static_cast<ptrdiff_t>(usual.size() < 5 ? 0 : 1 + usual.size() / 200);
+  std::ranges::partial_sort(usual, usual.begin() + outliers, std::greater());
+  usual.erase(usual.begin(), usual.begin() + outliers);
+  const auto count = static_cast<double>(usual.size());
+  const double mean = std::reduce(usual.begin(), usual.end()) / count;
   double squares = 0;
-  for (const double score : scores) squares += std::isfinite(score) ? (score - mean) * (score - mean) : 0;
-  const double deviation = std::sqrt(squares / count);
+  for (const double score : usual) squares += (score - mean) * (score - mean);
   // Scores that differ by rounding alone say nothing.
-  if (deviation <= 1e-9 * std::abs(mean)) return;
-  for (size_t i = 0; i < scores.size(); ++i)
-    fused[i] += weight / deviation * (std::max(scores[i], least) - mean);
+  const double deviation = std::max(std::sqrt(squares / count), 1e-6 * std::abs(mean) + 1e-12);
+  const double least = std::ranges::min(usual);
+  for (size_t i = 0; i < scores.size(); ++i) {
+    const double z = (std::max(scores[i], least) - mean) / deviation;
+    fused[i] += weight * (z > kKnee ? kKnee + std::log1p(z - kKnee) : z);
+  }
 }
 
 /// Those that tie with the last are all taken, so that the order of the photos does not matter.
@@ -67,7 +75,7 @@ std::vector<double> fuse_expanded(std::vector<Channel> channels) {
     }
     fused = fuse(channels);
   }
-  std::ranges::transform(fused, first, fused.begin(), std::ranges::max);
+  for (size_t i = 0; i < fused.size(); ++i) fused[i] = first[i] + kGain * std::max(0.0, fused[i] - first[i]);
   return fused;
 }
 

@@ -19,7 +19,7 @@ struct Channel {
 std::vector<double> fuse(std::span<const Channel> channels);
 
 /// As fuse, with query expansion (Chum and others, 2007): the query moves to the mean of its best results, a
-/// few times, and each photo keeps the better of its first and its last score.
+/// few times, and photos that then score better rise. None falls.
 std::vector<double> fuse_expanded(std::vector<Channel> channels);
 
 }  // namespace bow
