@@ -65,7 +65,10 @@ std::vector<std::string> words_of(const std::string& text, const char* separator
 bool is_heading(const std::string& line) {
   const std::vector<std::string> words = words_of(line, " \t,;\"");
   if (words.empty()) return true;
-  if (words[0] == "#N/A" || (words[0].starts_with('#') && words[0].ends_with('!'))) return false;
+  const auto is_first = [&](const char* word) { return boost::iequals(words[0], word); };
+  if (std::ranges::any_of(std::array{"#N/A", "N/A", "NA", "null"}, is_first) ||
+      (words[0].starts_with('#') && words[0].ends_with('!')))
+    return false;
   if (line.starts_with('#')) return true;
   const auto is_numeric = [](const std::string& word) {
     return number_in(word) || std::string_view("0123456789+-.").find(word[0]) != std::string_view::npos;

@@ -217,6 +217,7 @@ TEST(NumberFiles, NeverDropOrGuessANumberSilently) {
   EXPECT_THAT(error("nan\n2"), HasSubstr("line 1"));
   EXPECT_THAT(error("1\n#N/A\n2"), HasSubstr("'#N/A' is not a number"));
   EXPECT_THAT(error("#N/A\n2"), HasSubstr("'#N/A' is not a number"));
+  EXPECT_THAT(error("value\nn/a\n2"), HasSubstr("'n/a' is not a number"));
   EXPECT_THAT(error("1e999"), HasSubstr("not a finite number"));
   EXPECT_THAT(error("1,,3"), HasSubstr("a cell is empty"));
   EXPECT_THAT(error("1,234;5"), HasSubstr("decimal or a thousands comma"));
