@@ -8,18 +8,16 @@
 namespace bow {
 namespace {
 
-float T(const char* name, float value) { return getenv(name) ? atof(getenv(name)) : value; }
-
-const size_t kProposals = T("T_PROP", 48);
-const size_t kRefitted = T("T_REFIT", 3);
+constexpr size_t kProposals = 48;
+constexpr size_t kRefitted = 3;
 constexpr size_t kLeastSupport = 3;
 // How far a pair's own change of angle and scale may be from the proposal's: about 30 degrees and 1.6 times.
-const int kAngleSlack = T("T_ANG", 5);
-const int kScaleSlack = T("T_SCA", 4);
+constexpr int kAngleSlack = 5;
+constexpr int kScaleSlack = 4;
 // Errors are measured midway between the scales of the two photos, in longest sides.
-const float kTolerance = T("T_TOL", 0.015F);
+constexpr float kTolerance = 0.015F;
 // One pair's angle and scale are rough, so its proposal errs in proportion to the distance from it.
-const float kDrift = T("T_DRIFT", 0.25F);
+constexpr float kDrift = 0.25F;
 
 float squared_distance(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
 
@@ -149,13 +147,24 @@ Consensus find_consensus(std::span<const Tentative> pairs) {
   return best;
 }
 
-Homography polish(const Consensus& consensus) {
+std::array<Point, 4> outline_of(const Consensus& consensus, Frame query) {
   Consensus polished = consensus;
   const float scale = scale_of(consensus.inliers.front());
+  std::vector<WeightedPair> pairs;
   for (const float deviation : {0.003F, 0.002F, 0.001F, 0.001F}) {
-    polished.map = fit(weigh(polished, deviation * deviation * scale), scale).value_or(polished.map);
+    pairs = weigh(polished, deviation * deviation * scale);
+    polished.map = fit(pairs, scale).value_or(polished.map);
   }
-  return polished.map;
+  std::array<Point, 4> corners = {{{0, 0}, {query.width, 0}, {query.width, query.height}, {0, query.height}}};
+  // A corner near or past the horizon has no place in the photo, and then the affine map is the best there
+  // is.
+  constexpr float kLeastDepth = 0.2F;
+  if (std::any_of(corners.begin(), corners.end(),
+                  [&](Point corner) { return polished.map.depth(corner) < kLeastDepth; })) {
+    polished.map = fit_homography(pairs, scale, 1e-6).value_or(polished.map);
+  }
+  for (Point& corner : corners) corner = polished.map(corner);
+  return corners;
 }
 
 }  // namespace bow

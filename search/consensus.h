@@ -15,7 +15,8 @@ struct Consensus {
 /// chance.
 Consensus find_consensus(std::span<const Tentative> pairs);
 
-/// The map refitted to the inliers that agree most closely, for drawing.
-Homography polish(const Consensus& consensus);
+/// The corners of the query in the photo, clockwise from the top left, by the inliers that agree most
+/// closely.
+std::array<Point, 4> outline_of(const Consensus& consensus, Frame query);
 
 }  // namespace bow

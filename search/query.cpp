@@ -31,7 +31,10 @@ Rect area_of(Size full, const SearchOptions& options) {
 }
 
 View view_of(const Image& grey, const Vocabulary& vocabulary, bool is_mirrored) {
-  const Features features = extract_features(grey, vocabulary.extractor());
+  // A query costs no storage, and half as many features again confirm views that differ much in scale.
+  ExtractorSettings settings = vocabulary.extractor();
+  settings.max_features += settings.max_features / 2;
+  const Features features = extract_features(grey, settings);
   Quantised quantised = quantise(vocabulary, features.descriptors, Purpose::kQuery);
   Layout layout = layout_of(quantised, features);
   return {std::move(quantised.bag), std::move(layout), is_mirrored};

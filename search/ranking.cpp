@@ -1,6 +1,7 @@
 #include "bow/search/ranking.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "bow/base/parallel.h"
 
@@ -41,7 +42,18 @@ void sort_ranking(const Snapshot& snapshot, std::span<Ranked> ranking) {
 }
 
 void verify_all(const Verifier& verifier, std::span<Ranked> ranking) {
-  parallel_for(ranking.size(), [&](size_t i) { ranking[i].verdict = verifier.verify(ranking[i].photo); });
+  parallel_for(ranking.size(), [&](size_t i) {
+    if (!std::exchange(ranking[i].verified, true)) ranking[i].verdict = verifier.verify(ranking[i].photo);
+  });
+  float best = 0;
+  for (const Ranked& ranked : ranking) {
+    if (!verifier.is_query(ranked.photo)) best = std::max(best, ranked.verdict.evidence);
+  }
+  for (Ranked& ranked : ranking) {
+    if (!is_overshadowed(ranked.verdict, best)) continue;
+    ranked.verdict.match = false;
+    ranked.verdict.outline.clear();
+  }
 }
 
 }  // namespace bow

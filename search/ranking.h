@@ -13,6 +13,7 @@ struct Ranked {
   float score = 0;                 ///< a similarity, higher first
   std::optional<double> distance;  ///< if the measure is one
   Verdict verdict;
+  bool verified = false;
 };
 
 /// Scores every photo against a bag of words, here or on other machines.
@@ -32,7 +33,8 @@ std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const PhotoId> c
 
 void sort_ranking(const Snapshot& snapshot, std::span<Ranked> ranking);
 
-/// Gives each its verdict, on all threads.
+/// Gives each a verdict unless it has one, on all threads, and then withdraws the matches that are
+/// overshadowed.
 void verify_all(const Verifier& verifier, std::span<Ranked> ranking);
 
 }  // namespace bow

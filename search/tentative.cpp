@@ -48,7 +48,10 @@ HWY_EXPORT(nearest_signatures_kernel);
 
 namespace {
 
-const int kMostDifferingBits = getenv("T_BITS") ? atoi(getenv("T_BITS")) : 22;  // of 64
+// Of 64 bits. Where a word holds several of the query's features, chance has more tries.
+constexpr int kMostDifferingBits = 24;
+constexpr int kMostDifferingBitsInCrowds = 21;
+constexpr uint32_t kCrowd = 6;
 constexpr int kRivalMargin = 4;
 
 }  // namespace
@@ -71,8 +74,10 @@ std::vector<Tentative> Matcher::match(const Layout& photo, Frame frame) const {
   std::vector<Tentative> pairs;
   for (size_t j = 0; j < nearest.size(); ++j) {
     const auto distance = static_cast<int>(nearest[j] >> 24);
-    if (distance > kMostDifferingBits) continue;
     const WordId word = photo.feature_words[j];
+    if (distance >
+        (starts_[word + 1] - starts_[word] < kCrowd ? kMostDifferingBits : kMostDifferingBitsInCrowds))
+      continue;
     int rivals = 0;
     for (uint32_t i = starts_[word]; i < starts_[word + 1]; ++i) {
       rivals += static_cast<int>(std::popcount(query_.signatures[i] ^ photo.signatures[j]) <=

@@ -6,20 +6,49 @@
 namespace bow {
 namespace {
 
-/// The standard deviations of some points along their longest and shortest axis.
-std::pair<float, float> spread_of(std::span<const Tentative> pairs, Point Tentative::*side) {
-  double x = 0, y = 0, xx = 0, xy = 0, yy = 0;
-  for (const Tentative& pair : pairs) {
-    const Point p = pair.*side;
-    x += p.x, y += p.y, xx += p.x * p.x, xy += p.x * p.y, yy += p.y * p.y;
+// Unrelated photos reach about 5.
+constexpr float kLeastEvidence = 7;
+
+/// The area that the points spread over, against that of points spread evenly over the frame, as a length.
+float coverage_of(std::span<const Tentative> pairs, Point Tentative::*side, Frame frame) {
+  const auto mean = [&](const auto& of) {
+    double sum = 0;
+    for (const Tentative& pair : pairs) sum += of(double{(pair.*side).x}, double{(pair.*side).y});
+    return sum / static_cast<double>(pairs.size());
+  };
+  const double mx = mean([](double x, double) { return x; });
+  const double my = mean([](double, double y) { return y; });
+  const double xx = mean([&](double x, double) { return (x - mx) * (x - mx); });
+  const double yy = mean([&](double, double y) { return (y - my) * (y - my); });
+  const double xy = mean([&](double x, double y) { return (x - mx) * (y - my); });
+  return static_cast<float>(
+      std::sqrt(std::sqrt(std::max(0.0, xx * yy - xy * xy)) * 12 / (frame.width * frame.height)));
+}
+
+float evidence_of(std::span<const Tentative> inliers, float coverage) {
+  constexpr int kRivalsOfAPattern = 8;  // a feature that repeats so often tells nothing of where it lies
+  constexpr float kFullCoverage = 0.4F;
+  float sum = 0;
+  std::vector<WordId> words;
+  for (const Tentative& pair : inliers) {
+    if (pair.rivals >= kRivalsOfAPattern) continue;
+    const float likeness = std::min(1.0F, static_cast<float>(28 - pair.distance) / 16);
+    sum += likeness / std::sqrt(static_cast<float>(pair.rivals));
+    words.push_back(pair.word);
   }
-  const auto n = static_cast<double>(pairs.size());
-  xx = (xx - x * x / n) / n, xy = (xy - x * y / n) / n, yy = (yy - y * y / n) / n;
-  const double gap = std::hypot((xx - yy) / 2, xy);
-  return {std::sqrt(std::max(0.0, (xx + yy) / 2 + gap)), std::sqrt(std::max(0.0, (xx + yy) / 2 - gap))};
+  std::sort(words.begin(), words.end());
+  const auto different = static_cast<float>(std::unique(words.begin(), words.end()) - words.begin());
+  // Points on a line, or in a speck, cover nothing.
+  return std::min(sum, different) * std::min(1.0F, coverage / kFullCoverage);
 }
 
 }  // namespace
+
+bool is_overshadowed(const Verdict& verdict, float best_evidence) {
+  constexpr float kBeyondDoubt = 25;
+  constexpr float kWholePhoto = 0.7F;  // a thumbnail has little evidence too, but all over
+  return verdict.evidence < std::min(kBeyondDoubt, best_evidence / 10) && verdict.coverage < kWholePhoto;
+}
 
 Verifier::Verifier(const Snapshot& snapshot, const Query& query)
     : snapshot_(snapshot), query_(query), frame_({query.area.width, query.area.height}) {
@@ -32,48 +61,42 @@ Verifier::Fit Verifier::best_fit(PhotoId photo) const {
   const Frame frame(snapshot_.identity(photo).size);
   Fit best;
   for (size_t view = 0; view < matchers_.size(); ++view) {
-    const std::vector<Tentative> pairs = matchers_[view].match(layout, frame);
-    Consensus consensus = find_consensus(pairs);
+    Consensus consensus = find_consensus(matchers_[view].match(layout, frame));
     if (consensus.inliers.size() > best.consensus.inliers.size())
-      best = {std::move(consensus), query_.views[view].mirrored, pairs.size()};
+      best = {std::move(consensus), query_.views[view].mirrored};
   }
   return best;
 }
 
 Verdict Verifier::verify(PhotoId photo) const {
   const Fit fit = best_fit(photo);
-  const auto& in = fit.consensus.inliers;
-  Verdict v;
-  v.debug.resize(12);
-  if (in.empty()) return v;
-  v.inliers = in.size();
-  std::vector<WordId> w;
-  float riv = 0, q = 0, qr = 0;
-  for (auto& p : in) {
-    w.push_back(p.word);
-    riv += 1 / std::sqrt(p.rivals);
-    float g = std::min(1.f, (28.f - p.distance) / 16);
-    q += g;
-    qr += g / std::sqrt(p.rivals);
+  const std::vector<Tentative>& inliers = fit.consensus.inliers;
+  const Identity& identity = snapshot_.identity(photo);
+  const Frame frame(identity.size);
+  Verdict verdict{false, fit.mirrored, static_cast<int>(inliers.size()), 0, 0, {}};
+  if (!inliers.empty()) {
+    verdict.coverage =
+        std::max(coverage_of(inliers, &Tentative::from, frame_), coverage_of(inliers, &Tentative::to, frame));
+    verdict.evidence = evidence_of(inliers, verdict.coverage);
   }
-  std::sort(w.begin(), w.end());
-  auto a = spread_of(in, &Tentative::from), b = spread_of(in, &Tentative::to);
-  v.debug = {(float)in.size(),
-             (float)(std::unique(w.begin(), w.end()) - w.begin()),
-             riv,
-             q,
-             qr,
-             (float)fit.tentative,
-             a.first,
-             a.second,
-             b.first,
-             b.second,
-             (float)in[0].scale_steps,
-             (float)in[0].angle_steps};
-  v.evidence = riv;
-  v.match = riv >= 10;
-  if (v.match) v.outline.resize(4);
-  return v;
+  if (is_query(photo)) {  // the same file matches, however little it shows
+    const auto width = static_cast<float>(identity.size.width);
+    const auto height = static_cast<float>(identity.size.height);
+    return {true,
+            false,
+            verdict.inliers,
+            std::max(verdict.evidence, kLeastEvidence),
+            1,
+            {{0, 0}, {width, 0}, {width, height}, {0, height}}};
+  }
+  verdict.match = verdict.evidence >= kLeastEvidence;
+  if (!verdict.match) return verdict;
+  const std::array<Point, 4> corners = outline_of(fit.consensus, frame_);
+  for (size_t i = 0; i < corners.size(); ++i) {
+    const Point corner = corners[fit.mirrored ? i ^ 1 : i];
+    verdict.outline.push_back({corner.x * frame.pixels, corner.y * frame.pixels});
+  }
+  return verdict;
 }
 
 std::vector<Correspondence> Verifier::correspondences(PhotoId photo) const {

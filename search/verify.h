@@ -10,11 +10,16 @@ struct Verdict {
   bool match = false;  ///< it shows the same object or place
   bool mirrored = false;
   int inliers = 0;
-  float evidence = 0;  ///< the inliers, with those that could be chance or a pattern counting for less
+  float evidence =
+      0;  ///< the inliers, with those that could be chance, a pattern or a logo counting for less
+  float coverage = 0;  ///< how widely they spread over one of the photos; 1 is evenly over all of it
   /// For a match, the corners of the query in the photo: top left, top right, bottom right, bottom left.
   std::vector<Point> outline;
-  std::vector<float> debug;
 };
+
+/// Whether a match owes itself to something that the photos merely share, such as a logo or a backdrop: it is
+/// slight, covers little, and another photo has far more evidence.
+bool is_overshadowed(const Verdict& verdict, float best_evidence);
 
 /// A point of the query, and the same point in a photo.
 struct Correspondence {
@@ -29,12 +34,13 @@ class Verifier {
 
   Verdict verify(PhotoId photo) const;
   std::vector<Correspondence> correspondences(PhotoId photo) const;
+  /// Whether the photo is the very file of the query.
+  bool is_query(PhotoId photo) const { return snapshot_.identity(photo).content == query_.content; }
 
  private:
   struct Fit {
     Consensus consensus;
     bool mirrored = false;
-    size_t tentative = 0;
   };
   Fit best_fit(PhotoId photo) const;
 

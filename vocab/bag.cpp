@@ -14,34 +14,52 @@
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 
-/// `features` and `centres` are projections on the axes; a residual's is their difference.
-void signatures_kernel(std::span<const Assignment> by_word, const int32_t* features, const int32_t* centres,
-                       Quantised& out) {
+/// Residuals are taken along the axes, as differences of projections.
+void signatures_kernel(std::span<const Assignment> by_word, const Vocabulary& vocabulary,
+                       const int32_t* features, Quantised& out) {
   const I32 d;
   constexpr size_t kVectors = kDescriptorSize / kLanes;
+  constexpr size_t kWordsAtOnce = 48;  // their projections stay in the first cache
   const auto signs = [&](const Ints* values) HWY_ATTR {
     uint64_t bits = 0;
     for (size_t v = 0; v < kVectors / 2; ++v) bits |= mask_bits(d, values[v] < hn::Zero(d)) << (v * kLanes);
     return bits;
   };
+  std::vector<WordId> words;
+  std::vector<const uint8_t*> centres;
+  for (const Assignment& assignment : by_word) {
+    if (!words.empty() && words.back() == assignment.word) continue;
+    words.push_back(assignment.word);
+    centres.push_back(vocabulary.centres()[assignment.word]);
+  }
+  const ByteMatrix& axes = vocabulary.axes();
+  std::vector<int32_t> projected;
   auto next = by_word.begin();
-  for (const WordId word : out.bag.words) {
+  for (size_t w = 0; w < words.size(); ++w) {
+    if (w % kWordsAtOnce == 0)
+      projected = axes.project(std::span(centres).subspan(w, std::min(kWordsAtOnce, words.size() - w)));
+    const int32_t* centre = &projected[w % kWordsAtOnce * kDescriptorSize];
     Ints sums[kVectors];
     for (Ints& sum : sums) sum = hn::Zero(d);
     uint16_t count = 0;
-    for (; next != by_word.end() && next->word == word; ++next) {
+    bool voted = false;
+    for (; next != by_word.end() && next->word == words[w]; ++next) {
       const int32_t* feature = features + next->feature * kDescriptorSize;
+      const Ints votes = hn::Set(d, next->votes ? -1 : 0);
       Ints residual[kVectors];
       for (size_t v = 0; v < kVectors; ++v) {
-        residual[v] = hn::LoadU(d, feature + v * kLanes) - hn::LoadU(d, centres + v * kLanes);
-        sums[v] += hn::ShiftRight<6>(residual[v]);  // room for a whole photo in one word
+        residual[v] = hn::LoadU(d, feature + v * kLanes) - hn::LoadU(d, centre + v * kLanes);
+        sums[v] +=
+            hn::ShiftRight<6>(residual[v]) & votes;  // the shift makes room for a whole photo in one word
       }
       count += static_cast<uint16_t>(next->counted);
-      if (next->located) out.sites.push_back({word, next->feature, signs(residual)});
+      voted |= next->votes;
+      if (next->located) out.sites.push_back({words[w], next->feature, signs(residual)});
     }
+    if (!voted) continue;
+    out.bag.words.push_back(words[w]);
     out.bag.counts.push_back(count);
     out.bag.signatures.push_back({signs(sums), signs(sums + kVectors / 2)});
-    centres += kDescriptorSize;
   }
 }
 
@@ -73,16 +91,10 @@ std::vector<Assignment> sorted_by_word(std::vector<Assignment> assignments, size
 Quantised quantise(const Vocabulary& vocabulary, std::span<const Descriptor> descriptors, Purpose purpose) {
   const std::vector<Assignment> by_word =
       sorted_by_word(vocabulary.assign(descriptors, purpose), vocabulary.size());
+  const std::vector<int32_t> features = vocabulary.axes().project(Vectors(descriptors).pointers());
   Quantised result;
-  std::vector<const uint8_t*> centres;
-  for (const Assignment& assignment : by_word) {
-    if (!centres.empty() && result.bag.words.back() == assignment.word) continue;
-    result.bag.words.push_back(assignment.word);
-    centres.push_back(vocabulary.centres()[assignment.word]);
-  }
-  const ByteMatrix& axes = vocabulary.axes();
-  HWY_DYNAMIC_DISPATCH(signatures_kernel)
-  (by_word, axes.project(Vectors(descriptors).pointers()).data(), axes.project(centres).data(), result);
+  result.sites.reserve(by_word.size());
+  HWY_DYNAMIC_DISPATCH(signatures_kernel)(by_word, vocabulary, features.data(), result);
   return result;
 }
 

@@ -4,7 +4,10 @@ namespace bow {
 namespace {
 
 // Multiple assignment (Jegou, Douze and Schmid, 2010) makes up for features near the border of a word.
-constexpr size_t kWordsPerQueryFeature = 3;
+// Verification can afford more words than voting can, and the smaller the words the more it needs.
+constexpr size_t kVotingWords = 3;
+constexpr size_t kLocatedWords = 4;
+constexpr size_t kLocatedSmallWords = 8;
 
 }  // namespace
 
@@ -21,15 +24,19 @@ std::vector<Assignment> Vocabulary::assign(std::span<const Descriptor> descripto
   std::vector<Assignment> assignments;
   for (size_t tree = 0; tree < parts_.forest.roots.size(); ++tree) {
     for (const auto& arrival : lookup().forest.drop(parts_.forest, tree, points)) {
-      assignments.push_back({arrival.point, arrival.word, true, tree == 0 && (query || arrival.home)});
+      const bool votes = arrival.point < extractor().max_features;
+      assignments.push_back(
+          {arrival.point, arrival.word, votes, votes, tree == 0 && (query || arrival.home)});
     }
   }
   if (method() == Method::kKMeans) {
-    const size_t count = query ? kWordsPerQueryFeature : 1;
+    const size_t count = !query ? 1 : parts_.cells.ends.empty() ? kLocatedWords : kLocatedSmallWords;
     const std::vector<Neighbour> nearest = lookup().centroids.nearest(points, count);
     for (size_t i = 0; i < nearest.size(); ++i) {
       if (nearest[i].id >= size()) continue;
-      assignments.push_back({static_cast<uint32_t>(i / count), nearest[i].id, i % count == 0, true});
+      const auto feature = static_cast<uint32_t>(i / count);
+      const bool votes = feature < extractor().max_features && i % count < kVotingWords;
+      assignments.push_back({feature, nearest[i].id, votes && i % count == 0, votes, true});
     }
   }
   return assignments;

@@ -29,6 +29,7 @@ struct Assignment {
   uint32_t feature;
   WordId word;
   bool counted;  ///< the feature would have this word in the index; a query has further ones
+  bool votes;    ///< it is part of the word's signature
   bool located;  ///< geometric verification compares the feature with the others of this word
 };
 
@@ -52,6 +53,7 @@ class Vocabulary {
   Vectors centres() const { return {parts_.centres, kDescriptorSize}; }
   const ByteMatrix& axes() const { return lookup().axes; }
 
+  /// The best descriptors come first. Those past the extractor's budget serve verification alone.
   std::vector<Assignment> assign(std::span<const Descriptor> descriptors, Purpose purpose) const;
 
  private:
