@@ -14,8 +14,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read when NumPy loads
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
-from scipy.special import rel_entr
+from scipy.spatial.distance import cdist  # type: ignore[import-untyped, unused-ignore]
+from scipy.special import rel_entr  # type: ignore[import-untyped, unused-ignore]
 
 Array = NDArray[np.float64]
 
@@ -81,7 +81,9 @@ def main() -> None:
     if options.photos:
         ours = our_times(program, "emd", *sorted(options.photos.rglob("*.jpg"))[:1000])
         for count in (1000, 20_000):
-            print_row(f"emd, top 20 of {count:,}", ours[f"emd-{count}"], "cv::EMD", ours[f"brute-{count}"], 10)
+            print_row(
+                f"emd, top 20 of {count:,}", ours[f"emd-{count}"], "cv::EMD", ours[f"brute-{count}"], 10
+            )
 
 
 if __name__ == "__main__":

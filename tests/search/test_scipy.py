@@ -79,7 +79,9 @@ def test_quadratic_forms_equal_scipy(measure, length):
     assert measure(a, b, "mahalanobis", matrix=matrix) == distance.mahalanobis(a, b, np.linalg.inv(matrix))
 
 
-@pytest.mark.parametrize(("m", "n", "dimensions"), [(1, 1, 1), (4, 3, 3), (16, 30, 2), (40, 7, 5), (220, 200, 3)])
+@pytest.mark.parametrize(
+    ("m", "n", "dimensions"), [(1, 1, 1), (4, 3, 3), (16, 30, 2), (40, 7, 5), (220, 200, 3)]
+)
 @pytest.mark.parametrize("ratio", [1, 0.3, 50])
 def test_emd_equals_pot_with_equal_and_unequal_weights(measure, m, n, dimensions, ratio):
     random = np.random.default_rng(m)
