@@ -55,7 +55,7 @@ void candidates_kernel(const sift::Octave& octave, const Plane& differences, int
     for (int layer = 1; layer <= sift::kLevels; ++layer) {
       strongest = hn::Max(strongest, hn::Abs(hn::Load(d, rows[layer][1] + x)));
     }
-    if (hn::AllFalse(d, strongest > least)) continue;
+    if (hn::AllTrue(d, strongest < least)) continue;
 
     Shorts high[kDifferences];
     Shorts low[kDifferences];

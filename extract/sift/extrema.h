@@ -40,7 +40,7 @@ class ExtremaFinder {
   std::vector<std::pair<Sample, Keypoint>> found_;
 };
 
-/// Appends the samples of row `y` past +-`threshold` that none of their 26 neighbours exceeds.
+/// Appends the samples of row `y` from +-`threshold` on that none of their 26 neighbours exceeds.
 void find_candidates(const Octave& octave, const Plane& differences, int y, int16_t threshold,
                      std::vector<Sample>& candidates);
 

@@ -1,0 +1,291 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <map>
+#include <opencv2/imgproc.hpp>
+
+#include "bow/base/random.h"
+#include "bow/extract/decode.h"
+#include "bow/extract/opencv.h"
+#include "bow/invindex/training.h"
+#include "bow/search/html.h"
+#include "bow/search/json.h"
+#include "bow/tests/support/sample_photos.h"
+#include "bow/tests/support/targets.h"
+#include "bow/tests/support/temp_folder.h"
+
+namespace bow {
+namespace {
+
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::Not;
+
+Image sample_pixels(std::string_view name) { return decode(read_file(sample_photo(name)), 2048).image; }
+
+/// An index of files, each given by its name and bytes.
+struct Library {
+  explicit Library(const std::map<std::string, std::string>& files,
+                   std::optional<TrainOptions> training = {}) {
+    for (const auto& [name, bytes] : files) folder.write("photos/" + name, bytes);
+    const Models models(folder / "models");
+    const std::vector<std::string> photos = {folder / "photos"};
+    if (training) train(models, photos, *training);
+    update_index(models, {photos, {}});
+    index.emplace(models);
+  }
+
+  Answer search(const Image& image, const SearchOptions& options = {}) const {
+    return index->search(index->query("query", image, options), options);
+  }
+
+  TempFolder folder;
+  std::optional<Index> index;
+};
+
+std::map<std::string, std::string> real_photos() {
+  std::map<std::string, std::string> files;
+  for (const std::string name :
+       {"box_in_scene.png", "graf3.png", "leuvenA.jpg", "messi5.jpg", "baboon.jpg", "home.jpg"}) {
+    files[name.substr(0, 4) + '/' + name] = read_file(sample_photo(name));
+  }
+  return files;
+}
+
+size_t matches_in(const Answer& answer) {
+  return std::count_if(answer.results.begin(), answer.results.end(),
+                       [](const Result& result) { return result.verdict.match; });
+}
+
+void expect_found(const Answer& answer, const std::string& name, const std::vector<Point>& outline = {},
+                  float slack = 0) {
+  EXPECT_THAT(answer.results.at(0).path, EndsWith(name));
+  EXPECT_EQ(matches_in(answer), 1);
+  ASSERT_TRUE(answer.results[0].verdict.match);
+  for (size_t i = 0; i < outline.size(); ++i) {
+    const Point corner = answer.results[0].verdict.outline.at(i);
+    EXPECT_LT(std::hypot(corner.x - outline[i].x, corner.y - outline[i].y), slack) << "corner " << i;
+  }
+}
+
+TEST(SameThing, OtherViewsAreFoundWithEveryKindOfVocabulary) {
+  // graf1's corners under the homography that comes with the photos.
+  const Homography truth{{0.76285898F, -0.29922929F, 225.67123F, 0.33443473F, 1.0143901F, -76.999973F,
+                          3.4663091e-4F, -1.4364524e-5F, 1}};
+  for (const auto& training : std::vector<std::optional<TrainOptions>>{
+           {}, TrainOptions{.k = 200}, TrainOptions{.method = Method::kForest}}) {
+    const Library library(real_photos(), training);
+    expect_found(library.index->search(sample_photo("graf1.png")), "graf3.png",
+                 {truth({0, 0}), truth({800, 0}), truth({800, 640}), truth({0, 640})}, 15);
+    expect_found(library.index->search(sample_photo("box.png")), "box_in_scene.png");
+    EXPECT_EQ(classify(library.index->search(sample_photo("leuvenB.jpg"))).label, "leuv");
+    EXPECT_EQ(classify(library.index->search(sample_photo("butterfly.jpg"))).label, std::nullopt);
+  }
+}
+
+TEST(SameThing, AlteredCopiesMatchTheirOriginal) {
+  const Library library(real_photos());
+  const Image original = sample_pixels("messi5.jpg");
+  const std::vector<Point> whole = {{0, 0}, {548, 0}, {548, 342}, {0, 342}};
+  const std::vector<Point> tenth = {{180, 60}, {353, 60}, {353, 168}, {180, 168}};
+  expect_found(library.search(cropped(original, {180, 60, 173, 108})), "messi5.jpg", tenth, 3);
+  expect_found(library.search(original, {.region = Rect{180, 60, 173, 108}}), "messi5.jpg", tenth, 3);
+  expect_found(library.search(resized(original, {96, 60})), "messi5.jpg", whole, 12);
+  expect_found(library.search(resized(original, {548, 280})), "messi5.jpg", whole, 6);
+  expect_found(library.search(upright(original, 3)), "messi5.jpg", {whole[2], whole[3], whole[0], whole[1]},
+               3);
+  expect_found(library.search(mirrored(original), {.mirror = true}), "messi5.jpg",
+               {whole[1], whole[0], whole[3], whole[2]}, 3);
+  expect_found(library.search(decode(encode_jpeg(original, 8), 1024).image), "messi5.jpg", whole, 4);
+  Image dark = to_grey(original);
+  for (uint8_t& pixel : dark.pixels) pixel /= 6;
+  expect_found(library.search(dark), "messi5.jpg", whole, 3);
+  Image wall = sample_pixels("starry_night.jpg");
+  as_mat(resized(original, {274, 171})).copyTo(as_mat(wall)(cv::Rect(200, 150, 274, 171)));
+  expect_found(library.search(wall), "messi5.jpg", {{-400, -300}}, 25);
+}
+
+TEST(SameThing, ARegionOutsideThePhotoIsAnErrorAndOneAcrossItsEdgeIsClipped) {
+  const Library library(real_photos());
+  const Image image = sample_pixels("messi5.jpg");
+  EXPECT_THROW(library.search(image, {.region = Rect{548, 0, 10, 10}}), QueryError);
+  EXPECT_THROW(library.search(image, {.region = Rect{5, 5, 1, 1}}), QueryError);
+  expect_found(library.search(image, {.region = Rect{300, -50, 1'000'000'000, 300}}), "messi5.jpg",
+               {{300, 0}, {548, 0}, {548, 250}}, 3);
+}
+
+TEST(SameThing, EveryOneOfManyCopiesIsFound) {
+  std::map<std::string, std::string> files;
+  const Image original = painted_image(1);
+  for (int i = 0; i < 150; ++i)
+    files["copies/" + std::to_string(i) + ".jpg"] =
+        encode_jpeg(cropped(original, {i % 15, i / 15, 140, 105}));
+  for (int i = 0; i < 20; ++i) files["others/" + std::to_string(i) + ".jpg"] = painted_photo(2 + i);
+  const Library library(files);
+  EXPECT_EQ(matches_in(library.search(original, {.top = 200})), 150);
+  EXPECT_EQ(matches_in(library.search(original, {.top = 200, .no_verify = true})), 0);
+  const Answer others = library.search(original, {.top = 200, .under = library.folder / "photos/others"});
+  EXPECT_EQ(others.results.size(), 20);
+  EXPECT_EQ(matches_in(others), 0);
+}
+
+/// Pictures whose features repeat or lie on a line: a checkerboard, a grid of dots, a page of text, a row of
+/// marks.
+Image degenerate_image(int kind, int seed) {
+  Image image({480, 360}, 1);
+  cv::Mat canvas = as_mat(image);
+  canvas = 235;
+  Random random(seed);
+  const int step = 18 + 5 * seed;
+  for (int y = 0; y < 360; y += kind == 2 ? 18 : step) {
+    std::string line;
+    for (int x = 0; x < 480; x += step) {
+      if (kind == 0 && (x + y) / step % 2 == 0)
+        cv::rectangle(canvas, cv::Rect(x, y, step, step), 20, cv::FILLED);
+      if (kind == 1) cv::circle(canvas, {x, y}, step / 4, 20, cv::FILLED, cv::LINE_AA);
+      if (kind == 3 && y == 0)
+        cv::circle(canvas, {x + static_cast<int>(random() % 9), 180}, 3 + static_cast<int>(random() % 4), 20,
+                   cv::FILLED);
+    }
+    while (line.size() < 60) line += random() % 6 == 0 ? ' ' : "eeettaaoinshrdlucmfwypg"[random() % 23];
+    if (kind == 2) cv::putText(canvas, line, {5, y}, cv::FONT_HERSHEY_COMPLEX, 0.5, 20, 1, cv::LINE_AA);
+  }
+  return image;
+}
+
+TEST(SameThing, PatternsLinesAndTextMatchThemselvesAlone) {
+  std::map<std::string, std::string> files = real_photos();
+  for (int i = 0; i < 12; ++i)
+    files["made/" + std::to_string(i) + ".jpg"] = encode_jpeg(degenerate_image(i % 4, i / 4));
+  for (const auto& training : std::vector<std::optional<TrainOptions>>{{}, TrainOptions{.k = 1000}}) {
+    const Library library(files, training);
+    for (int i = 0; i < 12; ++i) {
+      SCOPED_TRACE(i);
+      const std::string path = library.folder / ("photos/made/" + std::to_string(i) + ".jpg");
+      expect_found(library.index->search(path), path);
+    }
+    expect_found(library.search(cropped(degenerate_image(2, 1), {100, 100, 250, 180})), "/6.jpg",
+                 {{100, 100}}, 3);
+  }
+}
+
+TEST(SameThing, ASharedLogoIsNoMatch) {
+  const auto branded = [](uint64_t seed) {
+    Image image = painted_image(seed, {640, 480});
+    as_mat(resized(to_rgb(sample_pixels("box.png")), {90, 62}))
+        .copyTo(as_mat(image)(cv::Rect(500, 400, 90, 62)));
+    return image;
+  };
+  const Library library({{"a.jpg", encode_jpeg(branded(1))}, {"b.jpg", encode_jpeg(branded(2))}});
+  expect_found(library.search(branded(2)), "b.jpg");
+  EXPECT_EQ(matches_in(library.search(branded(3))), 0);
+}
+
+TEST(SameThing, TentativePairsAreTheSameOnEveryTarget) {
+  const Query query = query_from_pixels(painted_image(1), *builtin_vocabulary(), {});
+  const Layout& layout = query.views[0].layout;
+  on_every_target([&] {
+    const std::vector<Tentative> pairs =
+        Matcher(layout, Frame({4, 3}), builtin_vocabulary()->size()).match(layout, Frame({4, 3}));
+    EXPECT_EQ(pairs.size(), layout.places.size());
+    for (const Tentative& pair : pairs) ASSERT_EQ(pair.distance, 0);
+  });
+}
+
+TEST(Homography, IsRecoveredFromPointsAndStaysASimilarityOnALine) {
+  const Homography truth{{0.9F, -0.2F, 0.1F, 0.3F, 1.1F, -0.05F, 0.2F, -0.1F, 1}};
+  std::vector<WeightedPair> spread;
+  std::vector<WeightedPair> line;
+  for (int i = 0; i < 20; ++i) {
+    const Point p{static_cast<float>(i % 5) / 4, static_cast<float>(i % 4) / 3};
+    spread.push_back({p, truth(p), 1e8F});
+    line.push_back({{p.x, 0}, {0, 2 * p.x}, 1e8F});
+  }
+  EXPECT_NEAR(fit_homography(spread, 0.2, 0.3).value()({0.3F, 0.9F}).x, truth({0.3F, 0.9F}).x, 1e-4);
+  EXPECT_NEAR(fit_homography(line, 0.2, 0.3).value()({0, 1}).x, -2, 1e-3);
+  EXPECT_TRUE(find_consensus(std::vector<Tentative>(50, {{0.5F, 0.5F}, {0.2F, 0.2F}, 0, 0, 1, 0, 1}))
+                  .inliers.empty());
+}
+
+std::map<std::string, std::string> views_of_things(int things, int views) {
+  std::map<std::string, std::string> files;
+  for (int i = 0; i < things * views; ++i) {
+    const Image view =
+        cropped(painted_image(i / views, {240, 180}), {i % views * 15, i % views * 10, 190, 150});
+    files[std::to_string(i / views) + '/' + std::to_string(i % views) + ".jpg"] = encode_jpeg(view);
+  }
+  return files;
+}
+
+TEST(Cosine, EqualsADenseTfIdfComputation) {
+  const Library library(views_of_things(5, 3), TrainOptions{.k = 150});
+  const Vocabulary& vocabulary = library.index->snapshot().vocabulary();
+  const auto histogram = [&](const std::string& path) {
+    const Features features =
+        extract_features(to_grey(decode(read_file(path), 1024).image), vocabulary.extractor());
+    std::vector<double> counts(vocabulary.size());
+    for (const Assignment& assignment : vocabulary.assign(features.descriptors, Purpose::kIndex))
+      ++counts[assignment.word];
+    return counts;
+  };
+  std::map<std::string, std::vector<double>> dense;
+  std::vector<double> having(vocabulary.size());
+  for (const auto& [path, photo] : library.index->photos()) {
+    dense[path] = histogram(path);
+    for (size_t word = 0; word < having.size(); ++word) having[word] += std::min(1.0, dense[path][word]);
+  }
+  const auto dot = [&](const std::vector<double>& a, const std::vector<double>& b) {
+    double sum = 0;
+    for (size_t word = 0; word < a.size(); ++word)
+      sum += a[word] * b[word] * std::pow(std::log(16 / (having[word] + 0.5)), 2);
+    return sum;
+  };
+  const std::vector<double> query = histogram(sample_photo("messi5.jpg"));
+  const Answer answer =
+      library.index->search(sample_photo("messi5.jpg"), {.top = 100, .metric = Metric::kCosine});
+  ASSERT_EQ(answer.results.size(), 15);
+  float last = 1;
+  for (const Result& result : answer.results) {
+    const std::vector<double>& photo = dense[result.path];
+    EXPECT_NEAR(result.score, dot(query, photo) / std::sqrt(dot(query, query) * dot(photo, photo)), 1e-5);
+    EXPECT_LE(result.score, std::exchange(last, result.score));
+  }
+}
+
+TEST(Pairs, ConfirmedPairsAndGroupsAreTheViewsOfOneThing) {
+  const Library library(views_of_things(4, 3));
+  const std::vector<Pair> pairs = find_pairs(*library.index, {.top = 6, .verify = true});
+  EXPECT_EQ(pairs.size(), 4 * 3);
+  for (const Pair& pair : pairs) EXPECT_EQ(class_of(pair.first), class_of(pair.second));
+  EXPECT_GE(find_pairs(*library.index, {.top = 6}).size(), 12 * 6 / 2);
+  EXPECT_THAT(find_groups(*library.index, {}),
+              testing::AllOf(testing::SizeIs(4), testing::Each(testing::SizeIs(3))));
+  EXPECT_EQ(colmap_name(pairs[0].first, default_root(*library.index)), "0/0.jpg");
+  for (const char* path : {"/a/b c.jpg", "/a/#b.jpg", "/a/b\n.jpg", "/ab/c.jpg"})
+    EXPECT_THROW(colmap_name(path, "/a"), Error);
+}
+
+TEST(Evaluation, GivesTheFiguresWorkedOutByHand) {
+  // Four copies rank by path: a/1, a/3, b/2, b/4. Less itself, a query finds its twin first in a, and third
+  // in b.
+  const std::string photo = painted_photo(1);
+  const Library library({{"a/1.jpg", photo}, {"b/2.jpg", photo}, {"a/3.jpg", photo}, {"b/4.jpg", photo}});
+  const Figures figures = evaluate(*library.index, {}, {.top = 100}).figures;
+  EXPECT_EQ(figures.queries, 4);
+  EXPECT_NEAR(figures.map, 100 * (1 + 1.0 / 3) / 2, 1e-9);
+  EXPECT_EQ(figures.top1, 50);
+  EXPECT_EQ(figures.ns, 2);
+  EXPECT_EQ(figures.precision[1], 40);
+  EXPECT_EQ(figures.recall[0], 25);
+}
+
+TEST(Outputs, FileNamesStayTextInJsonAndHtml) {
+  const Library library({{"<b>\"caf\xe9\\u0000.jpg", painted_photo(1)}});
+  const Answer answer = library.search(painted_image(1));
+  EXPECT_THAT(to_json(answer), HasSubstr(R"(<b>\"caf\udce9\\u0000.jpg")"));
+  EXPECT_THAT(results_page({&answer, 1}, {}), testing::AllOf(HasSubstr("&lt;b&gt;&quot;caf"),
+                                                             Not(HasSubstr("<b>\"")), HasSubstr("<polygon")));
+}
+
+}  // namespace
+}  // namespace bow
