@@ -64,6 +64,10 @@ Option flag_option(const std::string& name, bool& field, const std::string& help
           }};
 }
 
+Option threads_option(size_t& field) {
+  return count_option("threads", field, 1, 4096, "Threads to use (default: all cores)");
+}
+
 Option number_option(const std::string& name, double& field, double least, double most,
                      const std::string& help) {
   return {name, "X", fmt::format("{} (default: {})", help, field),

@@ -36,6 +36,8 @@ Option flag_option(const std::string& name, bool& field, const std::string& help
 Option number_option(const std::string& name, double& field, double least, double most,
                      const std::string& help);
 
+Option threads_option(size_t& field);
+
 /// A field that starts below `least` has no default to show.
 template <class T>
 Option count_option(const std::string& name, T& field, uint64_t least, uint64_t most, std::string help) {

@@ -44,7 +44,7 @@ void Command::list(const std::string& name, std::vector<std::string>& field, con
 
 int Command::run(int argc, char** argv, const std::function<bool()>& job) {
   text("models", "DIR", models_, "Folder of the vocabulary and the index (default: ./models)");
-  add({count_option("threads", threads_, 1, 4096, "Threads to use (default: all cores)")});
+  add({threads_option(threads_)});
   CLI::App app(summary_, name_);
   app.footer("Examples:\n" + examples_);
   app.set_version_flag("--version", name_ + " " BOW_VERSION);
