@@ -1,0 +1,27 @@
+# What `cmake --install` and CPack deliver. A wheel has its own layout, in python/CMakeLists.txt.
+
+include(CMakePackageConfigHelpers)
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/bow)
+
+# The commands find the library from where they lie, so the installed tree can be moved.
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(${BOW_COMMANDS} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+install(TARGETS ${BOW_COMMANDS})
+install(TARGETS bow EXPORT bow)
+install(DIRECTORY ${BOW_FOLDERS} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bow FILES_MATCHING PATTERN *.h)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+# The library's dependencies are all private, so the exported target is all the configuration there is.
+install(EXPORT bow NAMESPACE bow:: FILE bowConfig.cmake DESTINATION ${config_dir})
+write_basic_package_version_file(bowConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/bowConfigVersion.cmake DESTINATION ${config_dir})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The bow developers")
+set(CPACK_PACKAGE_DESCRIPTION "Finds the photos that show the same object, place or picture.\nIt holds the commands, the shared library and its headers.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -1,0 +1,35 @@
+find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG QUIET)
+if(NOT Python_FOUND OR NOT pybind11_FOUND)
+  message(FATAL_ERROR "The Python package needs Python's headers and pybind11. On Debian 12:\n"
+                      " sudo apt-get install python3-dev pybind11-dev\n")
+endif()
+
+set(package ${CMAKE_CURRENT_BINARY_DIR}/bow)
+file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
+pybind11_add_module(bow_python NO_EXTRAS ${core_sources})
+target_link_libraries(bow_python PRIVATE bow)
+set_source_files_properties(core/module.cpp PROPERTIES COMPILE_DEFINITIONS BOW_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(core/arrays.cpp core/call.cpp core/index.cpp core/module.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_target_properties(bow_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
+                                            INSTALL_RPATH $ORIGIN/lib)
+
+# The build folder holds a whole package, for PYTHONPATH=build/python.
+file(GLOB package_files CONFIGURE_DEPENDS bow/*.py bow/*.pyi bow/py.typed)
+list(APPEND package_files ${PROJECT_SOURCE_DIR}/scripts/packages.txt)
+file(MAKE_DIRECTORY ${package})
+foreach(file ${package_files})
+  cmake_path(GET file FILENAME name)
+  file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
+endforeach()
+
+if(SKBUILD)
+  install(FILES ${package_files} DESTINATION bow)
+  install(TARGETS bow_python DESTINATION bow)
+  install(TARGETS bow LIBRARY DESTINATION bow/lib NAMELINK_SKIP)
+  set_target_properties(${BOW_COMMANDS} PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+  install(TARGETS ${BOW_COMMANDS} DESTINATION bow/bin)
+  foreach(command ${BOW_COMMANDS})
+    install(PROGRAMS launcher.py DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME ${command})
+  endforeach()
+endif()

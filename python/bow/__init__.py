@@ -1,0 +1,60 @@
+"""Find the photos that show the same object, place or picture.
+
+import bow
+
+index = bow.open("models")
+index.add("photos")
+for result in index.search("query.jpg", top=5):
+    print(result.path, result.score, result.match)
+"""
+
+from bow import _system
+
+try:
+    from bow import _core as _core
+except ImportError as error:
+    raise ImportError(_system.explain(error)) from None
+
+from bow._photos import Photo
+from bow.arrays import Clusters, Features, distance, kmeans, sift
+from bow.errors import BusyError, DamageError, Error, NoIndexError, PhotoError, UsageError
+from bow.index import Index, open, train
+from bow.results import (
+    Answer,
+    Classification,
+    Evaluation,
+    Group,
+    Info,
+    Pair,
+    Result,
+    TrainReport,
+    UpdateReport,
+)
+
+__version__ = _core.VERSION
+__all__ = [
+    "Answer",
+    "BusyError",
+    "Classification",
+    "Clusters",
+    "DamageError",
+    "Error",
+    "Evaluation",
+    "Features",
+    "Group",
+    "Index",
+    "Info",
+    "NoIndexError",
+    "Pair",
+    "Photo",
+    "PhotoError",
+    "Result",
+    "TrainReport",
+    "UpdateReport",
+    "UsageError",
+    "distance",
+    "kmeans",
+    "open",
+    "sift",
+    "train",
+]

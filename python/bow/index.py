@@ -1,0 +1,157 @@
+"""Training, indexing and searching. Keyword options are the commands', with _ for -."""
+
+import json
+import os
+import threading
+from collections.abc import Callable, Iterable
+
+from bow import _core, _photos
+from bow._calls import Listener, Option, Path, Progress, call, encode, models_in
+from bow._photos import Photo, Photos
+from bow.errors import NoIndexError, UsageError
+from bow.results import (
+    Answer,
+    Classification,
+    Evaluation,
+    Group,
+    Info,
+    Pair,
+    TrainReport,
+    UpdateReport,
+    parse,
+    parse_answer,
+)
+
+
+def train(
+    photos: Photos | None = None, *, models: Path = "models", progress: Progress = None, **options: Option
+) -> TrainReport:
+    """Learn a vocabulary, with the options of bow-train. The next Index.add takes it up.
+
+    Without `photos` it reads the folders that `models` remembers, or else the current one.
+    """
+    with _photos.as_files(_photos.listed(photos)) as files:
+        return TrainReport(*_core.train(call(options, Listener(progress)), models_in(models), files))
+
+
+def open(models: Path = "models") -> "Index":
+    """The index in a models folder. The first Index.add creates both."""
+    return Index(models)
+
+
+class Index:
+    """The index in a models folder. Every call sees the latest commit, and threads may share one Index."""
+
+    def __init__(self, models: Path = "models") -> None:
+        self._models = models_in(models)
+        self._opened: _core.Index | None = None
+        self._writing = threading.Lock()
+
+    @property
+    def models(self) -> str:
+        return self._models.root
+
+    def __repr__(self) -> str:
+        return f"bow.Index({self.models!r})"
+
+    def __reduce__(self) -> tuple[type["Index"], tuple[str]]:
+        return Index, (self.models,)
+
+    def __len__(self) -> int:
+        try:
+            return self._latest().size()
+        except NoIndexError:
+            return 0
+
+    def info(self) -> Info:
+        return parse(Info, self._latest().info())
+
+    def add(
+        self,
+        photos: Photos | None = None,
+        *,
+        name: str | None = None,
+        progress: Progress = None,
+        threads: int | None = None,
+    ) -> UpdateReport:
+        """Bring the index up to date with files and folders, as bow-build-index does.
+
+        A photo in memory is first stored in the models folder, under `name` if there is one: "eiffel/1.png"
+        gives it the class eiffel. Without `photos` it reads the remembered folders, or else the current one.
+        """
+        given = _photos.listed(photos)
+        if name is not None and (len(given) != 1 or _photos.is_path(given[0])):
+            raise UsageError("name is for one photo in memory; a file keeps its path")
+        files = [encode(photo) for photo in given if _photos.is_path(photo)]
+        stored = [
+            _core.store_upload(call({}), self._models, os.fsencode(name or ""), _photos.file_bytes(photo))
+            for photo in given
+            if not _photos.is_path(photo)
+        ]
+        files += map(encode, stored)
+        listener = Listener(progress)
+        work = call({"threads": threads}, listener)
+        with self._writing:
+            self._stage(files, listener)
+            report = _core.update(work, self._models, files, [])
+        return parse(UpdateReport, report, reasons=listener.skips, stored=stored)
+
+    def remove(self, photos: Path | Iterable[Path], *, progress: Progress = None) -> UpdateReport:
+        """Take files and folders out of the index until they are added by name. No file is deleted."""
+        names = _photos.paths([photos] if photos is None else photos)
+        with self._writing:
+            return parse(UpdateReport, _core.update(call({}, Listener(progress)), self._models, [], names))
+
+    def search(self, photo: Photo, **options: Option) -> Answer:
+        """Rank the indexed photos for one query, with the options of bow-search."""
+        return parse_answer(self._ask(photo, options, classifying=False))
+
+    def search_all(
+        self, photos: Path | Iterable[Path], *, progress: Progress = None, **options: Option
+    ) -> list[Answer]:
+        """Search for files, and for every photo in folders, in parallel. Unusable ones are skipped."""
+        index = self._latest()
+        lines = index.search_all(
+            call(options, Listener(progress)), _photos.paths(photos), self._scorer(index)
+        )
+        return list(map(parse_answer, lines))
+
+    def classify(self, photo: Photo, **options: Option) -> Classification:
+        """Name the object or place by the parent folder of its matches, with the options of bow-classify."""
+        return parse(Classification, self._ask(photo, options, classifying=True))
+
+    def pairs(self, *, progress: Progress = None, **options: Option) -> list[Pair]:
+        """The pairs of indexed photos that are worth matching. It takes `top` and `verify`."""
+        return [parse(Pair, line) for line in self._latest().pairs(call(options, Listener(progress)), False)]
+
+    def groups(self, *, progress: Progress = None, **options: Option) -> list[Group]:
+        """The photos that confirmed pairs connect, largest group first. It takes `top`."""
+        lines = self._latest().pairs(call(options, Listener(progress)), True)
+        return [Group(json.loads(line)["group"]) for line in lines]
+
+    def evaluate(
+        self, queries: Path | Iterable[Path] | None = None, *, progress: Progress = None, **options: Option
+    ) -> Evaluation:
+        """Measure the index as bow-eval does. A photo's class is its parent folder."""
+        return parse(
+            Evaluation, self._latest().evaluate(call(options, Listener(progress)), _photos.paths(queries))
+        )
+
+    def _latest(self) -> _core.Index:
+        index = self._opened
+        if index is None or not index.is_current():
+            self._opened = index = _core.Index(self._models, index)
+        return index
+
+    def _ask(self, photo: Photo, options: dict[str, Option], *, classifying: bool) -> str:
+        if _photos.is_path(photo) and os.path.isdir(photo):
+            raise UsageError(f"{photo} is a folder; name one photo, or use search_all")
+        index = self._latest()
+        return index.search(call(options), *_photos.named(photo), classifying, self._scorer(index))
+
+    def _stage(self, files: list[bytes], listener: Listener) -> None:
+        """Has others index the files before the update, which then only publishes their segments."""
+
+    def _scorer(self, index: _core.Index) -> Callable[[bytes, bytes], bytes] | None:
+        """What scans the inverted file, if not this process."""
+        return None

@@ -1,0 +1,197 @@
+"""What calls return. The fields are those of the commands' JSON."""
+
+import html
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar, overload
+
+from bow import _core
+
+_T = TypeVar("_T")
+_MOST_THUMBNAILS = 50
+_STYLE = (
+    ".bow{display:flex;flex-wrap:wrap;gap:10px}"
+    ".bow figure{width:180px;margin:0;font-size:12px;overflow-wrap:anywhere}"
+    ".bow .photo{display:block;width:180px;height:135px}"
+    ".bow polygon{fill:none;stroke:#19e06b;stroke-width:3px;vector-effect:non-scaling-stroke}"
+)
+
+
+def _build(kind: type[_T], values: dict[str, Any], **more: Any) -> _T:
+    known = {entry.name for entry in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: value for name, value in values.items() if name in known} | more)
+
+
+def parse(kind: type[_T], line: str, **more: Any) -> _T:
+    return _build(kind, json.loads(line), **more)
+
+
+def _escaped(text: str) -> str:
+    return html.escape(os.fsencode(text).decode(errors="replace"))
+
+
+def _figure(path: str, note: str = "", outline: Sequence[tuple[int, int]] = ()) -> str:
+    photo = _core.thumbnail(os.fsencode(path), 360, outline)
+    caption = f"{_escaped(os.path.basename(path))}<br>{_escaped(note)}"
+    return f'<figure title="{_escaped(path)}">{photo}<figcaption>{caption}</figcaption></figure>'
+
+
+def _gallery(figures: Iterable[str], heading: str = "") -> str:
+    return f'<style>{_STYLE}</style><p>{_escaped(heading)}</p><div class="bow">{"".join(figures)}</div>'
+
+
+@dataclass(frozen=True)
+class Result:
+    """One indexed photo, as an answer to a query. Coordinates are pixels of the full-size photo."""
+
+    path: str
+    score: float
+    """A similarity, higher first."""
+    match: bool
+    """Whether geometry confirmed the same object or place."""
+    inliers: int
+    outline: tuple[tuple[int, int], ...] | None
+    """For a match, the corners of the query in this photo."""
+    width: int
+    height: int
+    distance: float | None = None
+    """The measure's own value, if it is a distance."""
+    mirrored: bool = False
+
+    def _figure(self) -> str:
+        verdict = f"match, {self.inliers} inliers" if self.match else "not confirmed"
+        return _figure(self.path, f"{self.score:.3g}, {verdict}", self.outline or ())
+
+    def _repr_html_(self) -> str:
+        return _gallery([self._figure()])
+
+
+@dataclass(frozen=True)
+class Answer(Sequence[Result]):
+    """The results of one query, best first."""
+
+    query: str
+    results: tuple[Result, ...]
+    stored: bool = False
+    """Whether the query's file was out of reach, so that its words came from the index."""
+
+    @property
+    def matches(self) -> list[Result]:
+        """The results that geometry confirmed."""
+        return [result for result in self.results if result.match]
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Answer": ...
+    def __getitem__(self, index: int | slice) -> "Result | Answer":
+        return (
+            Answer(self.query, self.results[index], self.stored)
+            if isinstance(index, slice)
+            else self.results[index]
+        )
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def _repr_html_(self) -> str:
+        shown = self.results[:_MOST_THUMBNAILS]
+        return _gallery(map(Result._figure, shown), f"{self.query}: {len(shown)} of {len(self)} results")
+
+
+def parse_answer(line: str) -> Answer:
+    answer = json.loads(line)
+    results = (
+        _build(Result, result, outline=result["outline"] and tuple(map(tuple, result["outline"])))
+        for result in answer["results"]
+    )
+    return _build(Answer, answer, results=tuple(results))
+
+
+@dataclass(frozen=True)
+class Classification:
+    query: str
+    label: str | None
+    """The parent folder of the matches, or None if nothing matched."""
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    score: float
+    inliers: int = 0
+
+    def _repr_html_(self) -> str:
+        return _gallery(map(_figure, (self.a, self.b)), f"score {self.score:.3g}")
+
+
+class Group(tuple[str, ...]):
+    """The paths of photos that show the same thing."""
+
+    def _repr_html_(self) -> str:
+        shown = self[:_MOST_THUMBNAILS]
+        return _gallery(map(_figure, shown), f"{len(shown)} of {len(self)} photos")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Shares are in percent. P and R are precision and recall at 1, 5, 10 and 20 results."""
+
+    queries: int
+    mAP: float
+    top1: float
+    NS: float
+    """The relevant photos among the first four."""
+    P1: float
+    P5: float
+    P10: float
+    P20: float
+    R1: float
+    R5: float
+    R10: float
+    R20: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Info:
+    images: int
+    words: int
+    bytes: int
+    format: int
+    vocabulary_bytes: int
+    segments: int
+    method: str
+    extractor: str
+    folders: list[str]
+    advice: list[str]
+
+
+@dataclass(frozen=True)
+class TrainReport:
+    photos: int
+    descriptors: int
+    words: int
+
+
+@dataclass(frozen=True)
+class UpdateReport:
+    added: int
+    refreshed: int
+    moved: int
+    dropped: int
+    """Photos that were deleted from the disk."""
+    removed: int
+    unchanged: int
+    skipped: int
+    other_files: int
+    images: int
+    """The photos in the index now."""
+    reasons: dict[str, str] = field(default_factory=dict)
+    """Why each skipped photo was skipped, by path."""
+    stored: list[str] = field(default_factory=list)
+    """Where the photos that were given in memory are now, in their order."""

@@ -1,0 +1,117 @@
+// What works on arrays without an index: SIFT, k-means and distances.
+
+#include "any_kmeans.h"
+#include "bow/base/bytes.h"
+#include "bow/extract/decode.h"
+#include "bow/extract/photo_file.h"
+#include "bow/search/distance.h"
+#include "bow/vocab/train.h"
+#include "call.h"
+
+namespace bow::python {
+namespace {
+
+/// Memory that NumPy can take over and write to.
+template <class T>
+py::bytearray writable(const std::vector<T>& values) {
+  const std::string_view bytes = bytes_of(values);
+  return {bytes.data(), bytes.size()};
+}
+
+Picture picture_of(const std::string& path, std::optional<Photo> photo, int side) {
+  if (!photo) return decode(PhotoFile(path).bytes(), side);
+  if (!photo->pixels) return decode(photo->bytes, side);
+  const Size full = photo->pixels->size();
+  return {bounded(std::move(*photo->pixels), side), full};
+}
+
+py::tuple sift(const Call& call, const std::string& name, const std::optional<py::buffer>& data) {
+  ExtractorSettings settings;
+  settings.max_side = INT32_MAX;  // alone, SIFT reduces a photo only when it is asked to
+  auto photo = data ? std::optional<Photo>(*data) : std::nullopt;
+  Features features;
+  call.run_brief(options_of(settings), [&] {
+    try {
+      const Picture picture = picture_of(name, std::move(photo), static_cast<int>(settings.max_side));
+      features = extract_features(to_grey(picture.image), settings);
+      const float across = static_cast<float>(picture.full.width) / static_cast<float>(features.size.width);
+      const float down = static_cast<float>(picture.full.height) / static_cast<float>(features.size.height);
+      for (Keypoint& point : features.keypoints)
+        point = {point.x * across, point.y * down, point.scale * across, point.angle, point.response};
+    } catch (const PhotoError& error) {
+      throw PhotoError("cannot use " + name + ": " + error.what());
+    }
+  });
+  return py::make_tuple(writable(features.keypoints), writable(features.descriptors));
+}
+
+py::tuple cluster(const Call& call, const py::buffer& points) {
+  const py::buffer_info array = points.request();
+  const auto length = static_cast<size_t>(array.shape.at(1));
+  TrainOptions chosen;
+  Clusters found;
+  call.run(options_of(chosen), [&](const Monitor& monitor) {
+    const KMeansOptions options{chosen.k, chosen.iterations, chosen.seed};
+    if (array.itemsize == 1) found = any_kmeans<uint8_t>({items<uint8_t>(array), length}, options, monitor);
+    if (array.itemsize == 4) found = any_kmeans<float>({items<float>(array), length}, options, monitor);
+    if (array.itemsize == 8) found = any_kmeans<double>({items<double>(array), length}, options, monitor);
+  });
+  return py::make_tuple(writable(found.centroids), writable(found.labels), found.distortion, found.rounding);
+}
+
+Named<Matrix> table_of(const py::buffer& buffer, const std::string& name) {
+  const py::buffer_info array = buffer.request();
+  Matrix table(array.shape.at(0), array.shape.at(1));
+  std::copy_n(items<double>(array).begin(), table.values.size(), table.values.begin());
+  return {std::move(table), name};
+}
+
+/// A vector is a table of one row.
+double array_distance(const Call& call, const py::buffer& a, const py::buffer& b,
+                      const std::optional<py::buffer>& matrix) {
+  const Named<Matrix> first = table_of(a, "a");
+  const Named<Matrix> second = table_of(b, "b");
+  const auto form = matrix ? std::optional(table_of(*matrix, "matrix")) : std::nullopt;
+  DistanceOptions options;
+  double distance = 0;
+  call.run_brief(options_of(options), [&] {
+    const Metric metric = options.metric.value();
+    if (form) require_takes_matrix(metric);
+    if (options.feature) throw UsageError("features are for photos; leave them out for numbers");
+    distance = metric == Metric::kEmd
+                   ? signature_distance(first, second)
+                   : vector_distance({first.value.values, first.name}, {second.value.values, second.name},
+                                     {.metric = metric, .p = options.p}, form);
+  });
+  return distance;
+}
+
+double distance_of_files(const Call& call, const Models& models, const std::string& a, const std::string& b) {
+  DistanceOptions options;
+  double distance = 0;
+  call.run(options_of(options),
+           [&](const Monitor& monitor) { distance = file_distance(a, b, options, models, monitor); });
+  return distance;
+}
+
+py::bytes png(const py::buffer& pixels) {
+  const Photo photo(pixels);
+  std::string bytes;
+  {
+    const py::gil_scoped_release released;
+    bytes = encode_png(photo.pixels.value());
+  }
+  return bytes;
+}
+
+}  // namespace
+
+void bind_arrays(py::module_& module) {
+  module.def("sift", sift);
+  module.def("kmeans", cluster);
+  module.def("array_distance", array_distance);
+  module.def("file_distance", distance_of_files);
+  module.def("png", png);
+}
+
+}  // namespace bow::python

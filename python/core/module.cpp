@@ -1,0 +1,45 @@
+// The extension bow._core. It only carries values across; bow/_core.pyi lists what it holds.
+
+#include "bow/extract/decode.h"
+#include "bow/invindex/models.h"
+#include "call.h"
+
+namespace bow::python {
+namespace {
+
+void raise(const char* type, const std::exception& error) {
+  PyErr_SetObject(py::module_::import("bow.errors").attr(type).ptr(), text(error.what()).ptr());
+}
+
+void translate(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(std::move(thrown));
+  } catch (const UsageError& error) {
+    raise("UsageError", error);
+  } catch (const PhotoError& error) {
+    raise("PhotoError", error);
+  } catch (const DamageError& error) {
+    raise("DamageError", error);
+  } catch (const BusyError& error) {
+    raise("BusyError", error);
+  } catch (const NoIndex& error) {
+    raise("NoIndexError", error);
+  } catch (const Error& error) {
+    raise("Error", error);
+  } catch (const fs::filesystem_error& error) {
+    raise("Error", error);
+  }
+}
+
+}  // namespace
+}  // namespace bow::python
+
+PYBIND11_MODULE(_core, module) {
+  using namespace bow::python;
+  py::register_local_exception_translator(translate);
+  module.attr("VERSION") = BOW_VERSION;
+  module.attr("MAX_PIXELS") = bow::kMaxPhotoPixels;
+  py::class_<Call>(module, "Call").def(py::init<Call::Keywords, py::object>());
+  bind_index(module);
+  bind_arrays(module);
+}
