@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""Search by the class token of facebook/dinov2-small, on the CPU: dinov2.py index|search PHOTOS WORK."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+from transformers import AutoModel
+
+MODEL = "facebook/dinov2-small"
+BATCH = 8
+
+
+def pixels(path: Path) -> torch.Tensor:
+    """The model's own preparation: the central 224 of 256 pixels, standardised."""
+    with Image.open(path) as photo:
+        side = min(photo.size) * 224 / 256
+        left, top = (photo.width - side) / 2, (photo.height - side) / 2
+        crop = photo.convert("RGB").resize(
+            (224, 224), Image.Resampling.BICUBIC, (left, top, left + side, top + side)
+        )
+    standard = (np.asarray(crop) / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
+    return torch.from_numpy(standard).float().permute(2, 0, 1)
+
+
+def main(job: str, photos: str, work: str) -> None:
+    paths = sorted(Path(photos).rglob("*.jpg"))
+    model = AutoModel.from_pretrained(MODEL).eval()
+    with torch.inference_mode():
+        batches = (
+            torch.stack([pixels(path) for path in paths[i : i + BATCH]]) for i in range(0, len(paths), BATCH)
+        )
+        vectors = torch.nn.functional.normalize(
+            torch.cat([model(batch).pooler_output.clone() for batch in batches])
+        ).numpy()
+    file = Path(work) / "index.npz"
+    if job == "index":
+        np.savez(file, vectors=vectors, paths=list(map(str, paths)))
+        return
+    stored = dict(np.load(file))
+    for path, row in zip(paths, vectors @ stored["vectors"].T, strict=True):
+        print(
+            json.dumps(
+                {
+                    "query": str(path),
+                    "results": [{"path": str(p)} for p in stored["paths"][np.argsort(-row)[:100]]],
+                }
+            )
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
