@@ -77,6 +77,7 @@ TEST_P(EveryExtractor, SharesOpenCvsAnglesAndBins) {
       cosines += cosine_between(*twin, reference.descriptors[i]);
     }
   }
+  // Adapting a region turns it and changes what it covers, so fewer have a twin.
   const bool affine = GetParam() == Extractor::kVlFeatAffine;
   EXPECT_GT(twins / static_cast<double>(reference.keypoints.size()), affine ? 0.2
                                                                      : GetParam() == Extractor::kVlFeat
