@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "bow/base/envelope.h"
 #include "bow/base/text.h"
 #include "bow/invindex/training.h"
@@ -51,7 +53,8 @@ std::vector<std::string> check_models(const Models& models) {
       try {
         step();
       } catch (const Error& error) {
-        damage.emplace_back(error.what());
+        if (std::find(damage.begin(), damage.end(), error.what()) == damage.end())
+          damage.emplace_back(error.what());
       }
     };
     Manifest manifest;

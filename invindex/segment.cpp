@@ -42,6 +42,15 @@ Segment::Segment(const fs::path& file) : file_(file), map_(file) {
     }
   }
   if (header_.photos > kMaxSegmentPhotos) damaged("it claims too many photos");
+  const auto holds = [&](format::Section section, uint64_t count, size_t each) {
+    return header_.sections[section].size == count * each;
+  };
+  if (!holds(format::kPhotos, size(), sizeof(format::PhotoEntry)) ||
+      !holds(format::kWordCounts, size(), sizeof(uint32_t)) ||
+      !holds(format::kAppearances, size(), sizeof(Appearance)) ||
+      !holds(format::kListStarts, words() + 1, sizeof(uint32_t))) {
+    damaged("a section has the wrong size");
+  }
 }
 
 void Segment::damaged(std::string_view cause) const {
