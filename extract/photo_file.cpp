@@ -23,6 +23,10 @@ constexpr auto kRawExtensions = std::to_array<std::string_view>(
     {"3fr", "arw", "cr2", "cr3", "crw", "dcr", "dng", "erf", "iiq", "kdc", "mef", "mos", "mrw",
      "nef", "nrw", "orf", "pef", "raf", "raw", "rw2", "rwl", "sr2", "srf", "srw", "x3f"});
 
+// A library may have one of these beside every photo, and opening them all would slow every build.
+constexpr auto kCompanionExtensions = std::to_array<std::string_view>(
+    {"aae", "avi", "dop", "json", "m4v", "mkv", "mov", "mp4", "mts", "pp3", "xml", "xmp"});
+
 bool has_extension(std::string_view path, std::span<const std::string_view> extensions) {
   const size_t dot = path.rfind('.');
   if (dot == std::string_view::npos) return false;
@@ -57,6 +61,7 @@ bool has_photo_name(std::string_view path) {
 
 bool may_be_photo(const std::string& path) {
   if (has_photo_name(path)) return true;
+  if (has_extension(path, kCompanionExtensions)) return false;
   constexpr size_t kHeadBytes = 256;
   std::string head;
   try {

@@ -44,6 +44,7 @@ Changes find_changes(const Snapshot& generation, const Survey& disk, const PathS
     if (stamp == 0 && (is_wanted || disk.everything)) stamp = stamp_of(*path);
     if (photo && (stamp == 0 || stamp == generation.identity(*photo).stamp)) {
       ++changes.unchanged;
+      if (stamp == 0 && disk.everything && !covers(disk.read, *path)) changes.missing.push_back(*path);
     } else if (stamp == 0) {
       changes.out_of_reach.push_back(*path);
     } else if (photo || is_wanted || disk.named.contains(*path) || may_be_photo(*path)) {

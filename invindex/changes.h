@@ -19,6 +19,8 @@ struct Changes {
   size_t other_files = 0;  ///< that are no photos
   /// Photos that belong in the generation, are not in it, and cannot be reached.
   std::vector<std::string> out_of_reach;
+  /// Indexed photos outside every folder that were looked for in vain.
+  std::vector<std::string> missing;
 };
 
 /// `wanted` are photos that belong in the generation wherever they lie, unless they are known to be deleted.

@@ -8,4 +8,7 @@ namespace bow {
 /// rewritten a handful of times at most, and a part that has lost a fifth of its photos is rewritten alone.
 std::vector<size_t> choose_merge(std::span<const Part> parts);
 
+/// About how many merges are still to come.
+size_t merges_ahead(std::span<const Part> parts);
+
 }  // namespace bow

@@ -42,7 +42,13 @@ std::vector<std::shared_ptr<const Segment>> staged_segments(const Models& models
   std::vector<std::shared_ptr<const Segment>> segments;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(models.staging(), error)) {
-    if (!entry.path().filename().native().starts_with("segment-")) continue;
+    if (!entry.path().filename().native().starts_with("segment-")) {
+      // Workers hold no lock, so only its age shows that an unfinished file's writer has died.
+      const bool old =
+          entry.last_write_time(error) < fs::file_time_type::clock::now() - std::chrono::hours(24);
+      if (old && entry.path().native().ends_with(AtomicFile::kSuffix)) fs::remove(entry.path(), error);
+      continue;
+    }
     try {
       auto segment = std::make_shared<const Segment>(entry.path());
       if (entry.path().filename() != segment_name(segment->id())) segment->damaged("it is another segment");

@@ -90,6 +90,12 @@ std::vector<std::string> synchronise(Writer& writer, size_t generation, const Su
                                      UpdateReport& report, const Monitor& monitor) {
   const PathSet wanted = wanted_in(writer, generation);
   Changes changes = find_changes(writer.generations[generation], disk, wanted);
+  if (!changes.missing.empty()) {
+    monitor.notice(
+        fmt::format("cannot find {} added by name, such as {}: kept in the index; take out with --remove "
+                    "what is gone for good",
+                    counted(changes.missing.size(), "photo"), changes.missing[0]));
+  }
   for (std::string& path : ingest(writer, generation, changes, report, monitor)) {
     if (wanted.contains(path)) changes.out_of_reach.push_back(std::move(path));
   }

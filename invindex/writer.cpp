@@ -58,9 +58,10 @@ void Writer::remove(size_t generation, std::span<const PhotoId> photos) {
 
 void Writer::tidy(const Monitor& monitor) {
   for (Snapshot& snapshot : generations) {
-    while (!monitor.cancelled()) {
+    for (size_t done = 0; !monitor.cancelled(); ++done) {
       const std::vector<size_t> chosen = choose_merge(snapshot.parts());
       if (chosen.empty()) break;
+      monitor.progress("Merging", done, done + std::max<size_t>(1, merges_ahead(snapshot.parts())));
       std::vector<Selection> selections;
       std::vector<Part> parts;
       for (size_t i = 0; i < snapshot.parts().size(); ++i) {

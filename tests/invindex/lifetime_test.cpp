@@ -179,6 +179,15 @@ TEST_F(Staging, LeavesOutWhatChangedOrWasRemovedSince) {
   EXPECT_EQ(best_for(20), "photos/1.jpg");
 }
 
+TEST_F(Staging, SweepsTheUnfinishedFileOfADeadWorkerOnly) {
+  const std::string fresh = root.write("models/index/staged/.1.partial", "");
+  const std::string stale = root.write("models/index/staged/.2.partial", "");
+  fs::last_write_time(stale, fs::last_write_time(stale) - std::chrono::hours(48));
+  build({"photos"});
+  EXPECT_TRUE(fs::exists(fresh));
+  EXPECT_FALSE(fs::exists(stale));
+}
+
 TEST_F(Staging, DiscardsDamagedSegmentsAndThoseOfAnotherVocabulary) {
   stage({"photos/0.jpg"});
   fs::resize_file(*fs::directory_iterator(models.staging()), 1000);

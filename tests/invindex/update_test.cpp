@@ -67,6 +67,9 @@ TEST_F(Updates, NamingPhotosAddsAndDropsOnlyInTheFoldersRead) {
   EXPECT_THAT(indexed(), ElementsAre("a/0.jpg", "a/1.jpg", "b/1.jpg", "single.jpg"));
   paint("single.jpg", 21);
   EXPECT_EQ(build().refreshed, 1);
+  erase("single.jpg");
+  build();
+  EXPECT_THAT(said, HasSubstr("cannot find 1 photo added by name"));
   EXPECT_THAT(indexed(), ElementsAre("a/1.jpg", "b/1.jpg", "single.jpg"));
 }
 
