@@ -25,6 +25,13 @@ using Shorts = hn::Vec<I16>;
 /// Lanes of 32 bits. Only targets of a fixed width are compiled.
 constexpr size_t kLanes = hn::MaxLanes(F32());
 
+/// The sum of each two neighbouring products.
+HWY_INLINE Ints pair_products(Shorts left, Shorts right) {
+  Ints odd = hn::Zero(I32());
+  const Ints even = hn::ReorderWidenMulAccumulate(I32(), left, right, hn::Zero(I32()), odd);
+  return hn::RearrangeToOddPlusEven(even, odd);
+}
+
 // dot_accumulate adds to each 32-bit lane the dot product of the DotLeft and DotRight numbers packed in it.
 #if HWY_TARGET == HWY_AVX3_DL
 using DotLeft = uint8_t;
@@ -38,10 +45,7 @@ HWY_INLINE Ints dot_accumulate(Ints sum, Ints left, Ints right) {
 using DotLeft = int16_t;
 using DotRight = int16_t;
 HWY_INLINE Ints dot_accumulate(Ints sum, Ints left, Ints right) {
-  Ints odd = hn::Zero(I32());
-  const Ints even = hn::ReorderWidenMulAccumulate(I32(), hn::BitCast(I16(), left), hn::BitCast(I16(), right),
-                                                  hn::Zero(I32()), odd);
-  return sum + hn::RearrangeToOddPlusEven(even, odd);
+  return sum + pair_products(hn::BitCast(I16(), left), hn::BitCast(I16(), right));
 }
 #endif
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <hwy/targets.h>
+#include <malloc.h>
 
 #include <fstream>
 #include <numeric>
@@ -116,7 +117,8 @@ std::array<double, 2> repeatability_and_matching(const Features& a, const Featur
 void measure_quality(const std::string& name, const ExtractorSettings& settings, const fs::path& sequences) {
   std::array<double, 2> sums{};
   double pairs = 0;
-  for (const fs::path folder : fs::directory_iterator(sequences)) {
+  for (const fs::directory_entry& sequence : fs::directory_iterator(sequences)) {
+    const fs::path& folder = sequence.path();
     const auto features = [&](int n) {
       return extract_features(to_grey(decode(read_file(folder / fmt::format("img{}.jpg", n)), 4096).image),
                               settings);
@@ -146,6 +148,9 @@ int main(int argc, char** argv) {
   command.text("sequences", "DIR", sequences, "Folders of img1.jpg to img6.jpg and H1to2p to H1to6p");
   return command.run(argc, argv, [&] {
     limit_threads(1);
+    // OpenCV allocates its pyramid anew for each photo, and is at its fastest if the heap keeps the pages.
+    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 1 << 30);
     std::vector<std::string> files;
     std::vector<Image> photos;
     for (const std::string& path : list_photos(names, "models", {})) {

@@ -2,6 +2,7 @@
 """Times extraction and indexing beside OpenCV, and the three commands beside an OpenCV + FAISS script."""
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -84,6 +85,8 @@ def time_commands(folder: Path, work: Path) -> None:
 
 
 def main() -> None:
+    # OpenCV is at its fastest if the heap keeps the pages of its pyramids.
+    os.environ |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(1 << 30)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path, help="a folder of JPEGs")
     parser.add_argument("--sequences", type=Path, help="the Oxford sequences, to measure repeatability")

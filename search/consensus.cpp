@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "bow/base/buckets.h"
+
 namespace bow {
 namespace {
 
@@ -21,40 +23,45 @@ constexpr float kDrift = 0.25F;
 
 float squared_distance(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
 
-bool turns_and_scales_alike(const Tentative& a, const Tentative& b, int slack) {
-  const auto turn =
-      static_cast<unsigned>(a.angle_steps - b.angle_steps + kAngleSlack + slack) % Place::kAngleSteps;
-  return (static_cast<int>(static_cast<int>(turn) <= 2 * (kAngleSlack + slack)) &
-          static_cast<int>(std::abs(a.scale_steps - b.scale_steps) <= kScaleSlack + slack)) != 0;
-}
-
 float scale_of(const Tentative& pair) {
   return std::exp2(static_cast<float>(pair.scale_steps) / Place::kScaleStepsPerOctave);
 }
 
+size_t turn_of(int angle_steps) { return static_cast<unsigned>(angle_steps) % Place::kAngleSteps; }
+
+/// With a little more slack than a proposal gets, since perspective turns and scales unevenly.
+bool turns_and_scales_alike(const Tentative& a, const Tentative& b) {
+  constexpr int kMore = 2;
+  return turn_of(a.angle_steps - b.angle_steps + kAngleSlack + kMore) <= size_t{2} * (kAngleSlack + kMore) &&
+         std::abs(a.scale_steps - b.scale_steps) <= kScaleSlack + kMore;
+}
+
 /// The pairs that the similarity of `seed` explains, weighted by how well it can be expected to.
-void support_of(const Tentative& seed, std::span<const Tentative> pairs, std::vector<uint32_t>& alike,
-                std::vector<WeightedPair>& support) {
-  size_t count = 0;
-  for (uint32_t i = 0; i < pairs.size(); ++i) {
-    alike[count] = i;
-    count += static_cast<size_t>(turns_and_scales_alike(pairs[i], seed, 0));
-  }
+std::span<const WeightedPair> support_of(const Tentative& seed, std::span<const Tentative> pairs,
+                                         const Buckets& by_turn, std::vector<WeightedPair>& buffer) {
   const float scale = scale_of(seed);
   const float angle =
       static_cast<float>(seed.angle_steps) * 2 * std::numbers::pi_v<float> / Place::kAngleSteps;
   const float cos = scale * std::cos(angle);
   const float sin = scale * std::sin(angle);
-  support.clear();
-  for (const uint32_t i : std::span(alike).first(count)) {
-    const float dx = pairs[i].from.x - seed.from.x;
-    const float dy = pairs[i].from.y - seed.from.y;
+  buffer.resize(pairs.size() + 1);
+  size_t count = 0;
+  // The turns within the slack are one run of by_turn, which may wrap around.
+  size_t at = by_turn.starts[turn_of(seed.angle_steps - kAngleSlack)];
+  size_t end = by_turn.starts[turn_of(seed.angle_steps + kAngleSlack) + 1];
+  for (end += end <= at ? pairs.size() : 0; at < end; ++at) {
+    const Tentative& pair = pairs[by_turn.members[at < pairs.size() ? at : at - pairs.size()]];
+    const float dx = pair.from.x - seed.from.x;
+    const float dy = pair.from.y - seed.from.y;
     const float error =
-        squared_distance({seed.to.x + cos * dx - sin * dy, seed.to.y + sin * dx + cos * dy}, pairs[i].to);
+        squared_distance({seed.to.x + cos * dx - sin * dy, seed.to.y + sin * dx + cos * dy}, pair.to);
     const float allowed =
         kTolerance * kTolerance * scale + kDrift * kDrift * scale * scale * (dx * dx + dy * dy);
-    if (error <= allowed) support.push_back({pairs[i].from, pairs[i].to, 9 / allowed});
+    buffer[count] = {pair.from, pair.to, 9 / allowed};
+    count += static_cast<size_t>(error <= allowed) &
+             static_cast<size_t>(std::abs(pair.scale_steps - seed.scale_steps) <= kScaleSlack);
   }
+  return std::span(buffer).first(count);
 }
 
 /// The places of one photo that have an inlier already.
@@ -77,7 +84,7 @@ std::vector<Tentative> inliers_of(const Homography& map, const Tentative& seed,
   Taken from;
   Taken to;
   for (const Tentative& pair : pairs) {
-    if (!(squared_distance(map(pair.from), pair.to) <= allowed) || !turns_and_scales_alike(pair, seed, 2))
+    if (!(squared_distance(map(pair.from), pair.to) <= allowed) || !turns_and_scales_alike(pair, seed))
       continue;
     if (map.depth(pair.from) <= 0 || from[pair.from] || to[pair.to]) continue;
     from.take(pair.from);
@@ -122,11 +129,12 @@ Consensus refit(const Tentative& seed, std::vector<WeightedPair> support, std::s
 }  // namespace
 
 Consensus find_consensus(std::span<const Tentative> pairs) {
-  std::vector<uint32_t> alike(pairs.size() + 1);
-  std::vector<WeightedPair> support;
+  const Buckets by_turn(pairs.size(), Place::kAngleSteps,
+                        [&](size_t i) { return turn_of(pairs[i].angle_steps); });
+  std::vector<WeightedPair> buffer;
   std::vector<std::pair<ptrdiff_t, size_t>> proposals;
   for (size_t seed = 0; seed < std::min(kProposals, pairs.size()); ++seed) {
-    support_of(pairs[seed], pairs, alike, support);
+    const auto support = support_of(pairs[seed], pairs, by_turn, buffer);
     if (support.size() >= kLeastSupport) proposals.emplace_back(-std::ssize(support), seed);
     if (seed >= 4 && 2 * support.size() > pairs.size()) break;
   }
@@ -140,8 +148,8 @@ Consensus find_consensus(std::span<const Tentative> pairs) {
         squared_distance(best.map(seed.from), seed.to) <= kTolerance * kTolerance * scale_of(seed))
       continue;
     ++tried;
-    support_of(seed, pairs, alike, support);
-    Consensus consensus = refit(seed, support, pairs);
+    const auto support = support_of(seed, pairs, by_turn, buffer);
+    Consensus consensus = refit(seed, {support.begin(), support.end()}, pairs);
     if (consensus.inliers.size() > best.inliers.size()) best = std::move(consensus);
   }
   return best;

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "bow/search/colour.h"
 
 namespace bow {
 namespace {
@@ -40,11 +41,7 @@ void standardise(Scores& scores, std::span<const PhotoId> photos) {
 }
 
 float colour_points(const Appearance& a, const Appearance& b) {
-  const auto dot = [](const auto& x, const auto& y) {
-    return static_cast<float>(std::transform_reduce(x.begin(), x.end(), y.begin(), 0U));
-  };
-  const float cosine =
-      dot(a.colour, b.colour) / std::sqrt(dot(a.colour, a.colour) * dot(b.colour, b.colour) + 1);
+  const float cosine = colour_similarity(a, b);
   return kColourPoints * cosine * cosine * cosine;
 }
 

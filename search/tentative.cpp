@@ -1,7 +1,6 @@
 #include "bow/search/tentative.h"
 
 #include <algorithm>
-#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bow/search/tentative.cpp"
@@ -12,27 +11,53 @@
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 
-/// For each feature of `photo`: distance << 24 | the nearest of the query's features with its word.
-void nearest_signatures_kernel(const Layout& query, const uint32_t* starts, const Layout& photo,
-                               uint32_t* nearest) {
-  const U64 d;
-  const hn::RebindToSigned<U64> di;
+// Of 64 bits. Where a word holds several of the query's features, chance has more tries.
+constexpr uint32_t kMostDifferingBits = 24;
+constexpr uint32_t kMostDifferingBitsInCrowds = 21;
+constexpr uint32_t kCrowd = 6;
+constexpr int kRivalMargin = 4;
+
+void tentative_kernel(const Layout& query, Frame query_frame, const uint32_t* starts, const Layout& photo,
+                      Frame frame, std::vector<Tentative>& pairs) {
+  const hn::RebindToSigned<U64> d;
   constexpr size_t kStep = kLanes / 2;
-  const auto nothing = hn::Set(di, INT32_MAX);
-  for (size_t j = 0; j < photo.signatures.size(); ++j) {
+  // Calls `visit` with distance << 24 | index for the query's features that share the word of the photo's
+  // feature j.
+  const auto compare = [&](size_t j, const auto& visit) HWY_ATTR {
     const WordId word = photo.feature_words[j];
-    const auto signature = hn::Set(d, photo.signatures[j]);
-    const auto end = hn::Set(di, starts[word + 1]);
-    auto best = nothing;
+    const auto signature = hn::Set(U64(), photo.signatures[j]);
     size_t i = starts[word];
     do {  // most lists fit one vector, and the signatures are padded, so there is no branch to miss
       const auto distances =
-          hn::BitCast(di, hn::PopulationCount(hn::LoadU(d, query.signatures.data() + i) ^ signature));
-      const auto index = hn::Iota(di, 0) + hn::Set(di, static_cast<int64_t>(i));
-      best = hn::Min(best, hn::IfThenElse(index < end, hn::ShiftLeft<24>(distances) | index, nothing));
+          hn::BitCast(d, hn::PopulationCount(hn::LoadU(U64(), query.signatures.data() + i) ^ signature));
+      const auto index = hn::Iota(d, 0) + hn::Set(d, static_cast<int64_t>(i));
+      visit(hn::IfThenElse(index < hn::Set(d, starts[word + 1]), hn::ShiftLeft<24>(distances) | index,
+                           hn::Set(d, INT32_MAX)));
       i += kStep;
     } while (i < starts[word + 1]);
-    nearest[j] = static_cast<uint32_t>(hn::GetLane(hn::MinOfLanes(di, best)));
+  };
+  std::vector<std::pair<uint32_t, uint32_t>> close(photo.signatures.size() + 1);
+  size_t count = 0;
+  for (uint32_t j = 0; j < photo.signatures.size(); ++j) {
+    auto best = hn::Set(d, INT32_MAX);
+    compare(j, [&](auto keys) HWY_ATTR { best = hn::Min(best, keys); });
+    close[count] = {j, static_cast<uint32_t>(hn::GetLane(hn::MinOfLanes(d, best)))};
+    const WordId word = photo.feature_words[j];
+    const uint32_t most =
+        starts[word + 1] - starts[word] < kCrowd ? kMostDifferingBits : kMostDifferingBitsInCrowds;
+    count += static_cast<size_t>(close[count].second >> 24 <= most);
+  }
+  pairs.reserve(count);
+  for (const auto& [j, key] : std::span(close).first(count)) {
+    const auto distance = static_cast<int>(key >> 24);
+    const auto bar = hn::Set(d, int64_t{distance + kRivalMargin + 1} << 24);
+    size_t rivals = 0;
+    compare(j, [&](auto keys) HWY_ATTR { rivals += hn::CountTrue(d, keys < bar); });
+    const Place from = query.places[key & 0xffffff];
+    const Place to = photo.places[j];
+    pairs.push_back({query_frame(from), frame(to), to.scale_step() - from.scale_step(),
+                     to.angle_step() - from.angle_step(), photo.feature_words[j], distance,
+                     static_cast<int>(rivals)});
   }
 }
 
@@ -44,17 +69,7 @@ HWY_AFTER_NAMESPACE();
 
 namespace bow {
 
-HWY_EXPORT(nearest_signatures_kernel);
-
-namespace {
-
-// Of 64 bits. Where a word holds several of the query's features, chance has more tries.
-constexpr int kMostDifferingBits = 24;
-constexpr int kMostDifferingBitsInCrowds = 21;
-constexpr uint32_t kCrowd = 6;
-constexpr int kRivalMargin = 4;
-
-}  // namespace
+HWY_EXPORT(tentative_kernel);
 
 Frame::Frame(Size size)
     : pixels(static_cast<float>(std::max({size.width, size.height, 1}))),
@@ -69,25 +84,8 @@ Matcher::Matcher(const Layout& query, Frame frame, size_t words)
 }
 
 std::vector<Tentative> Matcher::match(const Layout& photo, Frame frame) const {
-  std::vector<uint32_t> nearest(photo.signatures.size());
-  HWY_DYNAMIC_DISPATCH(nearest_signatures_kernel)(query_, starts_.data(), photo, nearest.data());
   std::vector<Tentative> pairs;
-  for (size_t j = 0; j < nearest.size(); ++j) {
-    const auto distance = static_cast<int>(nearest[j] >> 24);
-    const WordId word = photo.feature_words[j];
-    if (distance >
-        (starts_[word + 1] - starts_[word] < kCrowd ? kMostDifferingBits : kMostDifferingBitsInCrowds))
-      continue;
-    int rivals = 0;
-    for (uint32_t i = starts_[word]; i < starts_[word + 1]; ++i) {
-      rivals += static_cast<int>(std::popcount(query_.signatures[i] ^ photo.signatures[j]) <=
-                                 distance + kRivalMargin);
-    }
-    const Place from = query_.places[nearest[j] & 0xffffff];
-    const Place to = photo.places[j];
-    pairs.push_back({frame_(from), frame(to), to.scale_step() - from.scale_step(),
-                     to.angle_step() - from.angle_step(), word, distance, rivals});
-  }
+  HWY_DYNAMIC_DISPATCH(tentative_kernel)(query_, frame_, starts_.data(), photo, frame, pairs);
   const Buckets order(pairs.size(), 64,
                       [&](size_t i) { return pairs[i].distance + 3 * std::min(pairs[i].rivals - 1, 4); });
   std::vector<Tentative> sorted(pairs.size());

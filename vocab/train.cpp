@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "bow/base/bytes.h"
+#include "bow/base/huge_pages.h"
 #include "bow/base/parallel.h"
 #include "bow/base/random.h"
 #include "bow/extract/decode.h"
@@ -76,7 +77,8 @@ SamplePlan plan_sample(std::span<const std::string> photos, const TrainOptions& 
 std::vector<Descriptor> sample_descriptors(const SamplePlan& plan, const TrainOptions& options,
                                            const Monitor& monitor) {
   std::vector<Descriptor> sample;
-  sample.reserve(std::min(plan.descriptors, plan.photos.size() * options.extractor.max_features));
+  reserve_on_huge_pages(sample,
+                        std::min(plan.descriptors, plan.photos.size() * options.extractor.max_features));
   std::atomic<bool> full = false;
   const auto read = [&](size_t i) -> Finish {
     std::vector<Descriptor> taken;

@@ -47,11 +47,12 @@ void accumulate_cells(const Patches& patches, Floats* histogram) {
   static const auto weights = axis_weights();
   for (size_t i = 0; i < kDescriptorSize; ++i) histogram[i] = splat(0);
   for (int row = 0; row < kSamples; ++row) {
-    Patches::Gradient gradients[kSamples];
+    Patches::Offset offsets[kSamples];
     for (int column = 0; column < kSamples; ++column) {
-      gradients[column] =
-          patches.at(kCellWidth * cells_from_centre(column), kCellWidth * cells_from_centre(row));
+      offsets[column] = {kCellWidth * cells_from_centre(column), kCellWidth * cells_from_centre(row)};
     }
+    Patches::Gradient gradients[kSamples];
+    patches.sample(offsets, gradients);
     for (int direction = 0; direction < kDirections; ++direction) {
       Floats votes[kSamples];
 #pragma GCC unroll 32

@@ -21,50 +21,57 @@ constexpr float kPeakRatio = 0.8F;
 constexpr float kSpacing = 0.5F;
 constexpr int kSteps = 8;
 
-struct Tap {
-  float u;
-  float v;
-  float weight;
-};
-
-std::vector<Tap> disc_of_taps() {
-  std::vector<Tap> taps;
-  for (int row = -kSteps; row <= kSteps; ++row) {
-    for (int column = -kSteps; column <= kSteps; ++column) {
-      if (row * row + column * column > kSteps * kSteps) continue;
-      const float u = static_cast<float>(column) * kSpacing;
-      const float v = static_cast<float>(row) * kSpacing;
-      taps.push_back({u, v, std::exp(-(u * u + v * v) / (2 * kWindow * kWindow))});
+struct Disc {
+  Disc() {
+    for (int row = -kSteps; row <= kSteps; ++row) {
+      for (int column = -kSteps; column <= kSteps; ++column) {
+        if (row * row + column * column > kSteps * kSteps) continue;
+        const float u = static_cast<float>(column) * kSpacing;
+        const float v = static_cast<float>(row) * kSpacing;
+        offsets.push_back({u, v});
+        weights.push_back(std::exp(-(u * u + v * v) / (2 * kWindow * kWindow)));
+      }
     }
   }
-  return taps;
-}
+
+  std::vector<Patches::Offset> offsets;
+  std::vector<float> weights;
+};
 
 /// The smoothed histogram of gradient directions, bin after bin.
 void direction_histograms(const Patches& patches, float (*smooth)[kLanes]) {
-  static const std::vector<Tap> taps = disc_of_taps();
-  // A lane's bins are adjacent here, so that one two-lane addition shares a vote between two of them.
-  float votes[kLanes][kBins + 2] = {};
-  HWY_ALIGN int32_t bins[kLanes];
-  HWY_ALIGN float shares[2 * kLanes];
+  static const Disc disc;
+  // Each bin holds what it keeps and what it owes the next, so that a vote is one addition of two lanes.
+  float votes[kLanes][kBins + 1][2] = {};
+  constexpr size_t kRun = Patches::kMostOffsets;
   const hn::FixedTag<float, 2> pair;
-  for (const Tap& tap : taps) {
-    const Patches::Gradient gradient = patches.at(tap.u, tap.v);
-    const Floats position = (splat(8) - gradient.direction) * splat(kBins / 8.0F);
-    const Floats bin = hn::Floor(position);
-    const Floats vote = gradient.magnitude * splat(tap.weight);
-    const Floats upper = vote * (position - bin);
-    hn::Store(hn::NearestInt(bin), I32(), bins);
-    hn::StoreInterleaved2(vote - upper, upper, F32(), shares);
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      float* target = votes[lane] + bins[lane];
-      hn::StoreU(hn::LoadU(pair, target) + hn::LoadU(pair, shares + 2 * lane), pair, target);
+  for (size_t first = 0; first < disc.offsets.size(); first += kRun) {
+    const size_t count = std::min(kRun, disc.offsets.size() - first);
+    Patches::Gradient gradients[kRun];
+    patches.sample(std::span(disc.offsets).subspan(first, count), gradients);
+    HWY_ALIGN int32_t bins[kRun][kLanes];
+    HWY_ALIGN float shares[kRun][2 * kLanes];
+    for (size_t i = 0; i < count; ++i) {
+      const Floats position = (splat(8) - gradients[i].direction) * splat(kBins / 8.0F);
+      const Floats bin = hn::Floor(position);
+      const Floats vote = gradients[i].magnitude * splat(disc.weights[first + i]);
+      const Floats upper = vote * (position - bin);
+      hn::Store(hn::NearestInt(bin), I32(), bins[i]);
+      hn::StoreInterleaved2(vote - upper, upper, F32(), shares[i]);
+    }
+    for (size_t i = 0; i < count; ++i) {
+#pragma GCC unroll 16
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        float* target = votes[lane][bins[i][lane]];
+        hn::StoreU(hn::LoadU(pair, target) + hn::LoadU(pair, shares[i] + 2 * lane), pair, target);
+      }
     }
   }
   HWY_ALIGN float raw[kBins][kLanes];
   for (size_t lane = 0; lane < kLanes; ++lane) {
-    votes[lane][0] += votes[lane][kBins];
-    for (int bin = 0; bin < kBins; ++bin) raw[bin][lane] = votes[lane][bin];
+    for (int bin = 0; bin < kBins; ++bin)
+      raw[bin][lane] = votes[lane][bin][0] + votes[lane][(bin + kBins - 1) % kBins][1];
+    raw[0][lane] += votes[lane][kBins][0];  // a whole turn
   }
   for (int bin = 0; bin < kBins; ++bin) {
     Floats sum = splat(0);

@@ -19,7 +19,7 @@ namespace bow::HWY_NAMESPACE {
 class Patches {
  public:
   /// Lanes past the end of `keypoints` repeat the last one.
-  Patches(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints) : memory_(space.memory()) {
+  Patches(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints) {
     for (size_t lane = 0; lane < kLanes; ++lane) {
       const Keypoint& point = keypoints[std::min(lane, keypoints.size() - 1)];
       const auto [octave, plane] = space.level_of(point.scale);
@@ -29,7 +29,7 @@ class Patches {
       sin_[lane] = std::sin(point.angle) * point.scale / octave.pixel_size;
       last_x_[lane] = static_cast<float>(plane.width - 2);
       last_y_[lane] = static_cast<float>(plane.height - 2);
-      start_[lane] = static_cast<int32_t>(plane.pixels - memory_);
+      pixels_[lane] = plane.pixels;
       stride_[lane] = plane.stride;
     }
   }
@@ -39,26 +39,52 @@ class Patches {
     Floats direction;  ///< in eighths of a turn, against the keypoint's own sense of angles
   };
 
-  /// The gradients at `u` sigmas along each keypoint's direction and `v` across it.
-  HWY_INLINE Gradient at(float u, float v) const {
+  /// In sigmas along each keypoint's direction, and across it.
+  struct Offset {
+    float u;
+    float v;
+  };
+
+  static constexpr size_t kMostOffsets = 20;
+
+  /// The gradient amid the block of four pixels that is nearest to each offset.
+  HWY_INLINE void sample(std::span<const Offset> offsets, Gradient* gradients) const {
     const Floats cos = hn::Load(F32(), cos_);
     const Floats sin = hn::Load(F32(), sin_);
-    const Floats x = hn::Floor(hn::MulAdd(cos, splat(u), hn::NegMulAdd(sin, splat(v), hn::Load(F32(), x_))));
-    const Floats y = hn::Floor(hn::MulAdd(sin, splat(u), hn::MulAdd(cos, splat(v), hn::Load(F32(), y_))));
-    const Floats column = hn::Min(hn::Max(x, splat(0)), hn::Load(F32(), last_x_));
-    const Floats row = hn::Min(hn::Max(y, splat(0)), hn::Load(F32(), last_y_));
-    const Ints stride = hn::Load(I32(), stride_);
-    const Ints index = hn::Load(I32(), start_) + hn::NearestInt(row) * stride + hn::NearestInt(column);
-    // One gather fetches two neighbouring pixels, so two give the gradient amid a block of four.
-    const auto* pairs = reinterpret_cast<const int32_t*>(memory_);
-    const Ints upper = hn::GatherOffset(I32(), pairs, index + index);
-    const Ints lower = hn::GatherOffset(I32(), pairs, hn::ShiftLeft<1>(index + stride));
-    const Ints falling = hn::ShiftRight<16>(lower) - hn::ShiftRight<16>(hn::ShiftLeft<16>(upper));
-    const Ints rising = hn::ShiftRight<16>(upper) - hn::ShiftRight<16>(hn::ShiftLeft<16>(lower));
-    const Floats dx = hn::ConvertTo(F32(), falling + rising);
-    const Floats dy = hn::ConvertTo(F32(), falling - rising);
-    return {hn::IfThenElseZero(hn::And(x == column, y == row), hn::Sqrt(hn::MulAdd(dx, dx, dy * dy))),
-            direction_in_eighths(hn::MulAdd(dx, cos, dy * sin), hn::NegMulAdd(dy, cos, dx * sin))};
+    HWY_ALIGN int32_t indices[kMostOffsets][kLanes];
+    for (size_t i = 0; i < offsets.size(); ++i) {
+      const Floats u = splat(offsets[i].u);
+      const Floats v = splat(offsets[i].v);
+      const Floats x = hn::Floor(hn::MulAdd(cos, u, hn::NegMulAdd(sin, v, hn::Load(F32(), x_))));
+      const Floats y = hn::Floor(hn::MulAdd(sin, u, hn::MulAdd(cos, v, hn::Load(F32(), y_))));
+      const Floats column = hn::Min(hn::Max(x, splat(0)), hn::Load(F32(), last_x_));
+      const Floats row = hn::Min(hn::Max(y, splat(0)), hn::Load(F32(), last_y_));
+      hn::Store(hn::NearestInt(row) * hn::Load(I32(), stride_) + hn::NearestInt(column), I32(), indices[i]);
+      gradients[i].magnitude = hn::IfThenElseZero(hn::And(x == column, y == row), splat(1));
+    }
+    // Plain loads of two pixels each. Gather instructions are slower than these on most CPUs.
+    HWY_ALIGN int32_t pairs[kMostOffsets][2][kLanes];
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      const int16_t* upper = pixels_[lane];
+      const int16_t* lower = upper + stride_[lane];
+#pragma GCC unroll 6
+      for (size_t i = 0; i < offsets.size(); ++i) {
+        const int32_t index = indices[i][lane];
+        hwy::CopyBytes<4>(upper + index, &pairs[i][0][lane]);
+        hwy::CopyBytes<4>(lower + index, &pairs[i][1][lane]);
+      }
+    }
+    for (size_t i = 0; i < offsets.size(); ++i) {
+      const Ints upper = hn::Load(I32(), pairs[i][0]);
+      const Ints lower = hn::Load(I32(), pairs[i][1]);
+      const Ints falling = hn::ShiftRight<16>(lower) - hn::ShiftRight<16>(hn::ShiftLeft<16>(upper));
+      const Ints rising = hn::ShiftRight<16>(upper) - hn::ShiftRight<16>(hn::ShiftLeft<16>(lower));
+      const Floats dx = hn::ConvertTo(F32(), falling + rising);
+      const Floats dy = hn::ConvertTo(F32(), falling - rising);
+      gradients[i].magnitude *= hn::Sqrt(hn::MulAdd(dx, dx, dy * dy));
+      gradients[i].direction =
+          direction_in_eighths(hn::MulAdd(dx, cos, dy * sin), hn::NegMulAdd(dy, cos, dx * sin));
+    }
   }
 
  private:
@@ -68,9 +94,9 @@ class Patches {
   HWY_ALIGN float sin_[kLanes];
   HWY_ALIGN float last_x_[kLanes];
   HWY_ALIGN float last_y_[kLanes];
-  HWY_ALIGN int32_t start_[kLanes];
+
   HWY_ALIGN int32_t stride_[kLanes];
-  const int16_t* memory_;
+  const int16_t* pixels_[kLanes];
 };
 
 }  // namespace bow::HWY_NAMESPACE

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 
+#include "bow/base/huge_pages.h"
 #include "bow/extract/sift/blur.h"
 #include "bow/extract/sift/extrema.h"
 
@@ -51,7 +52,10 @@ void ScaleSpace::lay_out(Size size) {
     for (int layer = 0; layer < kLayers; ++layer) place(octave.layers[layer], kRingRows[layer]);
   }
 
-  if (memory_.size() < total + kRowAlignment) memory_.assign(total + kRowAlignment, 0);
+  if (memory_.size() < total + kRowAlignment) {
+    reserve_on_huge_pages(memory_, total + kRowAlignment);
+    memory_.resize(total + kRowAlignment);
+  }
   void* start = memory_.data();
   size_t space = memory_.size() * sizeof(int16_t);
   std::align(kRowAlignment * sizeof(int16_t), total * sizeof(int16_t), start, space);

@@ -55,9 +55,6 @@ class ScaleSpace {
   };
   Level level_of(float scale) const;
 
-  /// Every plane lies after this.
-  const int16_t* memory() const { return memory_.data(); }
-
  private:
   void lay_out(Size size);
   void advance(size_t octave, int layer, int rows, const Image& grey);

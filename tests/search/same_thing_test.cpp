@@ -8,6 +8,7 @@
 #include "bow/extract/decode.h"
 #include "bow/extract/opencv.h"
 #include "bow/invindex/training.h"
+#include "bow/search/colour.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
 #include "bow/tests/support/sample_photos.h"
@@ -190,6 +191,18 @@ TEST(SameThing, TentativePairsAreTheSameOnEveryTarget) {
     EXPECT_EQ(pairs.size(), layout.places.size());
     for (const Tentative& pair : pairs) ASSERT_EQ(pair.distance, 0);
   });
+}
+
+TEST(SameThing, ColourSimilarityIsTheCosineOnEveryTarget) {
+  Random random(1);
+  Appearance a;
+  Appearance b;
+  for (Appearance* look : {&a, &b}) std::generate(look->colour.begin(), look->colour.end(), std::ref(random));
+  const auto dot = [](const Appearance& x, const Appearance& y) {
+    return std::inner_product(x.colour.begin(), x.colour.end(), y.colour.begin(), 0.0);
+  };
+  on_every_target(
+      [&] { EXPECT_NEAR(colour_similarity(a, b), dot(a, b) / std::sqrt(dot(a, a) * dot(b, b)), 1e-6); });
 }
 
 TEST(Homography, IsRecoveredFromPointsAndStaysASimilarityOnALine) {

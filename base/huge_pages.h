@@ -1,0 +1,23 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <memory>
+#include <vector>
+
+namespace bow {
+
+/// Empties `values` and reserves room on huge pages, where the system grants them. Scattered reads then miss
+/// the TLB far less, and first touches take one fault in 512.
+template <class T>
+void reserve_on_huge_pages(std::vector<T>& values, size_t count) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  values = std::vector<T>();
+  values.reserve(count);
+  void* start = values.data();
+  size_t bytes = count * sizeof(T);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    ::madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+}  // namespace bow
