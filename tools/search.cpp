@@ -16,7 +16,10 @@ std::string headline(const Answer& answer, const SearchOptions& options) {
   if (answer.results.empty()) return "no match; the index is empty";
   if (!options.features.empty()) return "the photos that look most alike";
   if (!answer.verified) return "the nearest photos, not verified";
-  if (matches == 0) return "no match. These are only the nearest photos:";
+  if (matches == 0) {
+    return fmt::format("no match{}. These are only the nearest photos:",
+                       options.mirror ? "" : " (--mirror also tries the mirror image)");
+  }
   const bool full = static_cast<size_t>(matches) == options.top;
   return fmt::format("{} {}{}", matches, matches == 1 ? "match" : "matches",
                      full ? "; a larger --top may show more" : "");
