@@ -14,6 +14,7 @@ from urllib.parse import urlencode, urlsplit
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("BOW_BIN", ROOT / "build/bin")).resolve()
 SAMPLES = Path("/usr/share/doc/opencv-doc/examples/data")
+THREADS = ["--threads", os.environ["BOW_THREADS"]] if "BOW_THREADS" in os.environ else []
 TOKEN = "sixteen-letters!"
 PATIENCE = 120  # seconds; only a failure takes this long
 # Nothing inherited may lock the server, or send its requests through a proxy.
@@ -26,7 +27,7 @@ def sample(name):
 
 def run(folder, command, *arguments, check=True):
     return subprocess.run(
-        [BIN / f"bow-{command}", *arguments],
+        [BIN / f"bow-{command}", *THREADS, *arguments],
         cwd=folder,
         env=ENVIRONMENT,
         capture_output=True,
@@ -72,9 +73,8 @@ class Server:
     def __init__(self, folder, *arguments, environment=()):
         self.folder = folder
         self.uploads = folder / "models/uploads"
-        threads = ["--threads", os.environ["BOW_THREADS"]] if "BOW_THREADS" in os.environ else []
         self.process = subprocess.Popen(
-            [BIN / "bow-serve", "--port", "0", *threads, *arguments],
+            [BIN / "bow-serve", "--port", "0", *THREADS, *arguments],
             cwd=folder,
             env=ENVIRONMENT | dict(environment),
             stdout=subprocess.PIPE,

@@ -60,9 +60,9 @@ def test_searches_stay_right_while_the_collection_changes(server):
 
 def test_searches_stay_right_while_a_build_changes_the_vocabulary(server):
     copy_samples(server.folder, {"photos/new.jpg": "blox.jpg"})
-    run(server.folder, "train", "--k", "500", "--threads", "1")
+    run(server.folder, "train", "--k", "500")
     with ThreadPoolExecutor(1) as pool:
-        build = pool.submit(run, server.folder, "build-index", "--threads", "1")
+        build = pool.submit(run, server.folder, "build-index")
         finished = False
         while not finished:
             finished = build.done()
