@@ -66,7 +66,7 @@ def group_of(path: str | Path) -> str:
 
 
 def score(photo_set: Path, answers: Iterable[Any], half: int | None = None) -> float:
-    """The set's own figure: NS for objects, P20 for categories, and otherwise mAP. A half is every second group."""
+    """NS for objects, P20 for categories, and otherwise mAP. A half is every second group."""
     sizes = Counter(map(group_of, photos_in(photo_set / "images")))
     groups = sorted(sizes)[half::2] if half is not None else sizes
     queries = [query.parts[-3:] for query in photos_in(queries_of(photo_set)) if group_of(query) in groups]

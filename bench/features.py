@@ -14,9 +14,10 @@ from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
-import bow as library
 from common import BIN, bow, photos_in, print_head, print_row
 from PIL import Image
+
+import bow as library
 
 COLOUR_METRICS = (
     "cosine l1 l2 minkowski chebyshev intersection chi2 pearson kl hamming jaccard quadratic mahalanobis emd"

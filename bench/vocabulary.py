@@ -52,7 +52,7 @@ class Bench:
             f"FAISS {faiss.__version__}",
             theirs,
         )
-        # Each gets the sample that bow-train would give it: 256 descriptors for each word of a tree, or each word.
+        # bow-train gives k-means 256 descriptors for each word, and a forest as many for each leaf of a tree.
         kmeans = self.ours(256 * 2560, "--k", 2560)[0]
         print_ratio(
             "Forest, 2,560 words, s", self.ours(256 * 512, "--method", "rpforest")[0], "our k-means", kmeans

@@ -10,9 +10,9 @@ std::string class_of(const std::string& path) {
 
 Classification classify(const Answer& answer) {
   // Squared, so that one clear match outweighs several bare ones. "Unknown" competes as one more label.
-  constexpr double kUnknownEvidence = 7;
+
   std::map<std::string, double> votes;
-  double total = kUnknownEvidence * kUnknownEvidence;
+  double total = double{kLeastEvidence} * kLeastEvidence;
   for (const Result& result : answer.results) {
     if (!result.verdict.match) continue;
     const double vote = double{result.verdict.evidence} * result.verdict.evidence;

@@ -45,19 +45,13 @@ std::string answer_section(const Answer& answer, const SearchOptions& options) {
   std::vector<std::string> figures(answer.results.size());
   parallel_for(figures.size(), [&](size_t i) { figures[i] = result_figure(answer.results[i]); });
   // Look-alikes keep their order. Otherwise the matches stand apart.
-  const bool judged =
-      answer.verified && options.features.empty() && options.metric.value_or(Metric::kAsmk) == Metric::kAsmk;
+  const bool judged = answer.verified && options.seeks_same_thing();
   std::string first;
   std::string rest;
   for (size_t i = 0; i < figures.size(); ++i)
     (!judged || answer.results[i].verdict.match ? first : rest) += figures[i];
 
-  std::vector<Point> region;
-  if (options.region) {
-    const auto at = [](int64_t x, int64_t y) { return Point{static_cast<float>(x), static_cast<float>(y)}; };
-    const auto [x, y, width, height] = *options.region;
-    region = {at(x, y), at(x + width, y), at(x + width, y + height), at(x, y + height)};
-  }
+  const std::vector<Point> region = options.region ? corners_of(*options.region) : std::vector<Point>();
   std::string html = fmt::format(
       R"(<h2>{}</h2><div class="grid"><figure>{}<figcaption><b>Query</b></figcaption></figure>{}</div>)",
       html_escaped(answer.query), html_thumbnail(answer.query, kThumbnailSide, region), first);

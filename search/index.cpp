@@ -92,7 +92,7 @@ Answer Index::search(const Query& query, const SearchOptions& options, const Wor
   const std::vector<PhotoId> candidates =
       options.under.empty() ? snapshot().photos() : photos_under(options.under);
   std::vector<Ranked> ranking;
-  if (options.features.empty() && options.metric.value_or(Metric::kAsmk) == Metric::kAsmk) {
+  if (options.seeks_same_thing()) {
     const WordScorer here = [&](const Bag& bag) { return asmk_scores(snapshot(), bag); };
     ranking = rank_same_thing(snapshot(), query, candidates, options, score_words ? score_words : here);
   } else {

@@ -17,6 +17,11 @@ struct WeightedFeature {
 };
 
 struct SearchOptions {
+  /// Whether this is the default search, rather than one by given features or a given measure.
+  bool seeks_same_thing() const {
+    return features.empty() && metric.value_or(Metric::kAsmk) == Metric::kAsmk;
+  }
+
   size_t top = 10;
   std::optional<Rect> region;  ///< of the query, in pixels of the full-size photo
   bool mirror = false;         ///< also look for the mirror image

@@ -72,7 +72,7 @@ Query query_from_bytes(std::string_view bytes, const Vocabulary& vocabulary, con
         std::clamp(side * nominal_side(full) / nominal_side({area.width, area.height}), side, kLargestDecode);
   }
   Query query = query_from_picture(decode(bytes, static_cast<int>(side)), vocabulary, options);
-  if (!options.region) query.content = checksum(bytes);
+  query.content = checksum(bytes);
   return query;
 }
 

@@ -18,7 +18,7 @@ struct Query {
   Rect area;  ///< what the views show, in pixels of the full-size photo
   std::vector<View> views;
   Appearance appearance;
-  uint64_t content = 0;  ///< the checksum of the file, if the query is all of one
+  uint64_t content = 0;  ///< the checksum of its file, if it has one
   bool stored = false;   ///< its words come from the index, not from its pixels
 };
 

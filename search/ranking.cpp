@@ -47,7 +47,7 @@ void verify_all(const Verifier& verifier, std::span<Ranked> ranking) {
   });
   float best = 0;
   for (const Ranked& ranked : ranking) {
-    if (!verifier.is_query(ranked.photo)) best = std::max(best, ranked.verdict.evidence);
+    if (!ranked.verdict.copy) best = std::max(best, ranked.verdict.evidence);
   }
   for (Ranked& ranked : ranking) {
     if (!is_overshadowed(ranked.verdict, best)) continue;

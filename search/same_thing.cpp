@@ -45,6 +45,8 @@ float colour_points(const Appearance& a, const Appearance& b) {
   return kColourPoints * cosine * cosine * cosine;
 }
 
+bool is_match(const Ranked& ranked) { return ranked.verdict.match; }
+
 class Search {
  public:
   Search(const Snapshot& snapshot, const Query& query, std::span<const PhotoId> candidates,
@@ -108,11 +110,14 @@ class Search {
       verified = std::min(pool.size(), verified + block);
       const auto done = pool.first(verified);
       verify_all(verifier, done);
-      const auto is_match = [](const Ranked& ranked) { return ranked.verdict.match; };
+
       const auto matches = static_cast<size_t>(std::count_if(done.begin(), done.end(), is_match));
       const auto latest = done.last(std::min(verified, block / 2));
       const bool still_coming = std::any_of(latest.begin(), latest.end(), is_match);
-      const bool second_look = matches == 0 && verified == block;
+      const bool second_look =
+          verified == block && std::none_of(done.begin(), done.end(), [&](const Ranked& ranked) {
+            return is_match(ranked) && !verifier.is_query(ranked.photo);
+          });
       if (!(still_coming || second_look) || matches >= std::max(kLeastMatchesSought, options_.top)) break;
     }
     return verified;

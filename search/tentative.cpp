@@ -16,6 +16,7 @@ constexpr uint32_t kMostDifferingBits = 24;
 constexpr uint32_t kMostDifferingBitsInCrowds = 21;
 constexpr uint32_t kCrowd = 6;
 constexpr int kRivalMargin = 4;
+constexpr size_t kRivalsOfAPattern = 8;  // a feature that repeats so often tells nothing of where it lies
 
 void tentative_kernel(const Layout& query, Frame query_frame, const uint32_t* starts, const Layout& photo,
                       Frame frame, std::vector<Tentative>& pairs) {
@@ -53,6 +54,7 @@ void tentative_kernel(const Layout& query, Frame query_frame, const uint32_t* st
     const auto bar = hn::Set(d, int64_t{distance + kRivalMargin + 1} << 24);
     size_t rivals = 0;
     compare(j, [&](auto keys) HWY_ATTR { rivals += hn::CountTrue(d, keys < bar); });
+    if (rivals >= kRivalsOfAPattern) continue;
     const Place from = query.places[key & 0xffffff];
     const Place to = photo.places[j];
     pairs.push_back({query_frame(from), frame(to), to.scale_step() - from.scale_step(),

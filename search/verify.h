@@ -5,10 +5,14 @@
 
 namespace bow {
 
+/// The evidence of a bare match. Unrelated photos reach about 5.
+constexpr float kLeastEvidence = 7;
+
 /// What geometry says of one photo.
 struct Verdict {
   bool match = false;  ///< it shows the same object or place
   bool mirrored = false;
+  bool copy = false;  ///< it is the query's own picture, perhaps resized or saved again
   int inliers = 0;
   float evidence =
       0;  ///< the inliers, with those that could be chance, a pattern or a logo counting for less
@@ -18,8 +22,11 @@ struct Verdict {
 };
 
 /// Whether a match owes itself to something that the photos merely share, such as a logo or a backdrop: it is
-/// slight, covers little, and another photo has far more evidence.
+/// slight, covers little, and another view has far more evidence.
 bool is_overshadowed(const Verdict& verdict, float best_evidence);
+
+/// In the order of an outline.
+std::vector<Point> corners_of(Rect area);
 
 /// A point of the query, and the same point in a photo.
 struct Correspondence {
@@ -40,7 +47,7 @@ class Verifier {
  private:
   struct Fit {
     Consensus consensus;
-    bool mirrored = false;
+    Verdict verdict;
   };
   Fit best_fit(PhotoId photo) const;
 

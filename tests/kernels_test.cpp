@@ -85,7 +85,7 @@ TEST(Kernels, VotesFollowTheSelectivityFunction) {
       std::vector<double> expected(65535);
       for (size_t i = 0; i < length; ++i) {
         photos.push_back(static_cast<LocalId>(65534 - 90 * (length - 1 - i)));
-        signatures.push_back({query[0] ^ (random() & random()), query[1] ^ (random() | (i % 2 * random()))});
+        signatures.push_back({query[0] ^ (random() >> 32), query[1] ^ (random() | (i % 2 * random()))});
         const double u =
             1 -
             (std::popcount(signatures[i][0] ^ query[0]) + std::popcount(signatures[i][1] ^ query[1])) / 64.0;

@@ -19,7 +19,7 @@ struct Sample {
   int y;
   int x;
 
-  auto operator<=>(const Sample&) const = default;
+  auto operator<=>(const Sample&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// Finds the extrema of one octave's differences of Gaussians, row by row from kBorder on.

@@ -56,9 +56,9 @@ TEST(Appearance, ShapeKnowsWhereAnEdgeIsAndWhichWayItFaces) {
 TEST(Appearance, TextureIgnoresBrightnessButNotGrain) {
   Image dark = noise({192, 192}, 1);
   as_mat(dark) &= 127;
-  Image bright = dark;
-  as_mat(bright) += 100;
-  Image smooth = dark;
+  Image bright(dark.size(), dark.channels);
+  cv::add(as_mat(dark), 100, as_mat(bright));
+  Image smooth(dark.size(), dark.channels);
   cv::blur(as_mat(dark), as_mat(smooth), {9, 9});
   const auto gap = [](const Image& a, const Image& b) {
     return cv::norm(describe_appearance(a).texture, describe_appearance(b).texture, cv::NORM_INF);
