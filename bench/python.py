@@ -15,8 +15,11 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would hold FAISS back
-    os.environ.pop(name, None)
+# FAISS's wheel has an OpenBLAS that takes its slowest kernel on a CPU newer than itself.
+os.environ.pop("OPENBLAS_L2_SIZE", None)
+for flag, kernel in (("avx2", "Haswell"), ("avx512bw", "SkylakeX")):
+    if flag in Path("/proc/cpuinfo").read_text().split():
+        os.environ["OPENBLAS_CORETYPE"] = kernel
 
 import numpy as np  # noqa: E402
 from numpy.typing import NDArray  # noqa: E402
