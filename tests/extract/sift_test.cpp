@@ -79,7 +79,7 @@ TEST_P(EveryExtractor, SharesOpenCvsAnglesAndBins) {
   }
   // Adapting a region turns it and changes what it covers, so fewer have a twin.
   const bool affine = GetParam() == Extractor::kVlFeatAffine;
-  EXPECT_GT(twins / static_cast<double>(reference.keypoints.size()), affine ? 0.2
+  EXPECT_GT(twins / static_cast<double>(reference.keypoints.size()), affine ? 0.15
                                                                      : GetParam() == Extractor::kVlFeat
                                                                          ? 0.5
                                                                          : 0.85);

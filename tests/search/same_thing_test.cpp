@@ -182,6 +182,39 @@ TEST(SameThing, ASharedLogoIsNoMatch) {
   EXPECT_EQ(matches_in(library.search(branded(3))), 0);
 }
 
+TEST(SameThing, AWatermarkIsNoMatchButASmallThingOnABlankGroundIs) {
+  const auto marked = [](Image image) {
+    as_mat(resized(to_rgb(sample_pixels("box.png")), {180, 124}))
+        .copyTo(as_mat(image)(cv::Rect(440, 330, 180, 124)));
+    return image;
+  };
+  Image blank({640, 480}, 3);
+  as_mat(blank) = cv::Scalar::all(255);
+  const Image home = resized(sample_pixels("home.jpg"), {640, 480});
+  EXPECT_EQ(matches_in(Library({{"a.jpg", encode_jpeg(marked(home))}})
+                           .search(marked(resized(sample_pixels("baboon.jpg"), {640, 480})))),
+            0);
+  expect_found(Library({{"a.jpg", encode_jpeg(marked(blank))}}).search(resized(marked(blank), {480, 360})),
+               "a.jpg");
+}
+
+TEST(SameThing, TheQuerysOwnPictureOvershadowsNothing) {
+  const Verdict faint{.match = true, .evidence = 10, .coverage = 0.3F};
+  const Library library(real_photos());
+  const Query query = library.index->query(sample_photo("messi5.jpg"), {});
+  for (const bool copy : {false, true}) {
+    std::vector<Ranked> ranking = {{0, 0, {}, {.match = true, .copy = copy, .evidence = 500}, true},
+                                   {1, 0, {}, faint, true}};
+    verify_all(Verifier(library.index->snapshot(), query), ranking);
+    EXPECT_EQ(ranking[1].verdict.match, copy);
+  }
+  EXPECT_TRUE(library.search(resized(sample_pixels("messi5.jpg"), {274, 171})).results[0].verdict.copy);
+  EXPECT_TRUE(library.index->search(sample_photo("messi5.jpg"), {.region = Rect{9, 9, 200, 200}})
+                  .results[0]
+                  .verdict.copy);
+  EXPECT_FALSE(library.search(sample_pixels("graf1.png")).results[0].verdict.copy);
+}
+
 TEST(SameThing, TentativePairsAreTheSameOnEveryTarget) {
   const Query query = query_from_pixels(painted_image(1), *builtin_vocabulary(), {});
   const Layout& layout = query.views[0].layout;
