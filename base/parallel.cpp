@@ -16,6 +16,12 @@ namespace {
 
 std::atomic<size_t> thread_limit = 0;
 
+std::atomic<size_t> callers = 0;  // within run_within_thread_limit
+thread_local bool is_caller = false;
+
+/// Once callers fill most cores by themselves, helping each other only costs them hand-offs.
+bool runs_alone() { return thread_count() == 1 || (is_caller && 2 * callers > thread_count()); }
+
 // Enough to keep the other threads busy while one job is slow, or its Finish writes a segment.
 constexpr size_t kJobsInFlightPerThread = 64;
 
@@ -42,13 +48,17 @@ void with_threads(size_t threads, const std::function<void()>& work) {
 }
 
 void run_within_thread_limit(const std::function<void()>& work) {
-  if (thread_count() == 1) return work();
+  struct Caller {
+    Caller() { ++callers, is_caller = true; }
+    ~Caller() { --callers, is_caller = false; }
+  } const caller;
+  if (runs_alone()) return work();
   static tbb::task_arena arena(static_cast<int>(thread_count()));
   arena.execute(work);
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
-  if (count <= 1 || thread_count() == 1) {
+  if (count <= 1 || runs_alone()) {
     for (size_t i = 0; i < count; ++i) work(i);
     return;
   }
@@ -62,7 +72,7 @@ void parallel_runs(size_t count, size_t run, const std::function<void(size_t, si
 
 void parallel_ordered(size_t count, const std::function<Finish(size_t)>& work,
                       const std::function<bool()>& stop) {
-  if (count <= 1 || thread_count() == 1) {
+  if (count <= 1 || runs_alone()) {
     for (size_t i = 0; i < count && !stop(); ++i) work(i)();
     return;
   }
