@@ -15,9 +15,12 @@ BENCH = Path(__file__).resolve().parent
 BIN = Path(os.environ.get("BOW_BIN", BENCH.parent / "build/bin"))
 DEBIAN_PYTHON = "/usr/bin/python3"
 
-# Settings that would hold a peer's BLAS back.
-for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
-    os.environ.pop(variable, None)
+# The OpenBLAS in FAISS's wheel takes its slowest kernel on a CPU newer than itself. It reads these as it
+# loads, so import this module first.
+os.environ.pop("OPENBLAS_L2_SIZE", None)
+for flag, kernel in (("avx2", "Haswell"), ("avx512bw", "SkylakeX")):
+    if flag in Path("/proc/cpuinfo").read_text().split():
+        os.environ["OPENBLAS_CORETYPE"] = kernel
 
 
 @dataclass

@@ -5,7 +5,6 @@ Build with -DBOW_PYTHON=ON, and run with PYTHONPATH=build/python. Each figure is
 """
 
 import argparse
-import os
 import shutil
 import subprocess
 import tempfile
@@ -15,18 +14,14 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-# FAISS's wheel has an OpenBLAS that takes its slowest kernel on a CPU newer than itself.
-os.environ.pop("OPENBLAS_L2_SIZE", None)
-for flag, kernel in (("avx2", "Haswell"), ("avx512bw", "SkylakeX")):
-    if flag in Path("/proc/cpuinfo").read_text().split():
-        os.environ["OPENBLAS_CORETYPE"] = kernel
+from common import BIN
 
-import numpy as np  # noqa: E402
-from numpy.typing import NDArray  # noqa: E402
+# isort: split
+import numpy as np
+from numpy.typing import NDArray
 
-import bow  # noqa: E402
+import bow
 
-BIN = Path(os.environ.get("BOW_BIN", Path(__file__).parent.parent / "build/bin"))
 Job = Callable[[], object]
 
 

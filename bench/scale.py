@@ -24,8 +24,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import BIN
 
-BIN = Path(os.environ.get("BOW_BIN", Path(__file__).parents[1] / "build/bin"))
 WORDS = 65536
 Figures = dict[str, Any]
 

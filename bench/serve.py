@@ -25,7 +25,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-BIN = Path(os.environ.get("BOW_BIN", Path(__file__).resolve().parents[1] / "build/bin"))
+from common import BIN
 
 
 class Client:

@@ -67,13 +67,14 @@ class Bench:
     def fastest_approximate(self, centres: Any) -> tuple[str, Any]:
         """The set-up that assigns fastest while it loses no more than a percent to the exact assignment."""
         points, exact = self.points[:20_000].astype(np.float32), self.distortion(centres)
+        tuner: Any = faiss.ParameterSpace()
         found = []
         for name, setting in APPROXIMATE.items():
             index = faiss.index_factory(128, name)
             index.train(centres)
             index.add(centres)
             for effort in (2, 3, 4, 6, 8, 12, 16, 24, 32, 64):
-                faiss.ParameterSpace().set_index_parameters(
+                tuner.set_index_parameters(
                     index, f"{setting}={effort}" + ",k_factor_rf=4" * ("RFlat" in name)
                 )
                 start = time.perf_counter()

@@ -52,7 +52,7 @@ def unit(rows: Any) -> Any:
 def index(paths: list[Path], descriptors: list[Any], file: Path) -> None:
     import faiss
 
-    kmeans = faiss.Kmeans(128, WORDS, niter=10)
+    kmeans: Any = faiss.Kmeans(128, WORDS, niter=10)
     kmeans.train(np.concatenate(descriptors))
     counts = histograms(kmeans.centroids, descriptors)
     idf = np.log((len(paths) + 1) / ((counts > 0).sum(axis=0) + 0.5)).astype(np.float32)
