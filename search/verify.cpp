@@ -42,23 +42,24 @@ float evidence_of(std::span<const Tentative> inliers, float coverage) {
 /// Whether the photos share a mark and little else. A logo or a stamp is tiny in both. A watermark may be
 /// larger, but lies at the very same place. Either is a small share of the features, unlike a thing on a
 /// blank ground.
-bool is_mere_mark(std::span<const Tentative> inliers, float coverage, size_t fewer_features) {
+bool is_mere_mark(std::span<const Tentative> inliers, float coverage, float share) {
   constexpr float kTiny = 0.15F;
   constexpr float kSamePlace = 0.003F;
   const auto in_place =
       static_cast<size_t>(std::count_if(inliers.begin(), inliers.end(), [](const Tentative& pair) {
         return std::hypot(pair.from.x - pair.to.x, pair.from.y - pair.to.y) < kSamePlace;
       }));
-  return 4 * inliers.size() < fewer_features &&
-         coverage < (2 * in_place > inliers.size() ? kFullCoverage : kTiny);
+  return share < 0.25F && coverage < (2 * in_place > inliers.size() ? kFullCoverage : kTiny);
 }
 
 }  // namespace
 
 bool is_overshadowed(const Verdict& verdict, float best_evidence) {
   constexpr float kBeyondDoubt = 25;
-  constexpr float kWholePhoto = 0.7F;  // a thumbnail has little evidence too, but all over
-  return verdict.evidence < std::min(kBeyondDoubt, best_evidence / 10) && verdict.coverage < kWholePhoto;
+  constexpr float kTellingShare =
+      0.15F;  // a thumbnail has little evidence too, but that is much of all it has
+  return verdict.evidence < std::min(kBeyondDoubt, best_evidence / 10) && !verdict.copy &&
+         verdict.share < kTellingShare;
 }
 
 Verifier::Verifier(const Snapshot& snapshot, const Query& query)
@@ -79,13 +80,13 @@ Verifier::Fit Verifier::best_fit(PhotoId photo) const {
     Verdict& verdict = fit.verdict;
     verdict.mirrored = view.mirrored;
     verdict.inliers = static_cast<int>(inliers.size());
-    verdict.coverage =
-        std::max(coverage_of(inliers, &Tentative::from, frame_), coverage_of(inliers, &Tentative::to, frame));
-    verdict.evidence = evidence_of(inliers, verdict.coverage);
     const size_t features = std::accumulate(view.bag.counts.begin(), view.bag.counts.end(), size_t{0});
-    if (is_mere_mark(inliers, verdict.coverage, std::min(features, layout.places.size()))) {
-      verdict.evidence = std::min(verdict.evidence, 1.0F);
-    }
+    verdict.share =
+        static_cast<float>(inliers.size()) / static_cast<float>(std::min(features, layout.places.size()));
+    const float coverage =
+        std::max(coverage_of(inliers, &Tentative::from, frame_), coverage_of(inliers, &Tentative::to, frame));
+    verdict.evidence = evidence_of(inliers, coverage);
+    if (is_mere_mark(inliers, coverage, verdict.share)) verdict.evidence = std::min(verdict.evidence, 1.0F);
     if (verdict.evidence >= best.verdict.evidence) best = std::move(fit);
   }
   return best;

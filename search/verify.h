@@ -15,14 +15,14 @@ struct Verdict {
   bool copy = false;  ///< it is the query's own picture, perhaps resized or saved again
   int inliers = 0;
   float evidence =
-      0;  ///< the inliers, with those that could be chance, a pattern or a logo counting for less
-  float coverage = 0;  ///< how widely they spread over one of the photos; 1 is evenly over all of it
+      0;            ///< the inliers, with those that could be chance, a pattern or a logo counting for less
+  float share = 0;  ///< the inliers over the features of whichever photo has fewer
   /// For a match, the corners of the query in the photo: top left, top right, bottom right, bottom left.
   std::vector<Point> outline;
 };
 
 /// Whether a match owes itself to something that the photos merely share, such as a logo or a backdrop: it is
-/// slight, covers little, and another view has far more evidence.
+/// slight, explains little of either, and another view has far more evidence.
 bool is_overshadowed(const Verdict& verdict, float best_evidence);
 
 /// In the order of an outline.

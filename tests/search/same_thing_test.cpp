@@ -199,7 +199,7 @@ TEST(SameThing, AWatermarkIsNoMatchButASmallThingOnABlankGroundIs) {
 }
 
 TEST(SameThing, TheQuerysOwnPictureOvershadowsNothing) {
-  const Verdict faint{.match = true, .evidence = 10, .coverage = 0.3F};
+  const Verdict faint{.match = true, .evidence = 10, .share = 0.01F};
   const Library library(real_photos());
   const Query query = library.index->query(sample_photo("messi5.jpg"), {});
   for (const bool copy : {false, true}) {
