@@ -35,6 +35,8 @@ class Patches {
   }
 
   struct Gradient {
+    HWY_INLINE Gradient() {}  // an implicit one would lack the target's attributes
+
     Floats magnitude;  ///< zero outside the image
     Floats direction;  ///< in eighths of a turn, against the keypoint's own sense of angles
   };

@@ -26,17 +26,18 @@ using Tile = std::array<std::array<double, kTileColumns>, kTileRows>;
 HWY_INLINE void multiply_tile(Rows<double> left, size_t first, const double* panel, size_t depth,
                               Tile& tile) {
   std::array<const double*, kTileRows> rows;
-  std::array<std::array<Doubles, 2>, kTileRows> sums;
+  Doubles sums[kTileRows][2];
   for (size_t i = 0; i < kTileRows; ++i) {
     rows[i] = left[std::min(first + i, left.size() - 1)].data();
-    sums[i] = {hn::Zero(kTag), hn::Zero(kTag)};
+    sums[i][0] = sums[i][1] = hn::Zero(kTag);
   }
   for (size_t k = 0; k < depth; ++k, panel += kTileColumns) {
     const Doubles low = hn::LoadU(kTag, panel);
     const Doubles high = hn::LoadU(kTag, panel + kWidth);
     for (size_t i = 0; i < kTileRows; ++i) {
       const Doubles factor = hn::Set(kTag, rows[i][k]);
-      sums[i] = {hn::MulAdd(factor, low, sums[i][0]), hn::MulAdd(factor, high, sums[i][1])};
+      sums[i][0] = hn::MulAdd(factor, low, sums[i][0]);
+      sums[i][1] = hn::MulAdd(factor, high, sums[i][1]);
     }
   }
   for (size_t i = 0; i < kTileRows; ++i) {
