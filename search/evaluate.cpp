@@ -61,12 +61,16 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
 
   Evaluation evaluation;
   for (const std::string& path : paths) {
-    const std::string label = class_of(path);
-    evaluation.outcomes.push_back({path, label, index.find(path), class_sizes[label], {}, {1}});
+    const std::optional<PhotoId> self = index.find(path);
+    const std::string label = self ? classes[*self] : class_of(path);
+    evaluation.outcomes.push_back({path, label, self, class_sizes[label], {}, {1}});
   }
   auto next = evaluation.outcomes.begin();
   const auto score = [&](const Answer& answer) {
-    while (next->query != answer.query) ++next;  // past the skipped ones
+    const auto end = evaluation.outcomes.end();
+    // Past the skipped ones.
+    next = std::find_if(next, end, [&](const Outcome& outcome) { return outcome.query == answer.query; });
+    if (next == end) throw Error("the photos have changed since they were indexed; run bow-build-index");
     for (const Result& result : answer.results) next->ranking.push_back(result.photo);
     next->figures = figures_of(*next, classes);
     ++next;

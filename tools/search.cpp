@@ -10,6 +10,8 @@
 namespace bow {
 namespace {
 
+constexpr size_t kMostQueriesOnAPage = 250;  // each brings a thumbnail for every result
+
 std::string headline(const Answer& answer, const SearchOptions& options) {
   const auto matches = std::count_if(answer.results.begin(), answer.results.end(),
                                      [](const Result& result) { return result.verdict.match; });
@@ -69,10 +71,13 @@ int main(int argc, char** argv) {
     const auto show = [&](Answer answer) {
       command.console.print(json ? to_json(answer) + '\n' : (count > 0 ? "\n" : "") + table(answer, options));
       ++count;
-      if (!html.empty()) answers.push_back(std::move(answer));
+      if (!html.empty() && count <= kMostQueriesOnAPage) answers.push_back(std::move(answer));
     };
     const size_t failed = index.search_all(queries, options, show, command.console.monitor());
     if (!html.empty()) write_atomically(html, results_page(answers, options));
+    if (!html.empty() && count > answers.size()) {
+      command.console.say(fmt::format("note: {} shows the first {} queries", html, answers.size()));
+    }
     if (count > 1)
       command.console.say(
           fmt::format("Searched for {} photos in {:.1f} s.", count, command.console.seconds()));

@@ -115,6 +115,11 @@ std::shared_ptr<const Vocabulary> learn_vocabulary(std::span<const Descriptor> s
         fmt::format("the photos have {} descriptors, fewer than the {} words; add photos or lower --k",
                     sample.size(), options.k));
   }
+  if (sample.size() < kPerWordPastTheLimit * options.k) {
+    monitor.notice(fmt::format(
+        "{} descriptors are few for {} words, which weakens their signatures; leave --k out, or add photos",
+        sample.size(), options.k));
+  }
   VocabularyParts parts{options.extractor, {}, random_axes(options.seed), {}, {}};
   if (options.method == Method::kForest) {
     parts.forest = grow_forest(Vectors(sample), options.forest, options.seed, parts.centres, monitor);
