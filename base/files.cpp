@@ -15,9 +15,6 @@ namespace {
 
 void sync_parent(const fs::path& path) { File(fs::absolute(path).parent_path(), O_RDONLY).sync(); }
 
-/// An absolute path works even if the current folder has been deleted.
-fs::path from_root(const fs::path& path) { return path.is_absolute() ? path : fs::current_path() / path; }
-
 fs::path temporary_beside(const fs::path& path) {
   std::random_device device;
   return path.parent_path() / fmt::format(".{:08x}{:08x}{}", device(), device(), AtomicFile::kSuffix);
@@ -139,26 +136,6 @@ void make_folder(const fs::path& path) {
   if (fs::create_directories(path, error)) sync_parent(absolute_path(path));
   if (error)
     throw Error(fmt::format("cannot create the folder {}: {}", path.string(), reason_and_remedy(error)));
-}
-
-bool is_under(std::string_view path, std::string_view folder) {
-  return path.starts_with(folder) &&
-         (path.size() == folder.size() || folder == "/" || path[folder.size()] == '/');
-}
-
-std::string absolute_path(const fs::path& path) {
-  std::string text = from_root(path).lexically_normal().string();
-  if (text.size() > 1 && text.back() == '/') text.pop_back();
-  return text;
-}
-
-std::string real_path(const fs::path& path) {
-  const fs::path whole = from_root(path);
-  std::error_code error;
-  const fs::path real = fs::is_directory(whole, error)
-                            ? fs::canonical(whole, error)
-                            : fs::weakly_canonical(whole.parent_path(), error) / whole.filename();
-  return absolute_path(error ? whole : real);
 }
 
 }  // namespace bow

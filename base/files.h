@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+
 #include <string>
 #include <string_view>
 
-namespace bow {
+#include "bow/base/paths.h"
 
-namespace fs = std::filesystem;
+namespace bow {
 
 /// The system's words for `errno`.
 std::string system_reason();
@@ -79,14 +79,5 @@ void write_atomically(const fs::path& path, std::string_view bytes);
 
 /// Creates a folder and its parents, durably.
 void make_folder(const fs::path& path);
-
-/// Whether `path` is `folder` or lies inside it. Both are absolute and normal.
-bool is_under(std::string_view path, std::string_view folder);
-
-/// Absolute, without `.`, `..` or a last slash. Links stay as they are.
-std::string absolute_path(const fs::path& path);
-
-/// As absolute_path, with the links among its folders resolved.
-std::string real_path(const fs::path& path);
 
 }  // namespace bow

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/split.hpp>
 #include <charconv>
 
 #include "bow/base/error.h"
@@ -47,21 +46,24 @@ size_t parse_choice(std::string_view what, std::string_view text, std::span<cons
   return static_cast<size_t>(found - choices.begin());
 }
 
-std::string join(std::span<const std::string_view> words) {
-  if (words.size() < 2) return fmt::format("{}", fmt::join(words, ""));
-  return fmt::format("{} or {}", fmt::join(words.first(words.size() - 1), ", "), words.back());
-}
-
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  return boost::split(parts, text, [&](char c) { return c == separator; });
-}
-
 Option flag_option(const std::string& name, bool& field, const std::string& help) {
   static constexpr std::array<std::string_view, 4> kValues = {"true", "1", "false", "0"};
   return {name, "", help, [=, &field](std::string_view text) {
             field = text.empty() || parse_choice("--" + name, text, kValues) < 2;
           }};
+}
+
+Option text_option(const std::string& name, const std::string& value_name, std::string& field,
+                   const std::string& help) {
+  return {name, value_name, help, [&field, name](std::string_view value) {
+            if (value.empty()) throw UsageError("--" + name + " is empty");
+            field = value;
+          }};
+}
+
+Options only(Options options, std::initializer_list<std::string_view> names) {
+  std::erase_if(options, [&](const Option& option) { return std::ranges::count(names, option.name) == 0; });
+  return options;
 }
 
 Option threads_option(size_t& field) {

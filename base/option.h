@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bow/base/text.h"
+
 namespace bow {
 
 /// One setting, as the commands, the HTTP API and Python all know it. It is bound to a field of an options
@@ -29,12 +31,16 @@ uint64_t parse_count(std::string_view what, std::string_view text, uint64_t leas
 double parse_number(std::string_view what, std::string_view text, double least, double most);
 size_t parse_choice(std::string_view what, std::string_view text, std::span<const std::string_view> choices);
 
-std::string join(std::span<const std::string_view> words);
-std::vector<std::string> split(std::string_view text, char separator);
-
 Option flag_option(const std::string& name, bool& field, const std::string& help);
 Option number_option(const std::string& name, double& field, double least, double most,
                      const std::string& help);
+
+/// Refuses an empty value, which is most often an unset shell variable.
+Option text_option(const std::string& name, const std::string& value_name, std::string& field,
+                   const std::string& help);
+
+/// Those of `options` that have one of the names.
+Options only(Options options, std::initializer_list<std::string_view> names);
 
 Option threads_option(size_t& field);
 

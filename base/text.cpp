@@ -1,8 +1,9 @@
 #include "bow/base/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glib.h>
 
+#include <boost/algorithm/string/split.hpp>
 #include <memory>
 
 namespace bow {
@@ -47,6 +48,16 @@ std::string base64(std::string_view bytes) {
 
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string join(std::span<const std::string_view> words) {
+  if (words.size() < 2) return fmt::format("{}", fmt::join(words, ""));
+  return fmt::format("{} or {}", fmt::join(words.first(words.size() - 1), ", "), words.back());
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  return boost::split(parts, text, [&](char c) { return c == separator; });
 }
 
 }  // namespace bow

@@ -1,10 +1,12 @@
 #pragma once
 
-// A file name is any bytes. These keep it text, whatever it is put into.
+// Text for people to read. A file name is any bytes, and these keep it text, whatever it is put into.
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bow {
 
@@ -22,5 +24,10 @@ std::string base64(std::string_view bytes);
 
 /// "1 photo", "2 photos".
 std::string counted(size_t count, std::string_view noun);
+
+/// "a, b or c".
+std::string join(std::span<const std::string_view> words);
+
+std::vector<std::string> split(std::string_view text, char separator);
 
 }  // namespace bow

@@ -50,7 +50,7 @@ void time_vectors(const fs::path& path, size_t length) {
     // This is a first query. Later ones reuse the form and the squares.
     print_best_time(name_of(metric), [&] {
       const QuadraticForm form =
-          metric == Metric::kQuadratic ? QuadraticForm(matrix) : QuadraticForm::of_covariance(matrix);
+          QuadraticForm(metric == Metric::kQuadratic ? matrix : inverse_covariance(matrix));
       const QuadraticForm::Query bound(form, query);
       for (size_t begin = 0; begin < rows.size(); begin += 96) {
         const Rows<double> run = rows.slice(begin, std::min(begin + 96, rows.size()));

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "bow/extract/appearance/parts.h"
+#include "bow/extract/profile.h"
 
 namespace bow {
 namespace {
@@ -24,10 +25,10 @@ void store_roots(const std::vector<float>& counts, std::span<uint8_t> bytes) {
 
 }  // namespace
 
-Appearance describe_appearance(const Image& image) {
+Appearance describe_appearance(const Image& image, std::string_view profile) {
   Appearance result;
   const Image square = resized(image, {kSide, kSide});
-  const Image rgb = to_rgb(resized(square, {kColourSide, kColourSide}));
+  const Image rgb = to_rgb(in_srgb(resized(square, {kColourSide, kColourSide}), profile));
   store_roots(appearance::colour_histogram(rgb), result.colour);
   result.palette = appearance::dominant_colours(rgb);
 

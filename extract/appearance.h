@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 
 #include "bow/extract/image.h"
@@ -42,6 +43,6 @@ struct Appearance {
 static_assert(std::has_unique_object_representations_v<Appearance> && sizeof(Appearance) == 1754);
 
 /// Takes a grey or RGB image of any size.
-Appearance describe_appearance(const Image& image);
+Appearance describe_appearance(const Image& image, std::string_view profile = {});
 
 }  // namespace bow

@@ -11,6 +11,7 @@
 
 #include "bow/base/byte_budget.h"
 #include "bow/base/error.h"
+#include "bow/extract/codecs.h"
 
 namespace bow {
 namespace {
@@ -18,22 +19,14 @@ namespace {
 using vips::VImage;
 
 // Named one by one, so that no other loader (PDF, SVG, all of ImageMagick) ever sees a user's bytes.
-constexpr std::array<const char*, 9> kLoaders = {"jpegload_source", "pngload_source", "webpload_source",
-                                                 "tiffload_source", "gifload_source", "heifload_source",
-                                                 "jp2kload_source", "jxlload_source", "ppmload_source"};
+constexpr std::array<const char*, 9> kLoaders = {"jpegload_source", "pngload_source",  "webpload_source",
+                                                 "tiffload_source", "gifload_source",  "jp2kload_source",
+                                                 "ppmload_source",  "heifload_source", "jxlload_source"};
 constexpr std::string_view kJpegLoader = kLoaders[0];
+constexpr std::string_view kWebpLoader = kLoaders[2];
+constexpr const char* kTiffLoader = kLoaders[3];
+constexpr std::string_view kFirstLoaderInAModule = kLoaders[7];
 constexpr const char* kBmpLoader = "magickload_buffer";
-
-void start_vips() {
-  [[maybe_unused]] static const bool started = [] {
-    if (VIPS_INIT("bow") != 0) throw Error(fmt::format("cannot start libvips: {}", vips_error_buffer()));
-    vips_concurrency_set(1);  // photos run in parallel already
-    vips_cache_set_max(0);    // a cached operation would outlive the bytes that it reads
-    g_log_set_handler(
-        "VIPS", G_LOG_LEVEL_WARNING, [](auto...) {}, nullptr);
-    return true;
-  }();
-}
 
 vips::VSource source_of(std::string_view bytes) {
   return vips::VSource::new_from_memory(bytes.data(), bytes.size());
@@ -41,10 +34,19 @@ vips::VSource source_of(std::string_view bytes) {
 
 const char* find_loader(std::string_view bytes) {
   if (bytes.empty()) return nullptr;
-  start_vips();
-  if (bytes.starts_with("BM")) return bytes.size() > 18 && bytes[16] == 0 ? kBmpLoader : nullptr;
+  start_codecs();
+  if (bytes.starts_with("BM") && bytes.size() > 18 && bytes[16] == 0) {
+    start_all_codecs();
+    return kBmpLoader;
+  }
+  // libvips knows a TIFF by its directory, which the start of a file seldom holds.
+  using namespace std::string_view_literals;
+  for (const std::string_view magic : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (bytes.starts_with(magic)) return kTiffLoader;
+  }
   const vips::VSource source = source_of(bytes);
   for (const char* loader : kLoaders) {
+    if (loader == kFirstLoaderInAModule) start_all_codecs();
     if (vips_type_find("VipsForeignLoad", loader) == 0) continue;  // an optional module
     const bool found = vips_foreign_is_a_source(loader, source.get_source()) != 0;
     if (found) return loader;
@@ -66,12 +68,20 @@ VImage load(const char* loader, std::string_view bytes, int jpeg_shrink = 1) {
   } else {
     options->set("source", source_of(bytes));
   }
+  if (loader == kWebpLoader) options->set("memory", true);  // or a large one goes to a temporary file
   if (jpeg_shrink > 1) options->set("shrink", jpeg_shrink);
   VImage::call(loader, options);
   return image;
 }
 
 int orientation_of(const VImage& image) { return vips_image_get_orientation(image.get_image()); }
+
+std::string profile_of(const VImage& image) {
+  if (image.get_typeof(VIPS_META_ICC_NAME) == 0) return "";
+  size_t size = 0;
+  const void* bytes = image.get_blob(VIPS_META_ICC_NAME, &size);
+  return {static_cast<const char*>(bytes), size};
+}
 
 Size viewed_size(const VImage& image) {
   return orientation_of(image) >= 5 ? Size{image.height(), image.width()}
@@ -95,14 +105,22 @@ VImage reduce_to_plain_pixels(VImage image, int shrink) {
     image = image.shrinkv(std::min(shrink, image.height())).shrinkh(std::min(shrink, image.width()));
   if (sixteen_bits) image = stretch_narrow_range(image);
   const bool grey = image.bands() < 3;
-  if (grey && image.format() == VIPS_FORMAT_FLOAT) {
+  const int bands = grey ? 1 : 3;
+  const bool wide = vips_format_sizeof(image.format()) > 2 || image.format() == VIPS_FORMAT_SHORT;
+  if (wide && image.interpretation() != VIPS_INTERPRETATION_LAB &&
+      image.interpretation() != VIPS_INTERPRETATION_LABS) {
+    // Such numbers have no agreed white. Colour that stays near one is linear light, as libvips takes it.
+    constexpr double kBrightestLight = 16;
     image = image.copy_memory();
-    return (image[0] * (255 / std::max(1.0, image.max()))).cast(VIPS_FORMAT_UCHAR);
+    const double white = std::max(1.0, image.max());
+    if (grey || white > kBrightestLight) {
+      return (image.extract_band(0, VImage::option()->set("n", bands)) * (255 / white))
+          .cast(VIPS_FORMAT_UCHAR);
+    }
   }
   const VipsInterpretation plain = grey ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
   if (vips_image_guess_interpretation(image.get_image()) != plain) image = image.colourspace(plain);
   if (image.format() != VIPS_FORMAT_UCHAR) image = image.cast(VIPS_FORMAT_UCHAR);
-  const int bands = grey ? 1 : 3;
   return image.bands() > bands ? image.extract_band(0, VImage::option()->set("n", bands)) : image;
 }
 
@@ -134,32 +152,22 @@ auto with_header(std::string_view bytes, const Work& work) {
   try {
     const VImage header = load(loader, bytes);
     if (static_cast<size_t>(header.width()) * header.height() > kMaxPhotoPixels) {
-      throw PhotoError(fmt::format("at {}x{} it is past the limit of 400 megapixels; reduce it",
-                                   header.width(), header.height()));
+      throw PhotoError(fmt::format("at {}x{} it is past the limit of {} megapixels; reduce it",
+                                   header.width(), header.height(), kMaxPhotoPixels / 1'000'000));
     }
     return work(loader, header);
   } catch (const vips::VError&) {
     // libvips keeps one message for all threads, so its words might be about another photo.
     vips_error_clear();
-    throw PhotoError("it is cut off or damaged");
+    throw PhotoError("it is cut off or damaged, or of a kind that libvips cannot read");
   }
-}
-
-VImage view_of(const Image& image) {
-  start_vips();
-  return VImage::new_from_memory(const_cast<uint8_t*>(image.pixels.data()), image.pixels.size(), image.width,
-                                 image.height, image.channels, VIPS_FORMAT_UCHAR);
-}
-
-std::string take_bytes(VipsBlob* blob) {
-  const std::unique_ptr<VipsArea, decltype(&vips_area_unref)> area(VIPS_AREA(blob), vips_area_unref);
-  return {static_cast<const char*>(area->data), area->length};
 }
 
 }  // namespace
 
 void require_photo_within_limit(size_t bytes) {
-  if (bytes > kMaxPhotoBytes) throw PhotoError("it is past the limit of 1 GB; reduce it");
+  if (bytes > kMaxPhotoBytes)
+    throw PhotoError(fmt::format("it is past the limit of {} GB; reduce it", kMaxPhotoBytes >> 30));
 }
 
 bool looks_like_photo(std::string_view head) { return find_loader(head) != nullptr; }
@@ -181,16 +189,10 @@ Picture decode(std::string_view bytes, int max_side) {
         loader == kJpegLoader ? static_cast<int>(std::bit_floor(std::min({shrink, thinnest, 8U}))) : 1;
     const VImage image = on_load > 1 ? load(loader, bytes, on_load) : header;
     Image pixels = pull_pixels(reduce_to_plain_pixels(image, static_cast<int>(shrink) / on_load));
-    return Picture{upright(bounded(std::move(pixels), max_side), orientation_of(header)), full};
+    return Picture{upright(bounded(std::move(pixels), max_side), orientation_of(header)), full,
+                   profile_of(header),
+                   loader == kTiffLoader ? vips_image_get_n_pages(header.get_image()) : 1};
   });
-}
-
-std::string encode_jpeg(const Image& image, int quality) {
-  return take_bytes(view_of(image).jpegsave_buffer(VImage::option()->set("Q", quality)->set("strip", true)));
-}
-
-std::string encode_png(const Image& image) {
-  return take_bytes(view_of(image).pngsave_buffer(VImage::option()->set("compression", 1)));
 }
 
 }  // namespace bow

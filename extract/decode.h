@@ -13,7 +13,9 @@ constexpr size_t kMaxPhotoPixels = 400'000'000;
 /// A photo as a viewer shows it, reduced for analysis.
 struct Picture {
   Image image;
-  Size full;  ///< before it was reduced
+  Size full;                 ///< before it was reduced
+  std::string profile = {};  ///< the ICC profile of its file, for in_srgb
+  int pages = 1;             ///< of a TIFF, of which this is the first
 };
 
 /// Throws PhotoError for a file past kMaxPhotoBytes.
@@ -22,22 +24,11 @@ void require_photo_within_limit(size_t bytes);
 /// Whether a file that starts with `head` is of a format that decode() reads.
 bool looks_like_photo(std::string_view head);
 
-/// Upright, on white, in 8-bit grey or sRGB. The nominal side of a large photo ends up between three
+/// Upright, on white, in 8-bit grey or RGB. The nominal side of a large photo ends up between three
 /// quarters of `max_side` and all of it, whichever is cheapest. Throws PhotoError with the cause alone.
 Picture decode(std::string_view bytes, int max_side);
 
 /// The size that a viewer shows, from the header alone.
 Size photo_size(std::string_view bytes);
-
-/// A JPEG of the pixels and nothing else: no EXIF, no location.
-std::string encode_jpeg(const Image& image, int quality = 82);
-
-/// A PNG of the pixels, which may have a last channel of opacity.
-std::string encode_png(const Image& image);
-
-/// A JPEG preview of a photo.
-inline std::string thumbnail(std::string_view bytes, int max_side) {
-  return encode_jpeg(decode(bytes, max_side).image);
-}
 
 }  // namespace bow

@@ -15,8 +15,9 @@ Options options_of(ExtractorSettings& settings) {
       count_option("max-side", settings.max_side, kLeastMaxSide, kMostMaxSide,
                    "Reduce photos to this many pixels"),
       count_option("max-features", settings.max_features, 1, kMostFeatures, "Features kept of each photo"),
-      number_option("contrast", settings.contrast, 0, 1, "Least contrast of a feature, in OpenCV's terms"),
-      number_option("scale-preference", settings.scale_preference, 0, 2,
+      number_option("contrast", settings.contrast, 0, kMostContrast,
+                    "Least contrast of a feature, in OpenCV's terms"),
+      number_option("scale-preference", settings.scale_preference, 0, kMostScalePreference,
                     "How much coarse features are preferred; 0 keeps the strongest"),
   };
 }

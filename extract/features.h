@@ -48,6 +48,8 @@ struct ExtractorSettings {
 constexpr uint32_t kLeastMaxSide = 64;
 constexpr uint32_t kMostMaxSide = 4096;
 constexpr uint32_t kMostFeatures = 16384;
+constexpr double kMostContrast = 1;
+constexpr double kMostScalePreference = 2;
 
 Options options_of(ExtractorSettings& settings);
 

@@ -94,22 +94,16 @@ bool is_hidden_folder(std::string_view name) {
   return name.starts_with('.') || name == "@eaDir" || name == "#recycle" || name == "$RECYCLE.BIN";
 }
 
-size_t nearest_cover(const PathSet& paths, std::string_view path) {
-  for (; !paths.empty() && !path.empty(); path = path.substr(0, path.rfind('/'))) {
-    if (paths.contains(path)) return path.size();
-    if (path.find('/') == std::string_view::npos) break;
-  }
-  return paths.count("/");
-}
-
-FolderScan scan_folders(const PathSet& folders, const PathSet& skip, const Monitor& monitor) {
+FolderScan scan_folders(const PathSet& folders, const PathSet& skip, const Monitor& monitor,
+                        const std::function<bool(const std::string&)>& is_read_elsewhere) {
   FolderScan scan;
   std::set<std::pair<dev_t, ino_t>> entered;
   const auto enter = [&](const std::string& folder) {
     struct statx status {};
     if (::statx(AT_FDCWD, folder.c_str(), 0, STATX_INO, &status) != 0) return true;  // listing it tells why
     const bool link = fs::is_symlink(folder);
-    if ((link && leads_to_a_parent(folder)) || !entered.emplace(device_of(status), status.stx_ino).second) {
+    if ((link && (leads_to_a_parent(folder) || is_read_elsewhere(real_path(folder)))) ||
+        !entered.emplace(device_of(status), status.stx_ino).second) {
       scan.aliases.insert(folder);
       return false;
     }
@@ -118,7 +112,8 @@ FolderScan scan_folders(const PathSet& folders, const PathSet& skip, const Monit
   };
   for (const std::string& path : skip) {
     std::error_code error;
-    if (!folders.contains(path) && fs::is_directory(path, error)) enter(path);  // nor through a link
+    // No link leads into a skipped folder, but to skip a link is not to skip where it leads.
+    if (!folders.contains(path) && fs::is_directory(fs::symlink_status(path, error))) enter(path);
   }
   scan = {};
 

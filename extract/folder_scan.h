@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
+
 #include <span>
 #include <string>
 #include <vector>
 
 #include "bow/base/monitor.h"
+#include "bow/base/paths.h"
 
 namespace bow {
 
@@ -14,13 +15,6 @@ struct FoundFile {
   std::string path;
   uint64_t stamp = 0;  ///< changes whenever the contents may have
 };
-
-using PathSet = std::set<std::string, std::less<>>;
-
-/// The length of the longest of `paths` that is `path` or a folder above it, or zero if there is none.
-size_t nearest_cover(const PathSet& paths, std::string_view path);
-
-inline bool covers(const PathSet& paths, std::string_view path) { return nearest_cover(paths, path) > 0; }
 
 /// Caches of thumbnails and bins of deleted photos, which are read only if they are named.
 bool is_hidden_folder(std::string_view name);
@@ -37,8 +31,13 @@ struct FolderScan {
 };
 
 /// Reads folders recursively. It follows links, enters no folder twice, and leaves out hidden folders and
-/// the files and folders in `skip`. All paths are absolute.
-FolderScan scan_folders(const PathSet& folders, const PathSet& skip, const Monitor& monitor);
+/// the files and folders in `skip`. All paths are absolute. It follows no link to a folder that
+/// `is_read_elsewhere`.
+FolderScan scan_folders(
+    const PathSet& folders, const PathSet& skip, const Monitor& monitor,
+    const std::function<bool(const std::string&)>& is_read_elsewhere = [](const std::string&) {
+      return false;
+    });
 
 /// The stamp of a file, or zero if it cannot be reached.
 uint64_t stamp_of(const std::string& path);

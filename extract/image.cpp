@@ -22,8 +22,6 @@ Image to_grey(const Image& image) { return with_channels(image, 1, cv::COLOR_RGB
 
 Image to_rgb(const Image& image) { return with_channels(image, 3, cv::COLOR_GRAY2RGB); }
 
-Image mirrored(const Image& image) { return upright(image, 2); }
-
 Image cropped(const Image& image, Rect area) {
   Image result({area.width, area.height}, image.channels);
   as_mat(image)(cv::Rect(area.x, area.y, area.width, area.height)).copyTo(as_mat(result));
@@ -33,10 +31,14 @@ Image cropped(const Image& image, Rect area) {
 Image resized(const Image& image, Size size) {
   // Halving is OpenCV's fast way to average. What remains is too little to alias.
   cv::Mat source = as_mat(image);
-  while (source.cols >= 2 * size.width && source.rows >= 2 * size.height) {
+  while (source.cols >= 2 * size.width || source.rows >= 2 * size.height) {
+    const int across = source.cols >= 2 * size.width ? 2 : 1;
+    const int down = source.rows >= 2 * size.height ? 2 : 1;
+    const cv::Size halved(source.cols / across, source.rows / down);
     cv::Mat half;
-    cv::resize(source(cv::Rect(0, 0, source.cols & ~1, source.rows & ~1)), half, {}, 0.5, 0.5,
-               cv::INTER_AREA);
+    // At exactly a half, linear interpolation is the mean of two pixels, and OpenCV has it vectorised.
+    cv::resize(source(cv::Rect(0, 0, halved.width * across, halved.height * down)), half, halved, 0, 0,
+               across == down ? cv::INTER_AREA : cv::INTER_LINEAR);
     source = half;
   }
   Image result(size, image.channels);

@@ -39,7 +39,6 @@ struct Image {
 
 Image to_grey(const Image& image);
 Image to_rgb(const Image& image);
-Image mirrored(const Image& image);
 Image cropped(const Image& image, Rect area);
 Image resized(const Image& image, Size size);
 

@@ -6,15 +6,6 @@
 
 namespace bow {
 
-std::vector<std::pair<std::string, PhotoId>> photos_by_path(const Snapshot& snapshot) {
-  std::vector<std::pair<std::string, PhotoId>> photos;
-  photos.reserve(snapshot.size());
-  for (const PhotoId photo : snapshot.photos()) photos.emplace_back(snapshot.path(photo), photo);
-  // Segments are written in order of path, and a merge sort makes use of that.
-  if (!std::is_sorted(photos.begin(), photos.end())) std::stable_sort(photos.begin(), photos.end());
-  return photos;
-}
-
 Changes find_changes(const Snapshot& generation, const Survey& disk, const PathSet& wanted) {
   const auto indexed = photos_by_path(generation);
   Changes changes;

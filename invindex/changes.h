@@ -26,7 +26,4 @@ struct Changes {
 /// `wanted` are photos that belong in the generation wherever they lie, unless they are known to be deleted.
 Changes find_changes(const Snapshot& generation, const Survey& disk, const PathSet& wanted);
 
-/// The live photos with their paths, sorted by path.
-std::vector<std::pair<std::string, PhotoId>> photos_by_path(const Snapshot& snapshot);
-
 }  // namespace bow

@@ -24,10 +24,6 @@ Snapshot open_generation(const Models& models, const Generation& generation, con
   return {std::move(vocabulary), std::move(parts)};
 }
 
-void require_present(const fs::path& file) {
-  if (!fs::exists(file)) throw_damaged_index(file, "it is missing");
-}
-
 }  // namespace
 
 std::string read_manifest_bytes(const Models& models) {
@@ -36,6 +32,15 @@ std::string read_manifest_bytes(const Models& models) {
     require_present(models.manifest_file());
   } else if (!fs::exists(models.manifest_file())) {
     models.refuse_photos();
+    for (fs::path folder = models.root().parent_path(); folder.has_relative_path();) {
+      folder = folder.parent_path();
+      const Models above(folder / models.root().filename());
+      if (std::error_code error; fs::exists(above.manifest_file(), error)) {
+        throw NoIndex(
+            fmt::format("there is no index in {}; give --models {}, which has one, or run bow-build-index",
+                        models.root().string(), above.root().string()));
+      }
+    }
     throw NoIndex(
         fmt::format("there is no index in {}; run bow-build-index, or give --models the folder that has one",
                     models.root().string()));
@@ -64,13 +69,6 @@ std::shared_ptr<const Vocabulary> open_vocabulary(const Models& models, uint64_t
   } catch (const DamageError& error) {
     throw_damaged_index(file, error.what());
   }
-}
-
-std::shared_ptr<const Segment> open_segment(const Models& models, uint64_t id) {
-  require_present(models.segment_file(id));
-  auto segment = std::make_shared<const Segment>(models.segment_file(id));
-  if (segment->id() != id) segment->damaged("it is another segment");
-  return segment;
 }
 
 void require_vocabulary(const Segment& segment, const Vocabulary& vocabulary) {

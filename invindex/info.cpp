@@ -1,5 +1,6 @@
 #include "bow/invindex/info.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +10,25 @@
 #include "bow/invindex/training.h"
 
 namespace bow {
+
+namespace {
+
+/// The envelope of a file holds the checksum of the rest.
+std::string envelope_of(const fs::path& file) {
+  std::string bytes;
+  File(file, O_RDONLY).read_up_to(bytes, kEnvelopeBytes);
+  return bytes;
+}
+
+bool awaits_build(const Models& models, const Vocabulary& in_use) {
+  try {
+    return envelope_of(models.trained_vocabulary_file()) != envelope_of(models.vocabulary_file(in_use.id()));
+  } catch (const Error&) {
+    return false;  // there has been no training, or a build has just taken it up
+  }
+}
+
+}  // namespace
 
 IndexInfo describe_index(const Models& models, const Commit& commit) {
   const Snapshot& snapshot = commit.snapshot;
@@ -26,7 +46,7 @@ IndexInfo describe_index(const Models& models, const Commit& commit) {
                  commit.manifest.folders,
                  {}};
   for (const Part& part : snapshot.parts()) info.bytes += part.segment->bytes();
-  if (commit.manifest.generations.size() > 1) {
+  if (awaits_build(models, vocabulary)) {
     info.advice.emplace_back("a new vocabulary takes over once bow-build-index has reached every photo");
   } else if (std::string advice = outgrown_advice(models, info.images, vocabulary); !advice.empty()) {
     info.advice.push_back(std::move(advice));

@@ -1,7 +1,10 @@
 #include "bow/invindex/ingest.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "bow/base/bytes.h"
@@ -52,11 +55,10 @@ class Ingester {
  private:
   /// Runs on any thread.
   Finish read(const Changes::ToRead& job) {
-    bool opened = false;
+    uint64_t content = 0;
     try {
       const PhotoFile file(job.file.path);
-      opened = true;
-      const uint64_t content = checksum(file.bytes());
+      content = checksum(file.bytes());
       const auto twin =
           std::lower_bound(by_content_.begin(), by_content_.end(), std::pair(content, PhotoId{0}));
       const bool known = twin != by_content_.end() && twin->first == content;
@@ -68,7 +70,7 @@ class Ingester {
         accept(job, std::move(*held));
       };
     } catch (const PhotoError& error) {
-      return [this, &job, opened, reason = std::string(error.what())] { skip(job, opened, reason); };
+      return [this, &job, content, reason = std::string(error.what())] { skip(job, content, reason); };
     }
   }
 
@@ -85,21 +87,39 @@ class Ingester {
     } else {
       ++report_.added;
     }
+    if (record.pages > 1) {
+      monitor_.notice(
+          fmt::format("{} has {} pages, of which the first is indexed; save the others as files of their own",
+                      record.path, record.pages));
+    }
     postings_ += record.bag.words.size();
     batch_.push_back(std::move(record));
     advance();
   }
 
-  void skip(const Changes::ToRead& job, bool opened, const std::string& reason) {
+  /// `content` is zero for a file that could not be opened.
+  void skip(const Changes::ToRead& job, uint64_t content, const std::string& reason) {
     monitor_.skipped(job.file.path, reason);
     ++report_.skipped;
-    // What cannot be opened may be as it was. What has become something else is no longer that photo.
-    if (!opened) unreadable_.push_back(job.file.path);
-    if (opened && job.indexed) {
+    // What cannot be opened may be as it was, and what the old vocabulary indexed is still a photo. What has
+    // become something else is no longer that photo.
+    if (content == 0 || old_contents().contains(content)) {
+      unreadable_.push_back(job.file.path);
+    } else if (job.indexed) {
       replaced_.push_back(*job.indexed);
       ++report_.dropped;
     }
     advance();
+  }
+
+  const std::unordered_set<uint64_t>& old_contents() const {
+    return old_contents_.get([&] {
+      std::unordered_set<uint64_t> contents;
+      const Snapshot& old = writer_.generations[0];
+      if (generation_ > 0)
+        old.for_each_photo([&](PhotoId photo) { contents.insert(old.identity(photo).content); });
+      return contents;
+    });
   }
 
   void advance() {
@@ -127,6 +147,7 @@ class Ingester {
   const Monitor& monitor_;
   std::vector<std::pair<uint64_t, PhotoId>> by_content_;
   std::unordered_multimap<uint64_t, PhotoId> vacated_;  ///< the gone photos, by content
+  Lazy<std::unordered_set<uint64_t>> old_contents_;
 
   std::vector<PhotoRecord> batch_;
   std::vector<PhotoId> replaced_;

@@ -54,4 +54,20 @@ std::shared_ptr<const Vocabulary> Models::trained_vocabulary() const {
   }
 }
 
+void check_output_file(const std::string& path) {
+  if (path.empty()) return;
+  if (!fs::is_directory(fs::absolute(path).parent_path()))
+    throw Error(fmt::format("cannot write {}: its folder does not exist; create it", path));
+  if (!fs::exists(path)) return;
+  if (!fs::is_regular_file(path))
+    throw Error(fmt::format("cannot write {}: it is not a regular file; name one", path));
+  if (may_be_photo(path) || path.ends_with(".bow"))
+    throw UsageError(fmt::format(
+        "{} is a photo or part of an index, and would be overwritten; name another file to write", path));
+}
+
+void require_present(const fs::path& file) {
+  if (!fs::exists(file)) throw_damaged_index(file, "it is missing");
+}
+
 }  // namespace bow

@@ -21,7 +21,9 @@ struct DamagedIndex : DamageError {
 /// The folder that holds a vocabulary and an index, and where in it everything lies.
 class Models {
  public:
-  explicit Models(const fs::path& folder = "models") : root_(real_path(folder)) {}
+  static constexpr const char* kDefaultFolder = "models";
+
+  explicit Models(const fs::path& folder = kDefaultFolder) : root_(real_path(folder)) {}
 
   const fs::path& root() const { return root_; }
   fs::path trained_vocabulary_file() const { return root_ / "vocabulary.bow"; }
@@ -30,6 +32,7 @@ class Models {
   fs::path index() const { return root_ / "index"; }
   fs::path staging() const { return index() / "staged"; }
   fs::path lock_file() const { return index() / "lock"; }
+  fs::path uploads_lock_file() const { return index() / "uploads-lock"; }
   fs::path manifest_file() const { return index() / "manifest.bow"; }
   fs::path manifest_copy() const { return index() / "manifest-copy.bow"; }
   fs::path segment_file(uint64_t id) const;
@@ -48,8 +51,15 @@ class Models {
   fs::path root_;
 };
 
+/// Refuses, before any work is done, a file to write that is a photo or a stored file, or whose folder is
+/// missing.
+void check_output_file(const std::string& path);
+
 std::string segment_name(uint64_t id);
 
 [[noreturn]] void throw_damaged_index(const fs::path& file, std::string_view cause);
+
+/// Throws DamagedIndex for a file of the index that is missing.
+void require_present(const fs::path& file);
 
 }  // namespace bow

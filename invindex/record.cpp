@@ -15,7 +15,8 @@ PhotoRecord analyse_photo(std::string_view bytes, const Vocabulary& vocabulary) 
           {0, checksum(bytes), picture.full},
           std::move(quantised.bag),
           std::move(layout),
-          describe_appearance(picture.image)};
+          describe_appearance(picture.image, picture.profile),
+          picture.pages};
 }
 
 }  // namespace bow

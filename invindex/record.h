@@ -21,6 +21,7 @@ struct PhotoRecord {
   Bag bag;
   std::string layout;  ///< packed
   Appearance appearance;
+  int pages = 1;  ///< of its file; not stored
 };
 
 /// Everything but the path and the stamp, from the bytes of a photo. Throws PhotoError.

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
-#include "bow/invindex/commit.h"
+#include "bow/invindex/snapshot.h"
 
 namespace bow {
 namespace {
@@ -14,6 +15,8 @@ struct Guess {
 
   /// Keeps an even spread of the photos offered.
   void offer(std::string path) {
+    if (const size_t end = path.find('/', move.from.size() + 1); end != std::string::npos)
+      albums.try_emplace(path.substr(0, end), path);
     if (offered++ % step != 0) return;
     witnesses.push_back(std::move(path));
     if (witnesses.size() < kWitnesses) return;
@@ -46,7 +49,25 @@ struct Guess {
   std::vector<std::string> witnesses;
   size_t offered = 0;
   size_t step = 1;
+  std::map<std::string, std::string> albums = {};  ///< the folders in it, each with one of its photos
 };
+
+/// The moves of the albums that did not do as most did: they stayed though `move` takes them, or came along.
+std::vector<Move> exceptions_to(const Move& move, std::span<const Guess> guesses) {
+  std::vector<Move> moves;
+  for (const Guess& guess : guesses) {
+    for (const auto& [album, photo] : guess.albums) {
+      std::string assumed = album;
+      move.apply(assumed);
+      std::string other = album;
+      if (assumed == album) guess.move.apply(other);
+      std::error_code error;
+      if (!fs::exists(assumed, error) && fs::exists(other + photo.substr(album.size()), error))
+        moves.push_back({assumed, other});
+    }
+  }
+  return moves;
+}
 
 }  // namespace
 
@@ -74,12 +95,22 @@ void follow_move(const Models& models, Manifest& manifest) {
     }
   }
   const auto outermost = std::find_if(guesses.rbegin(), guesses.rend() - 1, std::mem_fn(&Guess::confirmed));
-  const Move& move = outermost->move;
-  for (auto* paths : {&manifest.folders, &manifest.mounts, &manifest.excluded, &manifest.lost}) {
-    for (std::string& path : *paths) move.apply(path);
-  }
-  for (Generation& generation : manifest.generations) {
-    for (SegmentRef& ref : generation.segments) ref.moves.push_back(move);
+  std::vector<Move> moves = {outermost->move};
+  // In a copy, an album that is missing has been deleted, and has not stayed behind.
+  if (std::error_code error; !fs::exists(manifest.home, error))
+    std::ranges::copy(exceptions_to(outermost->move, guesses), std::back_inserter(moves));
+  for (const Move& move : moves) {
+    const auto is_part_of = [&](const std::string& folder) {
+      return folder != move.from && is_under(move.from, folder);
+    };
+    if (&move != moves.data() && std::ranges::any_of(manifest.folders, is_part_of))
+      manifest.folders.push_back(move.from);
+    for (auto* paths : {&manifest.folders, &manifest.mounts, &manifest.excluded, &manifest.lost}) {
+      for (std::string& path : *paths) move.apply(path);
+    }
+    for (Generation& generation : manifest.generations) {
+      for (SegmentRef& ref : generation.segments) ref.moves.push_back(move);
+    }
   }
   manifest.home = models.root().string();
 }

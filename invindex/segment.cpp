@@ -104,8 +104,8 @@ std::string_view Segment::stored_path(size_t photo) const {
   return bytes_of(items<char>(format::kPaths, at.path_offset, at.path_size));
 }
 
-std::span<const Appearance> Segment::appearances(size_t first, size_t count) const {
-  return items<Appearance>(format::kAppearances, first, count);
+const Appearance& Segment::appearance(size_t photo) const {
+  return items<Appearance>(format::kAppearances, photo, 1)[0];
 }
 
 std::string_view Segment::layout(size_t photo) const {

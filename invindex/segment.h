@@ -23,8 +23,7 @@ class Segment final : public PhotoSource {
   size_t size() const override { return header_.photos; }
   std::string_view stored_path(size_t photo) const override;
   const Identity& identity(size_t photo) const override { return entry(photo).identity; }
-  const Appearance& appearance(size_t photo) const override { return appearances(photo, 1)[0]; }
-  std::span<const Appearance> appearances(size_t first, size_t count) const;
+  const Appearance& appearance(size_t photo) const override;
   std::string_view layout(size_t photo) const override;
   std::span<const uint32_t> word_counts() const override;
   /// Only checksums vouch for these numbers: index with them into room for every LocalId, or check them.

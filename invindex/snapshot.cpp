@@ -4,6 +4,13 @@
 
 namespace bow {
 
+std::shared_ptr<const Segment> open_segment(const Models& models, uint64_t id) {
+  require_present(models.segment_file(id));
+  auto segment = std::make_shared<const Segment>(models.segment_file(id));
+  if (segment->id() != id) segment->damaged("it is another segment");
+  return segment;
+}
+
 Part::Part(std::shared_ptr<const Segment> segment, SegmentRef ref)
     : segment(std::move(segment)), ref(std::move(ref)) {
   if (this->ref.removed.empty()) return;
@@ -32,12 +39,7 @@ Snapshot::Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<Par
 std::vector<PhotoId> Snapshot::photos() const {
   std::vector<PhotoId> live;
   live.reserve(size_);
-  for (const Part& part : parts_) {
-    for (size_t photo = 0; photo < part.segment->size(); ++photo) {
-      if (!part.is_removed(static_cast<LocalId>(photo)))
-        live.push_back(static_cast<PhotoId>(part.first + photo));
-    }
-  }
+  for_each_photo([&](PhotoId photo) { live.push_back(photo); });
   return live;
 }
 
@@ -45,11 +47,6 @@ const Part& Snapshot::part_of(PhotoId photo) const {
   return *(std::partition_point(parts_.begin(), parts_.end(),
                                 [&](const Part& part) { return part.first <= photo; }) -
            1);
-}
-
-bool Snapshot::is_live(PhotoId photo) const {
-  const Part& part = part_of(photo);
-  return !part.is_removed(static_cast<LocalId>(photo - part.first));
 }
 
 std::string Snapshot::path(PhotoId photo) const {
@@ -120,6 +117,15 @@ Snapshot Snapshot::without(std::span<const PhotoId> photos) const {
     parts.emplace_back(part.segment, std::move(ref));
   }
   return {vocabulary_, std::move(parts)};
+}
+
+std::vector<std::pair<std::string, PhotoId>> photos_by_path(const Snapshot& snapshot) {
+  std::vector<std::pair<std::string, PhotoId>> photos;
+  photos.reserve(snapshot.size());
+  for (const PhotoId photo : snapshot.photos()) photos.emplace_back(snapshot.path(photo), photo);
+  // Segments are written in order of path, and a merge sort makes use of that.
+  if (!std::is_sorted(photos.begin(), photos.end())) std::stable_sort(photos.begin(), photos.end());
+  return photos;
 }
 
 }  // namespace bow

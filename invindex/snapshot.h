@@ -12,6 +12,9 @@ namespace bow {
 /// A photo's number within one snapshot. Removed photos keep theirs until a merge.
 using PhotoId = uint32_t;
 
+/// Throws DamageError for a file that is missing or is not the one meant.
+std::shared_ptr<const Segment> open_segment(const Models& models, uint64_t id);
+
 /// A segment as one commit sees it.
 struct Part {
   Part(std::shared_ptr<const Segment> segment, SegmentRef ref);
@@ -40,9 +43,17 @@ class Snapshot {
   /// The photos that are not removed.
   size_t size() const { return size_; }
   std::vector<PhotoId> photos() const;
+  template <class Visit>
+  void for_each_photo(const Visit& visit) const {
+    for (const Part& part : parts_) {
+      for (size_t photo = 0; photo < part.segment->size(); ++photo) {
+        if (!part.is_removed(static_cast<LocalId>(photo))) visit(static_cast<PhotoId>(part.first + photo));
+      }
+    }
+  }
 
   const Part& part_of(PhotoId photo) const;
-  bool is_live(PhotoId photo) const;
+
   std::string path(PhotoId photo) const;
   const Identity& identity(PhotoId photo) const;
   const Appearance& appearance(PhotoId photo) const;
@@ -63,5 +74,8 @@ class Snapshot {
   size_t id_count_ = 0;
   size_t size_ = 0;
 };
+
+/// The live photos with their paths, sorted by path.
+std::vector<std::pair<std::string, PhotoId>> photos_by_path(const Snapshot& snapshot);
 
 }  // namespace bow

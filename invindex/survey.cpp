@@ -43,17 +43,6 @@ bool Survey::vouches_for(std::string_view path) const {
   return nearest_cover(read, path) > nearest_cover(unread, path);
 }
 
-std::string index_path(const std::string& name, std::span<const std::string> folders) {
-  if (name.empty()) throw UsageError("a path is empty; name a file or folder");
-  // After a link, .. leads elsewhere than its letters say.
-  const fs::path given(name);
-  const bool climbs = std::find(given.begin(), given.end(), "..") != given.end();
-  std::string path = climbs ? real_path(name) : absolute_path(name);
-  const bool known =
-      std::any_of(folders.begin(), folders.end(), [&](const auto& folder) { return is_under(path, folder); });
-  return known ? path : real_path(name);
-}
-
 std::string index_path(const std::string& name, const Writer& writer) {
   std::vector<std::string> folders(writer.folders.begin(), writer.folders.end());
   folders.push_back(writer.models().uploads().string());
@@ -66,8 +55,18 @@ Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor
   Survey result;
   for (const std::string& name : photos) {
     require_exists(name);
-    const std::string path = index_path(name, writer);
-    writer.excluded.erase(path);
+    writer.excluded.erase(index_path(name, writer));
+    writer.excluded.erase(real_path(name));
+  }
+  PathSet skip = writer.excluded;
+  skip.insert(models.root().string());
+  const auto is_remembered = [&](const std::string& path) {
+    return writer.folders.contains(path) || reaches(writer.folders, skip, path);
+  };
+  for (const std::string& name : photos) {
+    // A photo goes by its own path where it has one.
+    const std::string real = real_path(name);
+    const std::string path = is_remembered(real) ? real : index_path(name, writer);
     (fs::is_directory(path) ? result.read : result.named).insert(path);
   }
   result.everything = photos.empty() || writer.found_damage();
@@ -79,8 +78,6 @@ Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor
     }
   }
 
-  PathSet skip = writer.excluded;
-  skip.insert(models.root().string());
   const auto keep_top_folders = [&](PathSet& folders) {
     const PathSet all = folders;
     std::erase_if(folders, [&](const std::string& folder) { return reaches(all, skip, folder); });
@@ -91,7 +88,7 @@ Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor
   keep_top_folders(writer.folders);
   if (result.everything && fs::exists(models.uploads())) result.read.insert(models.uploads().string());
 
-  FolderScan scan = scan_folders(result.read, skip, monitor);
+  FolderScan scan = scan_folders(result.read, skip, monitor, is_remembered);
   result.files = std::move(scan.files);
   for (auto& [path, reason] : scan.unread) {
     if (!reason.empty() || !result.read.contains(path)) result.unread.insert(path);

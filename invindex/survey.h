@@ -20,10 +20,7 @@ struct Survey {
   bool everything = false;
 };
 
-/// The path that the index knows a file or folder by: as it was given if that lies in a remembered folder,
-/// and otherwise without links.
-std::string index_path(const std::string& name, std::span<const std::string> folders);
-/// The same, with the folders that a build reads: the writer's and the uploads.
+/// With the folders that a build reads: the writer's and the uploads.
 std::string index_path(const std::string& name, const Writer& writer);
 
 /// Reads the files and folders named, and has the writer remember the folders. Given none, or after damage,

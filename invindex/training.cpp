@@ -4,7 +4,9 @@
 #include <glib.h>
 
 #include "bow/base/envelope.h"
+#include "bow/base/text.h"
 #include "bow/extract/folder_scan.h"
+#include "bow/extract/photo_file.h"
 #include "bow/invindex/commit.h"
 
 namespace bow {
@@ -12,12 +14,25 @@ namespace {
 
 constexpr std::string_view kFoldersMagic = "BOWPATHS";
 
-/// The folders of the index that are within reach.
-std::vector<std::string> indexed_folders(const Models& models) {
+/// The photos within reach that the index holds, or that its next build will read.
+PathSet collection_of(const Models& models, const Monitor& monitor) {
   if (!fs::exists(models.manifest_file())) return {};
-  auto folders = load_manifest(models, models.manifest_file(), read_manifest_bytes(models)).folders;
-  std::erase_if(folders, [](const std::string& folder) { return stamp_of(folder) == 0; });
-  return folders;
+  const Manifest manifest = load_manifest(models, models.manifest_file(), read_manifest_bytes(models));
+  PathSet skip(manifest.excluded.begin(), manifest.excluded.end());
+  skip.insert(models.root().string());
+  PathSet photos;
+  for (FoundFile& file :
+       scan_folders({manifest.folders.begin(), manifest.folders.end()}, skip, monitor).files) {
+    if (may_be_photo(file.path)) photos.insert(std::move(file.path));
+  }
+  try {
+    for (auto& [path, photo] : photos_by_path(open_commit(models).snapshot)) {
+      if (!photos.contains(path) && stamp_of(path) != 0) photos.insert(std::move(path));
+    }
+  } catch (const DamageError&) {
+    // Training again is the way out of a lost vocabulary, and the folders have to do.
+  }
+  return photos;
 }
 
 /// Whether `other` has what `folder` begins with, leaving aside the models folder that was at `home`.
@@ -60,12 +75,13 @@ std::vector<std::string> starting_folders(const Models& models) {
 std::vector<std::string> training_photos(const Models& models, std::span<const std::string> photos,
                                          const Monitor& monitor) {
   models.refuse_photos();
-  std::vector<std::string> names(photos.begin(), photos.end());
-  if (names.empty()) names = indexed_folders(models);
-  if (names.empty()) names = starting_folders(models);
-  PathSet unique;
-  for (const std::string& path : list_photos(names, models.root().string(), monitor))
-    unique.insert(absolute_path(path));
+  PathSet unique = photos.empty() ? collection_of(models, monitor) : PathSet();
+  if (unique.empty()) {
+    const std::vector<std::string> names =
+        photos.empty() ? starting_folders(models) : std::vector(photos.begin(), photos.end());
+    for (const std::string& path : list_photos(names, models.root().string(), monitor))
+      unique.insert(absolute_path(path));
+  }
   return {unique.begin(), unique.end()};
 }
 
@@ -74,7 +90,7 @@ void store_vocabulary(const Models& models, const Vocabulary& vocabulary,
   make_folder(models.root());
   write_atomically(models.trained_vocabulary_file(), vocabulary.save());
   const bool from_here =
-      photos.empty() && !fs::exists(models.training_folders_file()) && indexed_folders(models).empty();
+      photos.empty() && !fs::exists(models.training_folders_file()) && !fs::exists(models.manifest_file());
   const std::array<std::string, 1> here = {"."};
   std::string folders;
   for (const std::string& name : from_here ? here : photos) {

@@ -12,7 +12,7 @@ struct TrainReport {
 };
 
 /// Learns a vocabulary from files and folders, and stores it. The index stays as it is until its next
-/// update. Without `photos` it reads the remembered folders, or else the current one.
+/// update. Without `photos` it reads those of the index and its folders, or else the starting folders.
 TrainReport train(const Models& models, std::span<const std::string> photos, const TrainOptions& options,
                   const Monitor& monitor = {});
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "bow/base/text.h"
+#include "bow/invindex/info.h"
 #include "bow/invindex/ingest.h"
 #include "bow/invindex/staging.h"
 #include "bow/invindex/training.h"
@@ -38,6 +39,16 @@ size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
   if (names.empty()) return 0;
   PathSet paths;
   for (const std::string& name : names) paths.insert(index_path(name, writer));
+  // The index knows the photos of a linked folder by the link.
+  for (const std::string& link : writer.mounts) {
+    const std::string target = real_path(link);
+    for (const std::string& name : names) {
+      if (target == link || fs::is_symlink(absolute_path(name))) continue;
+      const std::string real = real_path(name);
+      if (is_under(real, target)) paths.insert(link + real.substr(target.size()));
+      if (is_under(target, real)) paths.insert(link);
+    }
+  }
   PathSet unmatched = paths;
   const auto is_named = [&](const std::string& path) {
     const size_t cover = nearest_cover(paths, path);
@@ -164,14 +175,12 @@ UpdateReport try_update(const Models& models, const Update& update, const Monito
 
 UpdateReport update_index(const Models& models, const Update& update, const Monitor& monitor) {
   for (const std::string& name : update.photos) require_exists(name);
-  // Damage that shows only when a block is read marks its file, which the next attempt then repairs.
-  constexpr int kAttempts = 4;
-  for (int attempt = 1;; ++attempt) {
-    try {
-      return try_update(models, update, monitor);
-    } catch (const DamagedIndex&) {
-      if (attempt == kAttempts) throw;
-    }
+  try {
+    return try_update(models, update, monitor);
+  } catch (const DamagedIndex&) {
+    // This damage showed only when a block was read. A check marks every file like it, for the repair to see.
+    check_models(models);
+    return try_update(models, update, monitor);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/folder_scan.h"
+#include "bow/invindex/commit.h"
 
 namespace bow {
 namespace {
@@ -27,7 +28,7 @@ void require_plain_name(std::string_view name) {
 
 }  // namespace
 
-std::string store_upload(const Models& models, std::string_view name, std::string_view bytes) {
+Upload store_upload(const Models& models, std::string_view name, std::string_view bytes) {
   if (!name.empty()) require_plain_name(name);
   try {
     decode(bytes, kLeastMaxSide);
@@ -42,7 +43,7 @@ std::string store_upload(const Models& models, std::string_view name, std::strin
   const std::string sum = fmt::format("{:016x}", checksum(bytes));
   fs::path file = models.uploads() / (name.empty() ? sum : name);
   const auto holds_it = [&] { return fs::is_regular_file(file) && read_file(file) == bytes; };
-  const File lock(models.index() / "uploads-lock", O_RDWR | O_CREAT);  // against threads and processes alike
+  const File lock(models.uploads_lock_file(), O_RDWR | O_CREAT);  // against threads and processes alike
   if (::flock(lock.handle(), LOCK_EX) != 0)
     throw Error(fmt::format("cannot lock {}: {}", models.uploads().string(), system_reason()));
   for (fs::path folder = file.parent_path(); folder != models.uploads(); folder = folder.parent_path()) {
@@ -53,11 +54,25 @@ std::string store_upload(const Models& models, std::string_view name, std::strin
   }
   if (fs::exists(file) && !holds_it())
     file.replace_filename(file.stem().string() + '-' + sum + file.extension().string());
-  if (!holds_it()) {
-    make_folder(file.parent_path());
-    write_atomically(file, bytes);
+  if (holds_it()) return {file.string(), false};
+  make_folder(file.parent_path());
+  write_atomically(file, bytes);
+  return {file.string(), true};
+}
+
+void withdraw_uploads(const Models& models, std::span<const Upload> uploads) {
+  PathSet surplus;
+  for (const Upload& upload : uploads) {
+    if (upload.is_new) surplus.insert(upload.path);
   }
-  return file.string();
+  try {
+    const Snapshot index = open_commit(models).snapshot;
+    index.for_each_photo([&](PhotoId photo) { surplus.erase(index.path(photo)); });
+  } catch (const NoIndex&) {
+    // Then nothing was committed.
+  }
+  std::error_code ignored;
+  for (const std::string& path : surplus) fs::remove(path, ignored);
 }
 
 }  // namespace bow

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bow/invindex/derived.h"
 #include "bow/invindex/merge_policy.h"
 #include "bow/invindex/recover.h"
 #include "bow/invindex/segment_writer.h"
@@ -110,10 +111,12 @@ void Writer::sweep() const {
     used.insert(models_.vocabulary_file(snapshot.vocabulary().id()));
     for (const Part& part : snapshot.parts()) used.insert(models_.segment_file(part.ref.id));
   }
+  const std::string current = Derived::prefix_for(committed_);
   for (const fs::directory_entry& entry : fs::directory_iterator(models_.index())) {
     const std::string name = entry.path().filename().string();
     const bool ours =
         name.ends_with(AtomicFile::kSuffix) ||
+        (name.starts_with(Derived::kPrefix) && !name.starts_with(current)) ||
         (name.ends_with(".bow") && (name.starts_with("segment-") || name.starts_with("vocabulary-")));
     std::error_code error;
     if (ours && !used.contains(entry.path())) fs::remove(entry.path(), error);

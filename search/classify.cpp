@@ -10,7 +10,6 @@ std::string class_of(const std::string& path) {
 
 Classification classify(const Answer& answer) {
   // Squared, so that one clear match outweighs several bare ones. "Unknown" competes as one more label.
-
   std::map<std::string, double> votes;
   double total = double{kLeastEvidence} * kLeastEvidence;
   for (const Result& result : answer.results) {
@@ -27,11 +26,7 @@ Classification classify(const Answer& answer) {
 }
 
 Options classify_options(SearchOptions& options) {
-  Options all = options_of(options);
-  std::erase_if(all, [](const Option& option) {
-    return option.name != "region" && option.name != "mirror" && option.name != "under";
-  });
-  return all;
+  return only(options_of(options), {"region", "mirror", "negative", "under"});
 }
 
 }  // namespace bow

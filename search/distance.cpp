@@ -23,11 +23,12 @@ struct Input {
            (looks_like_photo(bytes) && !name.ends_with(".csv") && !name.ends_with(".txt"));
   }
 
-  Named<Matrix> table() const { return {parse_table(bytes, name), name}; }
+  Named<Matrix> table(const Monitor& monitor) const { return {parse_table(bytes, name, monitor), name}; }
 
   Appearance appearance() const {
     try {
-      return describe_appearance(decode(bytes, static_cast<int>(ExtractorSettings().max_side)).image);
+      const Picture picture = decode(bytes, static_cast<int>(ExtractorSettings().max_side));
+      return describe_appearance(picture.image, picture.profile);
     } catch (const PhotoError& error) {
       throw PhotoError(fmt::format("cannot use {}: {}", name, error.what()));
     }
@@ -73,8 +74,8 @@ Options options_of(DistanceOptions& options) {
       order_option(options.p),
       {"features", "NAME", "What to compare photos by: " + join(kFeatureNames) + " (default: colour)",
        [&](std::string_view text) { options.feature = parse_feature(text); }},
-      {"matrix", "FILE", "The covariance for mahalanobis, or the similarities of the bins for quadratic",
-       [&](std::string_view text) { options.matrix = text; }},
+      text_option("matrix", "FILE", options.matrix,
+                  "The covariance for mahalanobis, or the similarities of the bins for quadratic"),
   };
 }
 
@@ -86,7 +87,7 @@ double file_distance(const std::string& a, const std::string& b, const DistanceO
   std::optional<Named<Matrix>> matrix;
   if (!options.matrix.empty()) {
     require_takes_matrix(metric);
-    matrix = Input(options.matrix).table();
+    matrix = Input(options.matrix).table(monitor);
   }
   const Input first(a);
   const Input second(b);
@@ -96,7 +97,15 @@ double file_distance(const std::string& a, const std::string& b, const DistanceO
   }
   if (first.is_photo()) return photo_distance(first, second, options, std::move(matrix), models);
   if (options.feature) throw UsageError("--features is for photos; leave it out for files of numbers");
-  if (metric == Metric::kEmd) return signature_distance(first.table(), second.table());
+  if (metric == Metric::kEmd) {
+    const std::array signatures = {first.table(monitor), second.table(monitor)};
+    if (signatures[0].value.rows == 1 && signatures[1].value.rows == 1) {
+      monitor.notice(
+          "each file is one cluster: a weight, then coordinates; for a histogram, give each bin a line with "
+          "its count and its position");
+    }
+    return signature_distance(signatures[0], signatures[1]);
+  }
   return vector_distance({parse_vector(first.bytes, a, monitor), a},
                          {parse_vector(second.bytes, b, monitor), b}, {.metric = metric, .p = options.p},
                          matrix);

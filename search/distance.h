@@ -11,7 +11,7 @@ namespace bow {
 
 struct DistanceOptions {
   std::optional<Metric> metric;    ///< it must be given
-  double p = 3;                    ///< of the Minkowski distance
+  double p = kDefaultOrder;        ///< of the Minkowski distance
   std::optional<Feature> feature;  ///< of photos; colour unless given
   std::string matrix;              ///< a file, for quadratic and mahalanobis
 };

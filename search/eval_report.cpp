@@ -50,14 +50,15 @@ std::string summary(const Index& index, const Evaluation& evaluation, const Sear
                     size_t classes) {
   const Figures& figures = evaluation.figures;
   return fmt::format(
-      "<p><b>{}</b>{}. Queries: {}, classes: {}, indexed photos: {}, visual words: {}. A photo is relevant "
+      "<p><b>{}</b>{}. Queries: {}, classes: {}, indexed photos: {}, vocabulary: {}. A photo is relevant "
       "if its "
       "folder has the name of the query's. One past the first {} results counts as never found. An indexed "
       "query "
       "is left out of its own ranking for mAP, top-1 and the curves, and counts for the rest.</p>"
       R"(<div class="tiles">{}</div>)",
       html_escaped(typed(options)), options.under.empty() ? "" : ", under " + html_escaped(options.under),
-      figures.queries, classes, index.snapshot().size(), index.snapshot().vocabulary().size(), options.top,
+      figures.queries, classes, index.snapshot().size(), description_of(index.snapshot().vocabulary()),
+      options.top,
       tile("mAP, %", figures.map) + tile("Top-1, %", figures.top1) + tile("NS, of 4", figures.ns, 2) +
           tile("Precision at 5, %", figures.precision[1]) + tile("Precision at 20, %", figures.precision[3]) +
           tile("Recall at 20, %", figures.recall[3]));
@@ -78,7 +79,9 @@ std::string charts(const Evaluation& evaluation, const ByClass& by_class, const 
   for (const Trial& trial : trials.searches)
     of_searches.push_back({trial.name, precision_by_recall(trial.outcomes, classes)});
   return fmt::format(
-      R"(<div class="charts">{}{}</div>)", curves_figure("Classes, from the best to the worst", of_classes),
+      R"(<div class="charts">{}{}</div>)",
+      curves_figure(fmt::format("{} of the {} classes, from the best to the worst", count, by_class.size()),
+                    of_classes),
       curves_figure(fmt::format("Features, on {} of the queries", trials.queries), of_searches));
 }
 

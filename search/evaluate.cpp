@@ -1,13 +1,33 @@
 #include "bow/search/evaluate.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
 #include "bow/base/stopwatch.h"
 #include "bow/extract/folder_scan.h"
+#include "bow/invindex/info.h"
 #include "bow/search/classify.h"
 
 namespace bow {
+namespace {
+
+/// Names what makes the figures other than a reader would take them for.
+void explain(const Index& index, const Evaluation& evaluation, const Monitor& monitor) {
+  for (const std::string& advice : describe_index(index.models(), index.commit()).advice)
+    monitor.notice(advice);
+  const auto is_alone = [](const Outcome& outcome) { return outcome.relevant == (outcome.self ? 1 : 0); };
+  if (const auto alone = std::ranges::find_if(evaluation.outcomes, is_alone);
+      alone != evaluation.outcomes.end()) {
+    monitor.notice(
+        fmt::format("{} of the queries, such as {}, have no other indexed photo in a folder of their name, "
+                    "and count as zero",
+                    std::ranges::count_if(evaluation.outcomes, is_alone), alone->query));
+  }
+}
+
+}  // namespace
 
 Figures figures_of(const Outcome& outcome, std::span<const std::string> classes) {
   Figures figures{1};
@@ -53,16 +73,24 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
   std::vector<std::string> paths;
   for (const auto& [path, photo] : index.photos()) {
     classes[photo] = class_of(path);
-    ++class_sizes[classes[photo]];
+
     if (queries.empty()) paths.push_back(path);
   }
   if (!queries.empty()) paths = list_photos(queries, index.models().root().string(), monitor);
   if (paths.empty()) throw Error("the index is empty; run bow-build-index on some photos");
 
+  std::vector<bool> is_ranked(classes.size());
+  for (const PhotoId photo : index.candidates(options)) {
+    is_ranked[photo] = true;
+    ++class_sizes[classes[photo]];
+  }
+
   Evaluation evaluation;
+  evaluation.top = options.top;
   for (const std::string& path : paths) {
-    const std::optional<PhotoId> self = index.find(path);
+    std::optional<PhotoId> self = index.find(path);
     const std::string label = self ? classes[*self] : class_of(path);
+    if (self && !is_ranked[*self]) self.reset();
     evaluation.outcomes.push_back({path, label, self, class_sizes[label], {}, {1}});
   }
   auto next = evaluation.outcomes.begin();
@@ -76,9 +104,15 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
     ++next;
   };
   const Stopwatch stopwatch;
-  index.search_all(paths, options, score, monitor);
+  Monitor counting = monitor;
+  counting.skipped = [&](const std::string& path, const std::string& reason) {
+    evaluation.failed += static_cast<size_t>(std::ranges::count(queries, path));
+    monitor.skipped(path, reason);
+  };
+  index.search_all(paths, options, score, counting);
   evaluation.seconds = stopwatch.seconds();
   evaluation.figures = mean_figures(evaluation.outcomes);
+  explain(index, evaluation, monitor);
   return evaluation;
 }
 

@@ -7,8 +7,12 @@ namespace bow {
 /// The k of precision and recall at k.
 constexpr std::array<size_t, 4> kCutoffs = {1, 5, 10, 20};
 
-/// What --top is unless it is given.
-constexpr size_t kEvaluationTop = 100;
+/// The defaults of a search that is evaluated.
+inline SearchOptions evaluation_options() {
+  SearchOptions options;
+  options.top = 100;
+  return options;
+}
 
 /// Shares are in percent. A query that is itself indexed is left out of its own ranking for mAP and top-1,
 /// and counts for the rest, as the UKBench and Corel benchmarks count it.
@@ -24,15 +28,17 @@ struct Figures {
 struct Outcome {
   std::string query;
   std::string label;
-  std::optional<PhotoId> self;  ///< if the query is indexed
-  size_t relevant = 0;          ///< indexed photos of its class, itself included
+  std::optional<PhotoId> self;  ///< if the query is among the photos that are ranked
+  size_t relevant = 0;          ///< ranked photos of its class, itself included
   std::vector<PhotoId> ranking;
   Figures figures;
 };
 
 struct Evaluation {
   Figures figures;
+  size_t top = 0;  ///< the results of each query that were looked at
   double seconds = 0;
+  size_t failed = 0;  ///< files that were named as queries and cannot be used
   std::vector<Outcome> outcomes;
 };
 

@@ -7,7 +7,9 @@
 #include "bow/base/parallel.h"
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
+#include "bow/extract/encode.h"
 #include "bow/extract/photo_file.h"
+#include "bow/extract/profile.h"
 
 namespace bow {
 namespace {
@@ -24,21 +26,23 @@ figure{margin:0;padding:8px;background:var(--card);border:1px solid var(--line);
 figure.match{border-color:var(--good)}figure.match b{color:var(--good)}
 figcaption{margin-top:6px;font-size:13px;overflow-wrap:anywhere}figcaption small{display:block;color:var(--soft)}
 .photo{display:block;width:100%;aspect-ratio:4/3}div.photo{display:grid;place-items:center;color:var(--soft)}
-.photo polygon{fill:none;stroke:#19e06b;stroke-width:3px;stroke-linejoin:round;vector-effect:non-scaling-stroke}
+.photo polygon{fill:#19e06b22;stroke:#19e06b;stroke-width:3px;stroke-linejoin:round;vector-effect:non-scaling-stroke}
 )";
 
 std::string result_figure(const Result& result) {
   const Verdict& verdict = result.verdict;
   const fs::path path = result.path;
-  const std::string match = verdict.match
-                                ? fmt::format("<b>{}, {} inliers</b> · ",
-                                              verdict.mirrored ? "Mirrored match" : "Match", verdict.inliers)
-                                : "";
+  const std::string match =
+      verdict.match
+          ? fmt::format("<b>{}, {} inliers</b> · ",
+                        verdict.guise == Guise() ? "Match" : "Match, " + std::string(name_of(verdict.guise)),
+                        verdict.inliers)
+          : "";
   return fmt::format(
-      R"(<figure class="{}" title="{}">{}<figcaption>{}<small>{}score {:.3g}</small></figcaption></figure>)",
+      R"(<figure class="{}" title="{}">{}<figcaption>{}<small>{}</small><small>{}score {:.3g}</small></figcaption></figure>)",
       verdict.match ? "match" : "", html_escaped(result.path),
-      html_thumbnail(result.path, kThumbnailSide, verdict.outline),
-      html_escaped((path.parent_path().filename() / path.filename()).string()), match, result.score);
+      html_thumbnail(result.path, kThumbnailSide, verdict.outline), html_escaped(path.filename().string()),
+      html_escaped(path.parent_path().string()), match, result.score);
 }
 
 std::string answer_section(const Answer& answer, const SearchOptions& options) {
@@ -90,7 +94,7 @@ std::string html_thumbnail(const std::string& path, int side, std::span<const Po
   return fmt::format(
       R"(<svg class="photo" role="img" aria-label="{3}" viewBox="0 0 {0} {1}"><image width="{0}" height="{1}" )"
       R"(preserveAspectRatio="none" href="data:image/jpeg;base64,{2}"/>{4}</svg>)",
-      picture.full.width, picture.full.height, base64(encode_jpeg(picture.image)),
+      picture.full.width, picture.full.height, base64(encode_jpeg(in_srgb(picture.image, picture.profile))),
       html_escaped(fs::path(path).filename().string()),
       points.empty() ? "" : fmt::format(R"(<polygon points="{}"/>)", points));
 }

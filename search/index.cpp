@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "bow/base/parallel.h"
+#include "bow/extract/folder_scan.h"
 #include "bow/extract/photo_file.h"
-#include "bow/invindex/changes.h"
 
 namespace bow {
 namespace {
@@ -37,34 +37,38 @@ Index::Index(Models models, const Index* earlier)
     : models_(std::move(models)),
       commit_(open_commit(models_, earlier != nullptr ? &earlier->commit_ : nullptr)) {}
 
-const TfIdf& Index::tf_idf() const {
-  return tf_idf_.get([&] { return TfIdf(snapshot()); });
-}
-
 const Lookalikes& Index::lookalikes() const {
-  return lookalikes_.get(
-      [&] { return Lookalikes(snapshot(), [this]() -> const TfIdf& { return tf_idf(); }); });
+  return lookalikes_.get([&] {
+    const bool large = snapshot().size() >= Derived::kLeastPhotos;
+    return Lookalikes(snapshot(), large ? Derived(models_, commit_.manifest_bytes) : Derived());
+  });
 }
 
 const std::vector<std::pair<std::string, PhotoId>>& Index::photos() const {
   return photos_.get([&] { return photos_by_path(snapshot()); });
 }
 
-std::optional<PhotoId> Index::find(const std::string& path) const {
-  const std::pair key(index_path(path, commit_.manifest.folders), PhotoId{0});
-  const auto found = std::lower_bound(photos().begin(), photos().end(), key);
-  return found != photos().end() && found->first == key.first ? std::optional(found->second) : std::nullopt;
-}
-
-std::vector<PhotoId> Index::photos_under(const std::string& folder) const {
-  const std::string path = index_path(folder, commit_.manifest.folders);
+std::vector<PhotoId> Index::photos_at(const std::string& path) const {
   std::vector<PhotoId> found;
   for (auto at = std::lower_bound(photos().begin(), photos().end(), std::pair(path, PhotoId{0}));
        at != photos().end() && at->first.starts_with(path); ++at) {
     if (is_under(at->first, path)) found.push_back(at->second);
   }
+  return found;
+}
+
+std::optional<PhotoId> Index::find(const std::string& path) const {
+  const std::string known = index_path(path, commit_.manifest.folders);
+  const std::vector<PhotoId> found = photos_at(known);
+  return !found.empty() && snapshot().path(found[0]) == known ? std::optional(found[0]) : std::nullopt;
+}
+
+std::vector<PhotoId> Index::candidates(const SearchOptions& options) const {
+  if (options.under.empty()) return snapshot().photos();
+  const std::string folder = index_path(options.under, commit_.manifest.folders);
+  std::vector<PhotoId> found = photos_at(folder);
   if (found.empty())
-    throw Error(fmt::format("no indexed photo lies in {}; check --under, or index that folder", path));
+    throw Error(fmt::format("no indexed photo lies in {}; check --under, or index that folder", folder));
   return found;
 }
 
@@ -72,8 +76,8 @@ Query Index::query(const std::string& path, const SearchOptions& options) const 
   return named_query(path, options, [&] {
     const std::optional<PhotoId> offline = stamp_of(path) == 0 ? find(path) : std::nullopt;
     if (!offline) return query_from_bytes(PhotoFile(path).bytes(), snapshot().vocabulary(), options);
-    if (options.region || options.mirror)
-      throw PhotoError("--region and --mirror need its file; plug its drive in");
+    if (options.region || options.mirror || options.negative)
+      throw PhotoError("--region, --mirror and --negative need its file; plug its drive in");
     return query_from_index(snapshot(), *offline);
   });
 }
@@ -89,8 +93,7 @@ Query Index::query(const std::string& name, const Image& pixels, const SearchOpt
 }
 
 Answer Index::search(const Query& query, const SearchOptions& options, const WordScorer& score_words) const {
-  const std::vector<PhotoId> candidates =
-      options.under.empty() ? snapshot().photos() : photos_under(options.under);
+  const std::vector<PhotoId> candidates = this->candidates(options);
   std::vector<Ranked> ranking;
   if (options.seeks_same_thing()) {
     const WordScorer here = [&](const Bag& bag) { return asmk_scores(snapshot(), bag); };

@@ -39,11 +39,16 @@ class Index {
   const Models& models() const { return models_; }
   const Commit& commit() const { return commit_; }
   const Snapshot& snapshot() const { return commit_.snapshot; }
-  const TfIdf& tf_idf() const;
+  const TfIdf& tf_idf() const { return lookalikes().tf_idf(); }
 
   /// The live photos with their paths, sorted by path.
   const std::vector<std::pair<std::string, PhotoId>>& photos() const;
+  /// Those that are `path` or lie in it. The path is taken as the index spells it, and the disk is not asked.
+  std::vector<PhotoId> photos_at(const std::string& path) const;
+  /// The photo that a user's path leads to.
   std::optional<PhotoId> find(const std::string& path) const;
+  /// The photos that a search with these options ranks.
+  std::vector<PhotoId> candidates(const SearchOptions& options) const;
 
   // These throw QueryError.
   /// Reads the file. For an indexed photo that is out of reach, it takes the stored words.
@@ -66,11 +71,10 @@ class Index {
 
  private:
   const Lookalikes& lookalikes() const;
-  std::vector<PhotoId> photos_under(const std::string& folder) const;
 
   Models models_;
   Commit commit_;
-  Lazy<TfIdf> tf_idf_;
+
   Lazy<Lookalikes> lookalikes_;
   Lazy<std::vector<std::pair<std::string, PhotoId>>> photos_;
 };

@@ -30,7 +30,8 @@ Json result_json(const Result& result) {
   Json& outline = json["outline"];
   for (const Point corner : verdict.outline)
     outline.push_back({std::lround(corner.x), std::lround(corner.y)});
-  if (verdict.match && verdict.mirrored) json["mirrored"] = true;
+  if (verdict.match && verdict.guise.mirrored) json["mirrored"] = true;
+  if (verdict.match && verdict.guise.negative) json["negative"] = true;
   json["width"] = result.size.width;
   json["height"] = result.size.height;
   return json;
@@ -69,6 +70,7 @@ std::string to_json(const Classification& classification) {
 std::string to_json(const Evaluation& evaluation) {
   const Figures& figures = evaluation.figures;
   Json json = {{"queries", figures.queries},
+               {"top", evaluation.top},
                {"mAP", rounded(figures.map, 1e3)},
                {"top1", rounded(figures.top1, 1e3)},
                {"NS", rounded(figures.ns, 1e3)}};
@@ -108,7 +110,7 @@ std::string to_json(const UpdateReport& report) {
 
 std::string to_json(const Pair& pair) {
   Json json = {{"a", json_text(pair.first)}, {"b", json_text(pair.second)}, {"score", brief(pair.score)}};
-  if (pair.inliers > 0) json["inliers"] = pair.inliers;
+  if (pair.inliers) json["inliers"] = *pair.inliers;
   return dump(json);
 }
 

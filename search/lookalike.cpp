@@ -48,8 +48,12 @@ bool by_words_alone(const SearchOptions& options) {
 
 class Lookalikes::State {
  public:
-  State(const Snapshot& snapshot, std::function<const TfIdf&()> tf_idf)
-      : snapshot_(snapshot), tf_idf_(std::move(tf_idf)), photos_(snapshot.photos()) {}
+  State(const Snapshot& snapshot, Derived derived)
+      : snapshot_(snapshot), derived_(std::move(derived)), photos_(snapshot.photos()) {}
+
+  const TfIdf& tf_idf() const {
+    return tf_idf_.get([&] { return TfIdf(snapshot_, derived_); });
+  }
 
   /// By one feature, and exactly the measure.
   std::vector<Ranked> nearest(const Query& query, Feature feature, std::span<const PhotoId> candidates,
@@ -89,13 +93,13 @@ class Lookalikes::State {
   }
 
  private:
-  struct Derived {
+  struct OfFeature {
     Lazy<Embedding> embedding;
     Lazy<std::unique_ptr<AppearanceDistances>> distances;
   };
 
   const Population& population() const {
-    return population_.get([&] { return Population(snapshot_); });
+    return population_.get([&] { return Population(snapshot_, derived_); });
   }
 
   std::vector<double> by_id(const std::vector<double>& of_live) const {
@@ -108,11 +112,11 @@ class Lookalikes::State {
   std::vector<double> distances(const Query& query, Feature feature, const SearchOptions& options) const {
     if (feature != Feature::kWords) {
       const auto make = [&] { return std::make_unique<AppearanceDistances>(population(), feature); };
-      return derived_[static_cast<size_t>(feature)].distances.get(make)->from(query.appearance,
-                                                                              *options.metric, options.p);
+      return of_feature_[static_cast<size_t>(feature)].distances.get(make)->from(query.appearance,
+                                                                                 *options.metric, options.p);
     }
     const WordDistances& words =
-        *words_.get([&] { return std::make_unique<WordDistances>(snapshot_, tf_idf_()); });
+        *words_.get([&] { return std::make_unique<WordDistances>(snapshot_, tf_idf(), derived_); });
     std::vector<double> least(photos_.size(), INFINITY);
     for (const View& view : query.views) {
       const std::vector<double> all = words.from(view.bag, *options.metric, options.p);
@@ -148,23 +152,26 @@ class Lookalikes::State {
       for (const PhotoId photo : photos_) channel.scores.push_back(scores[photo]);
     } else {
       const auto make = [&] { return Embedding(population(), feature); };
-      channel.embedding = &derived_[static_cast<size_t>(feature)].embedding.get(make);
+      channel.embedding = &of_feature_[static_cast<size_t>(feature)].embedding.get(make);
       channel.scores = channel.embedding->similarities(channel.embedding->point_of(query.appearance));
     }
     return channel;
   }
 
   const Snapshot& snapshot_;
-  std::function<const TfIdf&()> tf_idf_;
+  Derived derived_;
   std::vector<PhotoId> photos_;
+  Lazy<TfIdf> tf_idf_;
   Lazy<Population> population_;
   Lazy<std::unique_ptr<WordDistances>> words_;
   Lazy<std::vector<Palette>> palettes_;
-  std::array<Derived, kFeatureNames.size()> derived_;
+  std::array<OfFeature, kFeatureNames.size()> of_feature_;
 };
 
-Lookalikes::Lookalikes(const Snapshot& snapshot, std::function<const TfIdf&()> tf_idf)
-    : state_(std::make_shared<State>(snapshot, std::move(tf_idf))) {}
+Lookalikes::Lookalikes(const Snapshot& snapshot, Derived derived)
+    : state_(std::make_shared<State>(snapshot, std::move(derived))) {}
+
+const TfIdf& Lookalikes::tf_idf() const { return state_->tf_idf(); }
 
 std::vector<Ranked> Lookalikes::rank(const Query& query, std::span<const PhotoId> candidates,
                                      const SearchOptions& options) const {

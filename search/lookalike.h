@@ -14,8 +14,10 @@ bool by_words_alone(const SearchOptions& options);
 /// when it is first needed, and kept. Any number of threads may search.
 class Lookalikes {
  public:
-  /// Both must outlive this.
-  Lookalikes(const Snapshot& snapshot, std::function<const TfIdf&()> tf_idf);
+  /// `snapshot` must outlive this.
+  Lookalikes(const Snapshot& snapshot, Derived derived);
+
+  const TfIdf& tf_idf() const;
 
   /// The best of `candidates`, not verified.
   std::vector<Ranked> rank(const Query& query, std::span<const PhotoId> candidates,

@@ -34,4 +34,7 @@ constexpr bool takes_matrix(Metric metric) {
   return metric == Metric::kQuadratic || metric == Metric::kMahalanobis;
 }
 
+/// The exponent of the Minkowski distance, unless one is given.
+constexpr double kDefaultOrder = 3;
+
 }  // namespace bow

@@ -51,7 +51,8 @@ Options options_of(SearchOptions& options) {
       count_option("top", options.top, 1, UINT32_MAX, "Results for each query"),
       {"region", "X,Y,W,H", "Search for this part of the query alone, in pixels",
        [&](std::string_view text) { options.region = parse_region(text); }},
-      flag_option("mirror", options.mirror, "Also find mirror images"),
+      flag_option("mirror", options.mirror, "Find mirror images even beside a clear match"),
+      flag_option("negative", options.negative, "Find negatives even beside a clear match"),
       {"metric", "NAME", "Measure: " + join(kMetricNames) + " (default for words: asmk)",
        [&](std::string_view text) {
          options.metric = static_cast<Metric>(parse_choice("--metric", text, kMetricNames));
@@ -62,8 +63,7 @@ Options options_of(SearchOptions& options) {
       flag_option("no-verify", options.no_verify, "Skip geometric verification; nothing is then a match"),
       flag_option("no-colour", options.no_colour, "Let colour have no say in the default search"),
       flag_option("no-expand", options.no_expand, "Skip query expansion"),
-      {"under", "FOLDER", "Rank only the photos in this folder",
-       [&](std::string_view text) { options.under = text; }},
+      text_option("under", "FOLDER", options.under, "Rank only the photos in this folder"),
   };
 }
 

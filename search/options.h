@@ -11,6 +11,8 @@ namespace bow {
 enum class Feature { kWords, kColour, kTexture, kShape };
 constexpr std::array<std::string_view, 4> kFeatureNames = {"words", "colour", "texture", "shape"};
 
+constexpr std::string_view name_of(Feature feature) { return kFeatureNames[static_cast<size_t>(feature)]; }
+
 struct WeightedFeature {
   Feature feature;
   double weight = 1;
@@ -24,9 +26,10 @@ struct SearchOptions {
 
   size_t top = 10;
   std::optional<Rect> region;  ///< of the query, in pixels of the full-size photo
-  bool mirror = false;         ///< also look for the mirror image
+  bool mirror = false;         ///< look for the mirror image even if the query itself has a clear match
+  bool negative = false;       ///< the same for the negative
   std::optional<Metric> metric;
-  double p = 3;                           ///< of the Minkowski distance
+  double p = kDefaultOrder;               ///< of the Minkowski distance
   std::vector<WeightedFeature> features;  ///< none finds the same object or place; some, look-alikes
   bool no_verify = false;
   bool no_colour = false;

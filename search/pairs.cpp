@@ -6,11 +6,19 @@
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "bow/base/parallel.h"
+#include "bow/extract/folder_scan.h"
+#include "bow/search/partners.h"
 
 namespace bow {
 namespace {
 
-/// Two photos, by their places in the order of paths.
+/// The photos that take part, in the order of their paths.
+struct Members {
+  std::vector<PhotoId> photos;
+  std::vector<std::string> names;
+};
+
+/// Two members.
 struct Link {
   uint32_t first;
   uint32_t second;
@@ -18,32 +26,66 @@ struct Link {
   int inliers;
 };
 
-std::vector<Link> find_links(const Index& index, const PairsOptions& options, const Monitor& monitor) {
-  const Snapshot& snapshot = index.snapshot();
-  const auto& photos = index.photos();
-  const std::vector<PhotoId> candidates = snapshot.photos();
-  std::vector<uint32_t> place(snapshot.id_count());
-  for (uint32_t i = 0; i < photos.size(); ++i) place[photos[i].second] = i;
+using Objection = std::function<std::string(const std::string& name)>;
 
+/// `objection` gives the reason to skip a photo, if there is one.
+Members members_of(
+    const Index& index, const std::string& given_root, const Monitor& monitor,
+    const Objection& objection = [](const std::string&) { return ""; }) {
+  const std::string root = given_root.empty() ? "" : index_path(given_root, index.commit().manifest.folders);
+  Members members;
+  size_t outside = 0;
+  std::vector<std::string> missing;
+  for (const auto& [path, photo] : index.photos()) {
+    std::string name = root.empty() ? path : name_under(path, root);
+    if (!root.empty() && name == path) {
+      ++outside;
+    } else if (const std::string reason = objection(name); !reason.empty()) {
+      monitor.skipped(path, reason);
+    } else {
+      if (stamp_of(path) == 0) missing.push_back(path);
+      members.photos.push_back(photo);
+      members.names.push_back(std::move(name));
+    }
+  }
+  if (outside > 0 && outside == index.photos().size())
+    throw Error(fmt::format("no indexed photo lies in {}; check --root, or index that folder", root));
+  if (outside > 0) monitor.notice(fmt::format("left out {} outside {}", counted(outside, "photo"), root));
+  if (!missing.empty()) {
+    monitor.notice(fmt::format(
+        "cannot find {} of the index, such as {}; if the photos have changed, run bow-build-index",
+        counted(missing.size(), "photo"), missing[0]));
+  }
+  return members;
+}
+
+void name_the_unpaired(const Members& members, std::span<const Link> links, const Monitor& monitor) {
+  std::vector<bool> paired(members.photos.size());
+  for (const Link& link : links) paired[link.first] = paired[link.second] = true;
+  const auto first = std::find(paired.begin(), paired.end(), false);
+  if (first == paired.end()) return;
+  monitor.notice(fmt::format("found no partner for {}, such as {}",
+                             counted(std::count(first, paired.end(), false), "photo"),
+                             members.names[first - paired.begin()]));
+}
+
+std::vector<Link> find_links(const Snapshot& snapshot, const Members& members, const PairsOptions& options,
+                             const Monitor& monitor) {
+  std::vector<uint32_t> place(snapshot.id_count());
+  for (uint32_t i = 0; i < members.photos.size(); ++i) place[members.photos[i]] = i;
   std::vector<Link> links;
   const auto work = [&](size_t i) -> Finish {
-    const Query query = query_from_index(snapshot, photos[i].second);
-    std::vector<Ranked> ranking =
-        best_of(snapshot, candidates, asmk_scores(snapshot, query.views[0].bag), options.top + 1);
-    std::erase_if(
-        ranking, [&](const Ranked& ranked) { return ranked.photo == photos[i].second || ranked.score <= 0; });
-    ranking.resize(std::min(ranking.size(), options.top));
-    if (options.verify) verify_all(Verifier(snapshot, query), ranking);
-    return [&, i, ranking = std::move(ranking)] {
-      for (const Ranked& ranked : ranking) {
-        if (options.verify && !ranked.verdict.match) continue;
-        const auto [first, second] = std::minmax({static_cast<uint32_t>(i), place[ranked.photo]});
-        links.push_back({first, second, ranked.score, ranked.verdict.inliers});
-      }
-      monitor.progress("Pairing", i + 1, photos.size());
-    };
+    return
+        [&, i,
+         partners = partners_of(snapshot, members.photos[i], members.photos, options.top, options.verify)] {
+          for (const Ranked& partner : partners) {
+            const auto [first, second] = std::minmax({static_cast<uint32_t>(i), place[partner.photo]});
+            links.push_back({first, second, partner.score, partner.verdict.inliers});
+          }
+          monitor.progress("Pairing", i + 1, members.photos.size());
+        };
   };
-  parallel_ordered(photos.size(), work, monitor.cancelled);
+  parallel_ordered(members.photos.size(), work, monitor.cancelled);
   monitor.throw_if_cancelled();
   const auto ends = [](const Link& link) { return std::pair(link.first, link.second); };
   std::sort(links.begin(), links.end(), [&](const Link& a, const Link& b) {
@@ -52,40 +94,11 @@ std::vector<Link> find_links(const Index& index, const PairsOptions& options, co
   links.erase(std::unique(links.begin(), links.end(),
                           [&](const Link& a, const Link& b) { return ends(a) == ends(b); }),
               links.end());
+  name_the_unpaired(members, links, monitor);
   return links;
 }
 
-}  // namespace
-
-Options options_of(PairsOptions& options) {
-  return {count_option("top", options.top, 1, UINT32_MAX, "Partners for each photo"),
-          flag_option("verify", options.verify, "Keep only the pairs that geometry confirms")};
-}
-
-std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options, const Monitor& monitor) {
-  const auto& photos = index.photos();
-  std::vector<Pair> pairs;
-  for (const Link& link : find_links(index, options, monitor)) {
-    pairs.push_back({photos[link.first].first, photos[link.second].first, link.score, link.inliers});
-  }
-  return pairs;
-}
-
-std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptions options,
-                                                  const Monitor& monitor) {
-  options.verify = true;
-  const auto& photos = index.photos();
-  boost::disjoint_sets_with_storage<> sets(photos.size());
-  for (const Link& link : find_links(index, options, monitor))
-    sets.union_set(size_t{link.first}, size_t{link.second});
-  std::vector<std::vector<std::string>> groups(photos.size());
-  for (size_t i = 0; i < photos.size(); ++i) groups[sets.find_set(i)].push_back(photos[i].first);
-  std::erase_if(groups, [](const auto& group) { return group.size() < 2; });
-  std::sort(groups.begin(), groups.end(),
-            [](const auto& a, const auto& b) { return a.size() != b.size() ? a.size() > b.size() : a < b; });
-  return groups;
-}
-
+/// The deepest folder that holds the indexed folders.
 std::string default_root(const Index& index) {
   const auto& photos = index.photos();
   if (photos.empty()) return "/";
@@ -97,23 +110,60 @@ std::string default_root(const Index& index) {
   return root.string();
 }
 
-std::string name_under(const std::string& path, const std::string& root) {
-  if (!is_under(path, root) || path == root) {
-    throw Error(fmt::format("{} lies outside {}; give --root a folder that holds every photo", path, root));
-  }
-  return path.substr(root == "/" ? 1 : root.size() + 1);
+/// COLMAP splits a line at white space, skips one that starts with #, and reads \ as /.
+std::string colmap_objection(const std::string& name) {
+  if (name.find_first_of(" \t\n\r\v\f\\") == std::string::npos && !name.starts_with('#')) return "";
+  return "a COLMAP match list cannot carry a name with white space, a backslash or a leading #; rename it";
 }
 
-std::string colmap_name(const std::string& path, const std::string& root) {
-  std::string name = name_under(path, root);
-  // COLMAP splits a line at white space, skips one that starts with #, and reads \ as /.
-  if (name.find_first_of(" \t\n\r\v\f\\") != std::string::npos || name.starts_with('#')) {
-    throw Error(
-        fmt::format("a COLMAP match list cannot carry the name '{}', for its white space, backslash or "
-                    "leading #; rename it, or use --json",
-                    name));
+}  // namespace
+
+Options options_of(PairsOptions& options) {
+  return {count_option("top", options.top, 1, UINT32_MAX, "Partners for each photo"),
+          flag_option("verify", options.verify, "Keep only the pairs that geometry confirms"),
+          text_option("root", "DIR", options.root,
+                      "Pair the photos in this folder, and name them from it: COLMAP's --image_path")};
+}
+
+std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options, const Monitor& monitor) {
+  const Members members = members_of(index, options.root, monitor);
+  std::vector<Pair> pairs;
+  for (const Link& link : find_links(index.snapshot(), members, options, monitor)) {
+    pairs.push_back({members.names[link.first], members.names[link.second], link.score,
+                     options.verify ? std::optional(link.inliers) : std::nullopt});
   }
-  return name;
+  return pairs;
+}
+
+std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptions options,
+                                                  const Monitor& monitor) {
+  options.verify = true;
+  const Members members = members_of(index, options.root, monitor);
+  const size_t count = members.photos.size();
+  boost::disjoint_sets_with_storage<> sets(count);
+  for (const Link& link : find_links(index.snapshot(), members, options, monitor))
+    sets.union_set(size_t{link.first}, size_t{link.second});
+  std::vector<std::vector<std::string>> groups(count);
+  for (size_t i = 0; i < count; ++i) groups[sets.find_set(i)].push_back(members.names[i]);
+  std::erase_if(groups, [](const auto& group) { return group.size() < 2; });
+  std::sort(groups.begin(), groups.end(),
+            [](const auto& a, const auto& b) { return a.size() != b.size() ? a.size() > b.size() : a < b; });
+  return groups;
+}
+
+MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor) {
+  if (options.root.empty()) options.root = default_root(index);
+  const Members members = members_of(index, options.root, monitor, colmap_objection);
+  if (members.photos.empty() && !index.photos().empty())
+    throw Error(
+        "no photo has a name that a COLMAP match list can carry; rename them, or give --root the folder that "
+        "holds them");
+  MatchList list{"", 0, options.root};
+  for (const Link& link : find_links(index.snapshot(), members, options, monitor)) {
+    list.text += members.names[link.first] + ' ' + members.names[link.second] + '\n';
+    ++list.pairs;
+  }
+  return list;
 }
 
 }  // namespace bow

@@ -7,6 +7,7 @@ namespace bow {
 struct PairsOptions {
   size_t top = 20;
   bool verify = false;
+  std::string root = {};  ///< only the photos in this folder take part, and their names start from it
 };
 
 Options options_of(PairsOptions& options);
@@ -15,7 +16,7 @@ struct Pair {
   std::string first;  ///< the path that sorts first
   std::string second;
   float score = 0;
-  int inliers = 0;  ///< if it was verified
+  std::optional<int> inliers;  ///< if it was verified
 };
 
 /// Each photo with its most similar ones, from the index alone. Each pair comes once, sorted by path.
@@ -25,13 +26,14 @@ std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options, co
 std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptions options,
                                                   const Monitor& monitor = {});
 
-/// The folder that names in a match list start from by default: the deepest that holds the indexed folders.
-std::string default_root(const Index& index);
+/// The pairs as COLMAP's matches_importer reads them.
+struct MatchList {
+  std::string text;
+  size_t pairs = 0;
+  std::string root;  ///< COLMAP's --image_path; by default the indexed folder
+};
 
-/// The rest of `path` after the folder `root`. Throws if it lies elsewhere.
-std::string name_under(const std::string& path, const std::string& root);
-
-/// As name_under, for COLMAP's match list of two names a line. Throws for a name that this cannot carry.
-std::string colmap_name(const std::string& path, const std::string& root);
+/// A photo whose name this format cannot carry is skipped.
+MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor = {});
 
 }  // namespace bow

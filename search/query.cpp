@@ -30,16 +30,6 @@ Rect area_of(Size full, const SearchOptions& options) {
   return options.region ? clip(*options.region, full) : Rect{0, 0, full.width, full.height};
 }
 
-View view_of(const Image& grey, const Vocabulary& vocabulary, bool is_mirrored) {
-  // A query costs no storage, and half as many features again confirm views that differ much in scale.
-  ExtractorSettings settings = vocabulary.extractor();
-  settings.max_features += settings.max_features / 2;
-  const Features features = extract_features(grey, settings);
-  Quantised quantised = quantise(vocabulary, features.descriptors, Purpose::kQuery);
-  Layout layout = layout_of(quantised, features);
-  return {std::move(quantised.bag), std::move(layout), is_mirrored};
-}
-
 Query query_from_picture(Picture picture, const Vocabulary& vocabulary, const SearchOptions& options) {
   const Rect area = area_of(picture.full, options);
   Image image = std::move(picture.image);
@@ -54,14 +44,26 @@ Query query_from_picture(Picture picture, const Vocabulary& vocabulary, const Se
                             std::max(1, down(area.height))});
   }
   image = bounded(std::move(image), static_cast<int>(vocabulary.extractor().max_side));
-  Query query{"", area, {}, describe_appearance(image)};
-  const Image grey = to_grey(image);
-  query.views.push_back(view_of(grey, vocabulary, false));
-  if (options.mirror) query.views.push_back(view_of(mirrored(grey), vocabulary, true));
+  Query query{"", area, {}, describe_appearance(image, picture.profile)};
+  // A query costs no storage, and half as many features again confirm views that differ much in scale.
+  ExtractorSettings settings = vocabulary.extractor();
+  settings.max_features += settings.max_features / 2;
+  query.features = extract_features(to_grey(image), settings);
+  for (const Guise guise : kGuises) {
+    if ((options.mirror || !guise.mirrored) && (options.negative || !guise.negative))
+      query.views.push_back(view_of(query.features, guise, vocabulary));
+  }
   return query;
 }
 
 }  // namespace
+
+View view_of(const Features& features, Guise guise, const Vocabulary& vocabulary) {
+  const Features seen = disguised(features, guise);
+  Quantised quantised = quantise(vocabulary, seen.descriptors, Purpose::kQuery);
+  Layout layout = layout_of(quantised, seen);
+  return {std::move(quantised.bag), std::move(layout), guise};
+}
 
 Query query_from_bytes(std::string_view bytes, const Vocabulary& vocabulary, const SearchOptions& options) {
   double side = vocabulary.extractor().max_side;

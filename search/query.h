@@ -1,15 +1,16 @@
 #pragma once
 
+#include "bow/extract/guise.h"
 #include "bow/invindex/snapshot.h"
 #include "bow/search/options.h"
 
 namespace bow {
 
-/// The words and features of a query, or of its mirror image.
+/// The words and features of a query in one guise.
 struct View {
   Bag bag;
   Layout layout;
-  bool mirrored = false;
+  Guise guise = {};
 };
 
 /// A photo, or a region of one, ready to be searched for.
@@ -18,11 +19,15 @@ struct Query {
   Rect area;  ///< what the views show, in pixels of the full-size photo
   std::vector<View> views;
   Appearance appearance;
-  uint64_t content = 0;  ///< the checksum of its file, if it has one
-  bool stored = false;   ///< its words come from the index, not from its pixels
+  uint64_t content = 0;    ///< the checksum of its file, if it has one
+  bool stored = false;     ///< its words come from the index, not from its pixels
+  Features features = {};  ///< unless it is stored; the best come first
 };
 
-// These apply the region and mirror options. They throw PhotoError with the cause alone.
+/// `features` are those of the query as it is.
+View view_of(const Features& features, Guise guise, const Vocabulary& vocabulary);
+
+// These apply the region, mirror and negative options. They throw PhotoError with the cause alone.
 Query query_from_bytes(std::string_view bytes, const Vocabulary& vocabulary, const SearchOptions& options);
 Query query_from_pixels(const Image& image, const Vocabulary& vocabulary, const SearchOptions& options);
 

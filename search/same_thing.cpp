@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "bow/search/colour.h"
+#include "bow/search/second_look.h"
 
 namespace bow {
 namespace {
@@ -24,9 +25,10 @@ constexpr size_t kVerifiedAfterExpansion = 8;
 
 /// Scores as points above zero, where the typical photo has about four. Most photos are unrelated to any
 /// query, so the median and the median deviation describe those.
-void standardise(Scores& scores, std::span<const PhotoId> photos) {
-  std::vector<float> values(photos.size());
-  std::transform(photos.begin(), photos.end(), values.begin(), [&](PhotoId photo) { return scores[photo]; });
+void standardise(Scores& scores, const Snapshot& snapshot) {
+  std::vector<float> values;
+  values.reserve(snapshot.size());
+  snapshot.for_each_photo([&](PhotoId photo) { values.push_back(scores[photo]); });
   const auto median = [&] {
     const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
     std::nth_element(values.begin(), middle, values.end());
@@ -56,11 +58,11 @@ class Search {
         candidates_(candidates),
         options_(options),
         score_words_(score_words),
-        everyone_(snapshot.photos()),
+
         words_(best_view_scores(query, score_words)) {}
 
   std::vector<Ranked> run() {
-    standardise(words_, everyone_);
+    standardise(words_, snapshot_);
     points_ = words_;
     std::vector<Ranked> pool = best_of(snapshot_, candidates_, words_, std::max(kPool, options_.top));
     add_colour(pool, {&query_.appearance});
@@ -69,11 +71,17 @@ class Search {
     // Colour may have pushed back a grey or dark copy, so the best by words keep their place in the queue.
     sort_ranking(snapshot_, std::span(pool).subspan(std::min(kShortlistByWords, pool.size())));
     const Verifier verifier(snapshot_, query_);
-    size_t verified = verify_while_matches_come(verifier, pool);
-    if (!options_.no_expand && expand(verifier, pool, verified)) {
-      verified = std::min(pool.size(), verified + kVerifiedAfterExpansion);
-      verify_all(verifier, std::span(pool).first(verified));
-    }
+    // The more photos, the more of them get ahead of a faint match by chance.
+    const auto doublings = static_cast<size_t>(std::log2(1 + candidates_.size() / 2000));
+    const size_t shortlist = kShortlist + kShortlist * doublings / 2;
+    size_t verified = verify_while_matches_come(verifier, pool, 0, shortlist);
+    const auto is_other_match = [&](const Ranked& ranked) {
+      return is_match(ranked) && !verifier.is_query(ranked.photo);
+    };
+    if (verified == shortlist && std::ranges::none_of(std::span(pool).first(verified), is_other_match))
+      verified = verify_while_matches_come(verifier, pool, verified, shortlist);  // a second look
+    if (!options_.no_expand && expand(verifier, pool, verified))
+      verified = verify_while_matches_come(verifier, pool, verified, kVerifiedAfterExpansion);
     for (Ranked& ranked : std::span(pool).first(verified)) {
       if (ranked.verdict.match)
         ranked.score = points_[ranked.photo];  // expansion must not reorder the matches
@@ -100,25 +108,18 @@ class Search {
     }
   }
 
-  /// Returns how many, from the front of `pool`, were verified.
-  size_t verify_while_matches_come(const Verifier& verifier, std::span<Ranked> pool) const {
-    // The more photos, the more of them get ahead of a faint match by chance.
-    const auto doublings = static_cast<size_t>(std::log2(1 + candidates_.size() / 2000));
-    const size_t block = kShortlist + kShortlist * doublings / 2;
-    size_t verified = 0;
+  /// Verifies `pool` from `verified` on, a block at a time. Returns how many, from its front, are then
+  /// verified.
+  size_t verify_while_matches_come(const Verifier& verifier, std::span<Ranked> pool, size_t verified,
+                                   size_t block) const {
     while (verified < pool.size()) {
       verified = std::min(pool.size(), verified + block);
       const auto done = pool.first(verified);
       verify_all(verifier, done);
 
-      const auto matches = static_cast<size_t>(std::count_if(done.begin(), done.end(), is_match));
-      const auto latest = done.last(std::min(verified, block / 2));
-      const bool still_coming = std::any_of(latest.begin(), latest.end(), is_match);
-      const bool second_look =
-          verified == block && std::none_of(done.begin(), done.end(), [&](const Ranked& ranked) {
-            return is_match(ranked) && !verifier.is_query(ranked.photo);
-          });
-      if (!(still_coming || second_look) || matches >= std::max(kLeastMatchesSought, options_.top)) break;
+      const auto matches = static_cast<size_t>(std::ranges::count_if(done, is_match));
+      const bool still_coming = std::ranges::any_of(done.last(std::min(verified, block / 2)), is_match);
+      if (!still_coming || matches >= std::max(kLeastMatchesSought, options_.top)) break;
     }
     return verified;
   }
@@ -145,7 +146,7 @@ class Search {
       looks.push_back(&snapshot_.appearance(match.photo));
     }
     Scores scores = score_words_(joined);
-    standardise(scores, everyone_);
+    standardise(scores, snapshot_);
     for (size_t photo = 0; photo < scores.size(); ++photo)
       scores[photo] = words_[photo] + kExpansionShare * scores[photo];
 
@@ -170,7 +171,6 @@ class Search {
           (ranked.score / (ranked.score + kHalfwayPoints) + (ranked.verdict.match ? 1.0F : 0.0F)) / 2;
     }
     sort_ranking(snapshot_, pool);
-    pool.resize(std::min(pool.size(), options_.top));
     return pool;
   }
 
@@ -179,7 +179,7 @@ class Search {
   std::span<const PhotoId> candidates_;
   const SearchOptions& options_;
   const WordScorer& score_words_;
-  std::vector<PhotoId> everyone_;
+
   Scores words_;
   Scores points_;  ///< of the query's own words and colour
 };
@@ -190,7 +190,17 @@ std::vector<Ranked> rank_same_thing(const Snapshot& snapshot, const Query& query
                                     std::span<const PhotoId> candidates, const SearchOptions& options,
                                     const WordScorer& score_words) {
   if (candidates.empty()) return {};
-  return Search(snapshot, query, candidates, options, score_words).run();
+  std::vector<Ranked> pool = Search(snapshot, query, candidates, options, score_words).run();
+  const std::vector<View> views = options.no_verify
+                                      ? std::vector<View>()
+                                      : promising_views(snapshot, query, pool, candidates, score_words);
+  if (!views.empty()) {
+    Query wider = query;
+    wider.views.insert(wider.views.end(), views.begin(), views.end());
+    pool = Search(snapshot, wider, candidates, options, score_words).run();
+  }
+  pool.resize(std::min(pool.size(), options.top));
+  return pool;
 }
 
 }  // namespace bow

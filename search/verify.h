@@ -8,11 +8,14 @@ namespace bow {
 /// The evidence of a bare match. Unrelated photos reach about 5.
 constexpr float kLeastEvidence = 7;
 
+/// No chance, pattern or symmetry comes near this.
+constexpr float kBeyondDoubt = 25;
+
 /// What geometry says of one photo.
 struct Verdict {
   bool match = false;  ///< it shows the same object or place
-  bool mirrored = false;
-  bool copy = false;  ///< it is the query's own picture, perhaps resized or saved again
+  Guise guise;         ///< of the query, as the photo shows it
+  bool copy = false;   ///< it is the query's own picture, perhaps resized or saved again
   int inliers = 0;
   float evidence =
       0;            ///< the inliers, with those that could be chance, a pattern or a logo counting for less

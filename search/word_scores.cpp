@@ -7,15 +7,21 @@
 
 namespace bow {
 
-float idf(const Snapshot& snapshot, WordId word) {
+namespace {
+
+float idf_of(const Snapshot& snapshot, WordId word) {
   return std::log((static_cast<float>(snapshot.size()) + 1) /
                   (static_cast<float>(snapshot.photos_with(word)) + 0.5F));
 }
 
+}  // namespace
+
 Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Share share) {
-  std::vector<float> weights;
-  weights.reserve(bag.words.size());
-  for (const WordId word : bag.words) weights.push_back(idf(snapshot, word));
+  std::vector<float> weights(bag.words.size());
+  // Where photos have been removed, counting the rest of a list means reading it.
+  parallel_runs(weights.size(), 512, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) weights[i] = idf_of(snapshot, bag.words[i]);
+  });
   Scores scores(snapshot.id_count());
   // A photo's votes are summed in the order of the words, however the photos are spread over segments.
   parallel_for(snapshot.parts().size(), [&](size_t index) {
@@ -41,19 +47,21 @@ Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Share share) {
   return scores;
 }
 
-TfIdf::TfIdf(const Snapshot& snapshot) : idfs_(snapshot.vocabulary().size()), lengths_(snapshot.id_count()) {
-  parallel_runs(idfs_.size(), 1024, [&](size_t begin, size_t end) {
-    for (size_t word = begin; word < end; ++word) idfs_[word] = idf(snapshot, static_cast<WordId>(word));
+TfIdf::TfIdf(const Snapshot& snapshot, const Derived& derived) {
+  idfs_ = derived.get<float>("idf", snapshot.vocabulary().size(), [&](std::span<float> idfs) {
+    parallel_for(idfs.size(), [&](size_t word) { idfs[word] = idf_of(snapshot, static_cast<WordId>(word)); });
   });
-  parallel_for(snapshot.parts().size(), [&](size_t part) {
-    for (WordId word = 0; word < idfs_.size(); ++word) {
-      const double weight = idfs_[word];
-      for_each_count(snapshot.parts()[part], word, [&](PhotoId photo, double count) {
-        lengths_[photo] += weight * weight * count * count;
-      });
-    }
+  sizes_ = derived.get<Sizes>("tf-idf", snapshot.id_count(), [&](std::span<Sizes> sizes) {
+    parallel_for(snapshot.parts().size(), [&](size_t part) {
+      for (WordId word = 0; word < idfs_.size(); ++word) {
+        const double weight = idfs_[word];
+        for_each_count(snapshot.parts()[part], word, [&](PhotoId photo, double count) {
+          sizes[photo].total += weight * count;
+          sizes[photo].square += weight * weight * count * count;
+        });
+      }
+    });
   });
-  for (double& length : lengths_) length = std::sqrt(length);
 }
 
 Scores TfIdf::cosines(const Snapshot& snapshot, const Bag& bag) const {
@@ -73,7 +81,7 @@ Scores TfIdf::cosines(const Snapshot& snapshot, const Bag& bag) const {
   Scores scores(dots.size());
   for (size_t photo = 0; photo < dots.size(); ++photo) {
     if (dots[photo] > 0)
-      scores[photo] = static_cast<float>(dots[photo] / (lengths_[photo] * std::sqrt(squares)));
+      scores[photo] = static_cast<float>(dots[photo] / std::sqrt(sizes_[photo].square * squares));
   }
   return scores;
 }

@@ -1,15 +1,12 @@
 #pragma once
 
+#include "bow/invindex/derived.h"
 #include "bow/invindex/snapshot.h"
 
 namespace bow {
 
 /// One number for each PhotoId. That of a removed photo means nothing.
 using Scores = std::vector<float>;
-
-/// ln((N + 1) / (n + 0.5)) for a word that n of the N live photos have. Smoothed like this, it stays above
-/// zero even in an index of one photo.
-float idf(const Snapshot& snapshot, WordId word);
 
 /// Every `count`-th part of an index from `first` on: one machine's share of a search.
 struct Share {
@@ -21,21 +18,28 @@ struct Share {
 /// score zero, so the shares add up to the whole. `bag` may hold a word more than once.
 Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Share share = {});
 
-/// The textbook model: a photo is the histogram of its words, each count times the word's IDF.
+/// The textbook model: a photo is the histogram of its words, each count times the word's IDF. That is
+/// ln((N + 1) / (n + 0.5)) for a word that n of the N live photos have, which is above zero even for one
+/// photo.
 class TfIdf {
  public:
   /// Reads all counts once.
-  explicit TfIdf(const Snapshot& snapshot);
+  explicit TfIdf(const Snapshot& snapshot, const Derived& derived = {});
 
   std::span<const float> idfs() const { return idfs_; }
-  /// The Euclidean length of each photo's histogram.
-  std::span<const double> lengths() const { return lengths_; }
+  /// The sum of a photo's histogram.
+  double total(PhotoId photo) const { return sizes_[photo].total; }
 
   Scores cosines(const Snapshot& snapshot, const Bag& bag) const;
 
  private:
+  struct Sizes {
+    double total;
+    double square;  ///< of the Euclidean length
+  };
+
   std::vector<float> idfs_;
-  std::vector<double> lengths_;
+  std::vector<Sizes> sizes_;
 };
 
 /// Calls `visit(photo, count)` for each photo of `part` that has `word`, removed ones included.

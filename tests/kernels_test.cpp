@@ -12,7 +12,7 @@
 #include "bow/extract/sift/extrema.h"
 #include "bow/search/votes.h"
 #include "bow/tests/support/targets.h"
-#include "bow/vocab/byte_matrix.h"
+#include "bow/vocab/projection.h"
 
 namespace bow {
 namespace {
@@ -70,6 +70,8 @@ TEST(Kernels, ProjectionsAreExact) {
         int64_t dot = 0;
         for (size_t d = 0; d < dimension; ++d) dot += int64_t{points[point][d]} * (axes[axis][d] - 128);
         ASSERT_EQ(found[point * matrix.stride() + axis], -2 * dot);
+        if (dimension != kDescriptorSize) continue;
+        ASSERT_EQ(project_on(axes[axis], points, std::array{0U, static_cast<uint32_t>(point)})[1], -2 * dot);
       }
     }
   });

@@ -6,14 +6,15 @@
 #include <csignal>
 
 #include "bow/base/parallel.h"
-#include "bow/extract/photo_file.h"
+#include "bow/extract/codecs.h"
 
 namespace bow {
 namespace {
 
-// CLI11 would split a name such as [a,b] into a list. A last NUL, which no argument has, keeps it whole.
+// CLI11 would split a name such as [a,b] into a list, and give --html= the next argument for a value. A last
+// NUL, which no argument has, prevents both.
 std::string shielded(std::string argument) {
-  if (argument.ends_with(']')) argument.push_back('\0');
+  if (argument.ends_with(']') || argument.ends_with('=')) argument.push_back('\0');
   return argument;
 }
 
@@ -28,14 +29,6 @@ Command::Command(std::string name, std::string summary, std::string examples)
     : name_(std::move(name)), summary_(std::move(summary)), examples_(std::move(examples)) {}
 
 void Command::add(const Options& options) { options_.insert(options_.end(), options.begin(), options.end()); }
-
-void Command::text(const std::string& name, const std::string& value_name, std::string& field,
-                   const std::string& help) {
-  options_.push_back({name, value_name, help, [&field, name](std::string_view value) {
-                        if (value.empty()) throw UsageError("--" + name + " is empty");
-                        field = value;
-                      }});
-}
 
 void Command::list(const std::string& name, std::vector<std::string>& field, const std::string& help,
                    bool required) {
@@ -53,7 +46,7 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
     const auto append = [&list](const CLI::results_t& values) {
       for (const std::string& value : values) {
         // An unset shell variable must not come to mean the current folder.
-        if (value.empty())
+        if (unshielded(value).empty())
           throw UsageError("a path given as " + list.name + " is empty; name a file or folder");
         list.field->push_back(unshielded(value));
       }
@@ -78,6 +71,7 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
     }
   }
 
+  defer_codec_modules();
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails a write, as a full disk does
   const auto fail = [&](const std::string& message, int status) {
     console.say(name_ + ": " + message);
@@ -105,18 +99,6 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
   } catch (const std::exception& error) {
     return fail(error.what(), 1);
   }
-}
-
-void check_output_file(const std::string& path) {
-  if (path.empty()) return;
-  if (!fs::is_directory(fs::absolute(path).parent_path()))
-    throw Error(fmt::format("cannot write {}: its folder does not exist; create it", path));
-  if (!fs::exists(path)) return;
-  if (!fs::is_regular_file(path))
-    throw Error(fmt::format("cannot write {}: it is not a regular file; name one", path));
-  if (may_be_photo(path))
-    throw UsageError(
-        fmt::format("{} is a photo, and would be overwritten; name another file to write", path));
 }
 
 }  // namespace bow

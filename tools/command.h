@@ -18,7 +18,9 @@ class Command {
     add({flag_option(name, field, help)});
   }
   void text(const std::string& name, const std::string& value_name, std::string& field,
-            const std::string& help);
+            const std::string& help) {
+    add({text_option(name, value_name, field, help)});
+  }
   /// A name without dashes takes the positional arguments; `--name` takes all the values after it.
   void list(const std::string& name, std::vector<std::string>& field, const std::string& help,
             bool required = false);
@@ -42,13 +44,10 @@ class Command {
   std::string name_;
   std::string summary_;
   std::string examples_;
-  std::string models_ = "models";
+  std::string models_ = Models::kDefaultFolder;
   size_t threads_ = 0;
   Options options_;
   std::vector<List> lists_;
 };
-
-/// Refuses, before any work is done, a file to write that is a photo or whose folder is missing.
-void check_output_file(const std::string& path);
 
 }  // namespace bow

@@ -13,13 +13,16 @@ int main(int argc, char** argv) {
                   "  bow-distance a.csv b.csv --metric mahalanobis --matrix covariance.csv");
   std::vector<std::string> files;
   DistanceOptions options;
-  command.list("FILES", files, "Two photos, or two text files of numbers", true);
+  command.list("FILES", files,
+               "Two photos, or two text files of numbers; for emd, a weight and coordinates on each line",
+               true);
   command.add(options_of(options));
   return command.run(argc, argv, [&] {
     if (files.size() != 2) throw UsageError(fmt::format("give two files, not {}", files.size()));
     const double distance =
         file_distance(files[0], files[1], options, command.models(), command.console.monitor());
-    command.console.print(fmt::format("{:.10g}\n", distance));
+    // One of the two solvers of emd works in single precision.
+    command.console.print(fmt::format("{:.{}g}\n", distance, options.metric == Metric::kEmd ? 7 : 10));
     return true;
   });
 }

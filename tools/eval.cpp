@@ -10,10 +10,17 @@ namespace {
 std::string table(const Evaluation& evaluation) {
   const Figures& figures = evaluation.figures;
   std::string text = fmt::format(
-      "queries  {}\nmAP      {:.2f}\ntop-1    {:.2f}\nNS       {:.3f}\n\n   k  precision  recall\n",
-      figures.queries, figures.map, figures.top1, figures.ns);
+      "queries  {}\nmAP      {:.2f}, of the first {} results\ntop-1    {:.2f}\nNS       {:.3f}\n\n   k  "
+      "precision  recall\n",
+      figures.queries, figures.map, evaluation.top, figures.top1, figures.ns);
   for (size_t c = 0; c < kCutoffs.size(); ++c) {
     text += fmt::format("{:>4}  {:>9.2f}  {:>6.2f}\n", kCutoffs[c], figures.precision[c], figures.recall[c]);
+  }
+  if (std::ranges::any_of(evaluation.outcomes,
+                          [](const Outcome& outcome) { return outcome.self.has_value(); })) {
+    text +=
+        "\nA query's own photo is left out of mAP and top-1. It counts in NS, precision and recall, as in\n"
+        "the UKBench and Corel benchmarks.\n";
   }
   return text;
 }
@@ -28,8 +35,7 @@ int main(int argc, char** argv) {
                   "  bow-eval queries/ --metric cosine --json\n"
                   "  bow-eval --features colour,texture,shape,words --html report.html");
   std::vector<std::string> queries;
-  SearchOptions options;
-  options.top = kEvaluationTop;
+  SearchOptions options = evaluation_options();
   bool json = false;
   std::string html;
   command.list("QUERIES", queries, "Photos, or folders of them (default: every indexed photo)");
@@ -43,7 +49,8 @@ int main(int argc, char** argv) {
     command.console.print(json ? to_json(evaluation) + '\n' : table(evaluation));
     if (!html.empty())
       write_atomically(html, evaluation_page(index, evaluation, options, command.console.monitor()));
-    command.console.say(fmt::format("Evaluated in {:.1f} s.", command.console.seconds()));
-    return true;
+    command.console.say(fmt::format("Evaluated in {:.1f} s, with {}.", command.console.seconds(),
+                                    description_of(index.snapshot().vocabulary())));
+    return evaluation.failed == 0;
   });
 }

@@ -8,14 +8,12 @@
 namespace bow {
 namespace {
 
-std::string table(const IndexInfo& info) {
+std::string table(const IndexInfo& info, const Vocabulary& vocabulary) {
   const auto megabytes = [](size_t bytes) { return static_cast<double>(bytes) / 1e6; };
-  std::string text = fmt::format(
-      "photos      {}\nvocabulary  {} ({}, {} extractor), {:.1f} MB\nindex       {:.1f} MB in {}\nformat     "
-      " {}\n",
-      info.images, counted(info.words, "word"), kMethodNames[static_cast<size_t>(info.method)],
-      kExtractorNames[static_cast<size_t>(info.extractor)], megabytes(info.vocabulary_bytes),
-      megabytes(info.bytes), counted(info.segments, "segment"), info.format);
+  std::string text =
+      fmt::format("photos      {}\nvocabulary  {}, {:.1f} MB\nindex       {:.1f} MB in {}\nformat      {}\n",
+                  info.images, description_of(vocabulary), megabytes(info.vocabulary_bytes),
+                  megabytes(info.bytes), counted(info.segments, "segment"), info.format);
   for (const std::string& folder : info.folders) text += fmt::format("folder      {}\n", printable(folder));
   for (const std::string& advice : info.advice) text += fmt::format("advice      {}\n", printable(advice));
   return text;
@@ -29,7 +27,10 @@ int main(int argc, char** argv) {
   Command command("bow-info", "Describe the index.",
                   "  bow-info\n"
                   "  bow-info --check --json\n"
-                  "  bow-info --export histograms.libsvm");
+                  "  bow-info --export train.libsvm\n"
+                  "  bow-info --export test.libsvm test/");
+  std::vector<std::string> photos;
+  command.list("PHOTOS", photos, "For --export: photos, or folders of them (default: the indexed ones)");
   bool check = false;
   bool json = false;
   std::string histograms;
@@ -38,6 +39,8 @@ int main(int argc, char** argv) {
   command.text("export", "FILE", histograms,
                "Write the word histograms in LIBSVM format, and the classes to FILE.labels");
   return command.run(argc, argv, [&] {
+    if (!photos.empty() && histograms.empty())
+      throw UsageError("photos are named only for --export; see bow-info --help");
     check_output_file(histograms);
     if (check) {
       const std::vector<std::string> damage = check_models(command.models());
@@ -47,12 +50,13 @@ int main(int argc, char** argv) {
     }
     const Index index(command.models());
     if (!histograms.empty()) {
-      export_histograms(index, histograms, command.console.monitor());
+      Console::cancel_on_signal();
+      const size_t count = export_histograms(index, photos, histograms, command.console.monitor());
       command.console.say(fmt::format("Wrote {0} to {1}, and the names of the classes to {1}.labels.",
-                                      counted(index.snapshot().size(), "histogram"), histograms));
+                                      counted(count, "histogram"), histograms));
     }
     const IndexInfo info = describe_index(index.models(), index.commit());
-    command.console.print(json ? to_json(info) + '\n' : table(info));
+    command.console.print(json ? to_json(info) + '\n' : table(info, index.snapshot().vocabulary()));
     return true;
   });
 }

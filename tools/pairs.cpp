@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "bow/base/text.h"
-#include "bow/invindex/survey.h"
+
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
 
@@ -15,38 +15,33 @@ int main(int argc, char** argv) {
   PairsOptions options;
   bool groups = false;
   bool json = false;
-  std::string root;
+
   command.add(options_of(options));
   command.flag("groups", groups, "List the groups of photos that confirmed pairs connect");
-  command.text("root", "DIR", root,
-               "Give names from this folder on: COLMAP's image folder (default for the match list: the "
-               "indexed folder)");
   command.flag("json", json, "Print one line of JSON for each pair or group");
   return command.run(argc, argv, [&] {
     Console& console = command.console;
     const Index index(command.models());
-    if (!root.empty()) root = index_path(root, index.commit().manifest.folders);
-    const auto name = [&](const std::string& path) { return root.empty() ? path : name_under(path, root); };
+    std::string summary;
     if (groups) {
-      auto found = find_groups(index, options, console.monitor());
-      for (std::vector<std::string>& group : found) {
+      const auto found = find_groups(index, options, console.monitor());
+      for (const std::vector<std::string>& group : found) {
         std::string text;
-        for (std::string& path : group) text += printable(path = name(path)) + '\n';
+        for (const std::string& name : group) text += printable(name) + '\n';
         console.print((json ? to_json(group) : text) + '\n');
       }
-      console.say(fmt::format("{} in {:.1f} s.", counted(found.size(), "group"), console.seconds()));
-      return true;
+      summary = counted(found.size(), "group");
+    } else if (json) {
+      const std::vector<Pair> pairs = find_pairs(index, options, console.monitor());
+      for (const Pair& pair : pairs) console.print(to_json(pair) + '\n');
+      summary = counted(pairs.size(), "pair");
+    } else {
+      const MatchList list = match_list(index, options, console.monitor());
+      console.print(list.text);
+      summary = fmt::format("{} for COLMAP's --image_path {} (--root names another)",
+                            counted(list.pairs, "pair"), list.root);
     }
-    if (!json && root.empty()) root = default_root(index);
-    for (const auto& [path, photo] : index.photos())
-      json ? name(path) : colmap_name(path, root);  // before the long work
-    const std::vector<Pair> pairs = find_pairs(index, options, console.monitor());
-    for (const Pair& pair : pairs) {
-      console.print(json ? to_json(Pair{name(pair.first), name(pair.second), pair.score, pair.inliers}) + '\n'
-                         : colmap_name(pair.first, root) + ' ' + colmap_name(pair.second, root) + '\n');
-    }
-    console.say(fmt::format("{} in {:.1f} s{}.", counted(pairs.size(), "pair"), console.seconds(),
-                            root.empty() ? "" : ", named from " + root));
+    console.say(fmt::format("{} in {:.1f} s.", summary, console.seconds()));
     return true;
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bow/base/text.h"
+#include "bow/extract/folder_scan.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
@@ -19,8 +20,7 @@ std::string headline(const Answer& answer, const SearchOptions& options) {
   if (!options.features.empty()) return "the photos that look most alike";
   if (!answer.verified) return "the nearest photos, not verified";
   if (matches == 0) {
-    return fmt::format("no match{}. These are only the nearest photos:",
-                       options.mirror ? "" : " (--mirror also tries the mirror image)");
+    return "no match. These are only the nearest photos:";
   }
   const bool full = static_cast<size_t>(matches) == options.top;
   return fmt::format("{} {}{}", matches, matches == 1 ? "match" : "matches",
@@ -36,10 +36,13 @@ std::string table(const Answer& answer, const SearchOptions& options) {
   size_t rank = 0;
   for (const Result& result : answer.results) {
     const Verdict& verdict = result.verdict;
-    const char* match = !verdict.match ? "-" : verdict.mirrored ? "mirrored" : "yes";
+    const std::string_view match = !verdict.match             ? "-"
+                                   : verdict.guise == Guise() ? "yes"
+                                                              : name_of(verdict.guise);
     text += fmt::format("{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score),
                         match, verdict.match ? std::to_string(verdict.inliers) : "-",
-                        printable(is_under(result.path, here) ? name_under(result.path, here) : result.path));
+                        printable(name_under(result.path, here)) +
+                            (stamp_of(result.path) == 0 ? "  (moved, deleted or unplugged)" : ""));
   }
   return text;
 }
@@ -51,7 +54,7 @@ int main(int argc, char** argv) {
   using namespace bow;
   Command command("bow-search", "Find the indexed photos that show the same object, place or picture.",
                   "  bow-search query.jpg\n"
-                  "  bow-search print.jpg --mirror --html results.html\n"
+                  "  bow-search print.jpg --html results.html\n"
                   "  bow-search shelf.jpg --region 120,80,400,300 --json\n"
                   "  bow-search query.jpg --metric cosine\n"
                   "  bow-search sunset.jpg --features colour:2,texture");

@@ -9,6 +9,7 @@
 #include "bow/base/parallel.h"
 #include "bow/base/random.h"
 #include "bow/vocab/kmeans.h"
+#include "bow/vocab/projection.h"
 
 namespace bow {
 namespace {
@@ -40,21 +41,6 @@ std::vector<uint8_t> random_directions(size_t count, Random& random) {
                                          (bits >> 12 & 15));
   }
   return directions;
-}
-
-/// The projection of each point on one direction.
-std::vector<int32_t> project_on(const ByteMatrix& direction, Vectors points,
-                                std::span<const uint32_t> members) {
-  constexpr size_t kRun = 384;
-  std::vector<int32_t> projections(members.size());
-  std::vector<const uint8_t*> rows;
-  for (size_t first = 0; first < members.size(); first += kRun) {
-    rows.resize(std::min(kRun, members.size() - first));
-    for (size_t i = 0; i < rows.size(); ++i) rows[i] = points[members[first + i]];
-    const std::vector<int32_t> all = direction.project(rows);
-    for (size_t i = 0; i < rows.size(); ++i) projections[first + i] = all[i * direction.stride()];
-  }
-  return projections;
 }
 
 /// Draws directions, keeps the one of widest spread in `direction`, and returns the split along it.
@@ -105,8 +91,7 @@ Subtree grow(Vectors points, const std::vector<uint32_t>& members, size_t height
   if (height > 1 && members.size() >= options.min_items) {
     const ForestNode split = choose_split(points, members, options, random, tree.directions);
     tree.nodes = {split};
-    const std::vector<int32_t> values =
-        project_on(ByteMatrix::of_directions({tree.directions, kDescriptorSize}), points, members);
+    const std::vector<int32_t> values = project_on(tree.directions.data(), points, members);
     sides.fill(members);
     size_t left = 0;
     size_t right = 0;
@@ -166,14 +151,7 @@ Forest grow_forest(Vectors points, const ForestOptions& options, uint64_t seed, 
   return {std::move(roots), std::move(all.nodes), std::move(all.directions)};
 }
 
-ForestIndex::ForestIndex(const Forest& forest) : directions_(forest.nodes.size()) {
-  for (size_t i = 0; i < directions_.size(); ++i) {
-    if (forest.nodes[i].word != ForestNode::kSplit) continue;
-    directions_[i] = ByteMatrix::of_directions(Vectors(forest.directions, kDescriptorSize).slice(i, i + 1));
-  }
-}
-
-std::vector<ForestIndex::Arrival> ForestIndex::drop(const Forest& forest, size_t tree, Vectors points) const {
+std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points) {
   struct Group {
     uint32_t node;
     std::vector<uint32_t> members;
@@ -192,7 +170,8 @@ std::vector<ForestIndex::Arrival> ForestIndex::drop(const Forest& forest, size_t
         arrivals.push_back({group.members[i], node.word, group.home[i] != 0});
       continue;
     }
-    const std::vector<int32_t> values = project_on(directions_[group.node], points, group.members);
+    const std::vector<int32_t> values =
+        project_on(&forest.directions[group.node * kDescriptorSize], points, group.members);
     for (const bool left : {false, true}) {
       Group side{group.node + (left ? 1 : node.right), group.members, group.home};
       size_t count = 0;

@@ -11,6 +11,8 @@ struct ForestOptions {
   double spill = 0.1;      ///< the share of a node's points, around the median, that go both ways
   size_t min_items = 64;   ///< a node with fewer points is a leaf
   size_t directions = 10;  ///< drawn at each node
+
+  bool operator==(const ForestOptions&) const = default;
 };
 
 /// Throws UsageError for a forest that would be too large.
@@ -38,21 +40,13 @@ struct Forest {
 Forest grow_forest(Vectors points, const ForestOptions& options, uint64_t seed, std::vector<uint8_t>& means,
                    const Monitor& monitor = {});
 
-class ForestIndex {
- public:
-  ForestIndex() = default;
-  explicit ForestIndex(const Forest& forest);
-
-  /// A leaf that a point reaches. `home` says that it gets there without spilling.
-  struct Arrival {
-    uint32_t point;
-    uint32_t word;
-    bool home;
-  };
-  std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points) const;
-
- private:
-  std::vector<ByteMatrix> directions_;
+/// A leaf that a point reaches. `home` says that it gets there without spilling.
+struct Arrival {
+  uint32_t point;
+  uint32_t word;
+  bool home;
 };
+
+std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points);
 
 }  // namespace bow

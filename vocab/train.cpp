@@ -62,6 +62,8 @@ SamplePlan plan_sample(std::span<const std::string> photos, const TrainOptions& 
   if (options.method == Method::kForest) {
     if (options.k > 0) throw UsageError("--k is for k-means; size a forest with --trees and --height");
     check(options.forest);
+  } else if (options.forest != ForestOptions()) {
+    throw UsageError("--trees, --height, --spill, --min-items and --directions need --method rpforest");
   }
   const size_t words = planned_words(photos.size(), options);
   SamplePlan plan;

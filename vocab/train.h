@@ -2,6 +2,7 @@
 
 #include "bow/base/monitor.h"
 #include "bow/base/option.h"
+#include "bow/vocab/kmeans.h"
 #include "bow/vocab/vocabulary.h"
 
 namespace bow {
@@ -9,7 +10,7 @@ namespace bow {
 struct TrainOptions {
   size_t k = 0;  ///< words of k-means; zero lets the size follow the collection
   Method method = Method::kKMeans;
-  size_t iterations = 10;
+  size_t iterations = KMeansOptions().iterations;
   uint64_t seed = 0;
   ExtractorSettings extractor;
   ForestOptions forest;

@@ -1,5 +1,7 @@
 #include "bow/vocab/vocabulary.h"
 
+#include <fmt/core.h>
+
 namespace bow {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr size_t kLocatedSmallWords = 8;
 const Vocabulary::Lookup& Vocabulary::lookup() const {
   return lookup_.get([&] {
     return Lookup{method() == Method::kKMeans ? CentroidIndex(centres(), parts_.cells) : CentroidIndex(),
-                  ForestIndex(parts_.forest), ByteMatrix::of_directions({parts_.axes, kDescriptorSize})};
+                  ByteMatrix::of_directions({parts_.axes, kDescriptorSize})};
   });
 }
 
@@ -23,7 +25,7 @@ std::vector<Assignment> Vocabulary::assign(std::span<const Descriptor> descripto
   const bool query = purpose == Purpose::kQuery;
   std::vector<Assignment> assignments;
   for (size_t tree = 0; tree < parts_.forest.roots.size(); ++tree) {
-    for (const auto& arrival : lookup().forest.drop(parts_.forest, tree, points)) {
+    for (const Arrival& arrival : drop(parts_.forest, tree, points)) {
       const bool votes = arrival.point < extractor().max_features;
       assignments.push_back(
           {arrival.point, arrival.word, votes, votes, tree == 0 && (query || arrival.home)});
@@ -40,6 +42,12 @@ std::vector<Assignment> Vocabulary::assign(std::span<const Descriptor> descripto
     }
   }
   return assignments;
+}
+
+std::string description_of(const Vocabulary& vocabulary) {
+  return fmt::format("{} ({}, {} extractor)", counted(vocabulary.size(), "word"),
+                     kMethodNames[static_cast<size_t>(vocabulary.method())],
+                     kExtractorNames[static_cast<size_t>(vocabulary.extractor().extractor)]);
 }
 
 }  // namespace bow

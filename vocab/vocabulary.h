@@ -59,7 +59,7 @@ class Vocabulary {
  private:
   struct Lookup {
     CentroidIndex centroids;
-    ForestIndex forest;
+
     ByteMatrix axes;
   };
   const Lookup& lookup() const;
@@ -68,6 +68,9 @@ class Vocabulary {
   uint64_t id_ = 0;
   Lazy<Lookup> lookup_;
 };
+
+/// "1000 words (kmeans, fast extractor)".
+std::string description_of(const Vocabulary& vocabulary);
 
 /// The vocabulary that is compiled in.
 std::shared_ptr<const Vocabulary> builtin_vocabulary();

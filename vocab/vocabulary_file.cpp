@@ -32,8 +32,9 @@ constexpr std::string_view kVocabularyMagic = "BOWVOCAB";
 bool is_sound(const ExtractorSettings& settings) {
   return static_cast<size_t>(settings.extractor) < kExtractorNames.size() &&
          settings.max_side >= kLeastMaxSide && settings.max_side <= kMostMaxSide &&
-         settings.max_features <= kMostFeatures && settings.contrast >= 0 && settings.contrast <= 1 &&
-         settings.scale_preference >= 0 && settings.scale_preference <= 2;
+         settings.max_features > 0 && settings.max_features <= kMostFeatures && settings.contrast >= 0 &&
+         settings.contrast <= kMostContrast && settings.scale_preference >= 0 &&
+         settings.scale_preference <= kMostScalePreference;
 }
 
 bool is_sound(const Cells& cells, size_t words) {

@@ -12,18 +12,16 @@ _ONE_THREAD = {"threads": 1}
 
 
 def _require_shared(*folders: str) -> None:
-    for folder in folders:
+    for folder in set(folders):
         if not os.path.isdir(folder):
             raise Error(
                 f"the worker on {os.uname().nodename} cannot see {folder}; mount it there under that path"
             )
 
 
-def sample(
-    photos: list[str], per_photo: int, options: dict[str, Option], shared: str
-) -> tuple[bytes, dict[str, str]]:
+def sample(photos: list[str], per_photo: int, options: dict[str, Option]) -> tuple[bytes, dict[str, str]]:
     """Descriptors for training, and the photos that were skipped."""
-    _require_shared(shared)
+    _require_shared(*map(os.path.dirname, photos))
     listener = Listener()
     work = call({**options, **_ONE_THREAD}, listener)
     return _core.sample(work, list(map(encode, photos)), per_photo), listener.skips
@@ -35,9 +33,9 @@ def _stager(models: str, build: str) -> _core.Stager:
     return _core.Stager(models_in(models))
 
 
-def stage(photos: list[str], models: str, build: str, shared: str) -> None:
+def stage(photos: list[str], models: str, build: str) -> None:
     """Write one segment. The client's next update publishes it."""
-    _require_shared(models_in(models).index, shared)
+    _require_shared(models_in(models).index, *map(os.path.dirname, photos))
     _stager(models, build).stage(call(_ONE_THREAD), list(map(encode, photos)))
 
 

@@ -122,6 +122,12 @@ def distance(
     if not isinstance(metric, str):
         raise TypeError(f"metric takes a name, such as 'l2', not {metric!r}")
     dimensions = 2 if metric == "emd" else 1
+    if metric == "emd" and any(
+        isinstance(x, np.ndarray) and x.ndim == 2 and x.dtype == np.uint8 for x in (a, b)
+    ):
+        raise UsageError(
+            "a uint8 table may be a signature or a grey photo; pass astype(float) or [:, :, None]"
+        )
     tables = {
         name: _table(value, name, dimensions) for name, value in (("a", a), ("b", b)) if _holds_numbers(value)
     }

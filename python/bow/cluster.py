@@ -12,9 +12,11 @@ from __future__ import annotations
 import asyncio
 import io
 import os
+import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -54,6 +56,8 @@ def _result(future: Future[Any]) -> Any:
         return future.result()
     except KilledWorker as error:
         raise Error("one task killed several workers; give them more memory, then run it again") from error
+    except CancelledError as error:
+        raise Error("the scheduler cancelled a task, or is gone; check it, then run it again") from error
 
 
 class Cluster:
@@ -111,7 +115,7 @@ class Cluster:
         listener = Listener(progress)
         work, folder, names = call(options, listener), models_in(models), _photos.paths(photos)
         files, per_photo, wanted = _core.plan_sample(work, folder, names)
-        task = partial(_tasks.sample, per_photo=per_photo, options=options, shared=os.path.dirname(files[0]))
+        task = partial(_tasks.sample, per_photo=per_photo, options=options)
         runs = (files[start : start + _SAMPLE_RUN] for start in range(0, len(files), _SAMPLE_RUN))
         sample = bytearray()
         pending = deque(self._submit(task, islice(runs, _TASKS_PER_THREAD * self._threads())))
@@ -173,9 +177,7 @@ class ClusterIndex(Index):
         if not photos:
             return
         os.makedirs(self._models.index, exist_ok=True)  # a worker that cannot see it has another disk
-        task = partial(
-            _tasks.stage, models=self.models, build=uuid.uuid4().hex, shared=os.path.dirname(photos[0])
-        )
+        task = partial(_tasks.stage, models=self.models, build=uuid.uuid4().hex)
         done = 0
         with closing(self._cluster._run_all(task, photos)) as lengths:
             for length in lengths:
@@ -190,7 +192,10 @@ class ClusterIndex(Index):
         if count == 0:
             return None
 
+        stalled = False
+
         def score(words: bytes, signatures: bytes) -> bytes:
+            nonlocal stalled
             task = partial(_tasks.score, self.models, index.commit(), words, signatures)
             # A share goes to the same worker each time, which then has those segments in memory.
             futures = [
@@ -205,13 +210,15 @@ class ClusterIndex(Index):
                 )
                 for first in range(count)
             ]
+            deadline = time.monotonic() + (0 if stalled else _SEARCH_PATIENCE)
             shares = []
             for first, future in enumerate(futures):
                 try:
-                    scores = future.result(_SEARCH_PATIENCE)
-                except (TimeoutError, asyncio.TimeoutError, KilledWorker):
-                    log.warning("a worker did not answer, so its share of the search ran here")
-                    scores = None
+                    scores = future.result(max(0.01, deadline - time.monotonic()))
+                except (TimeoutError, asyncio.TimeoutError, KilledWorker, CancelledError):
+                    if not stalled:
+                        log.warning("a worker did not answer, so its share of the search runs here")
+                    stalled, scores = True, None
                 if scores is None:
                     scores = index.score_share(call({}), words, signatures, first, count)
                 shares.append(io.BytesIO(scores))

@@ -83,17 +83,22 @@ class Index:
         if name is not None and (len(given) != 1 or _photos.is_path(given[0])):
             raise UsageError("name is for one photo in memory; a file keeps its path")
         files = [encode(photo) for photo in given if _photos.is_path(photo)]
-        stored = [
-            _core.store_upload(call({}), self._models, os.fsencode(name or ""), _photos.file_bytes(photo))
-            for photo in given
-            if not _photos.is_path(photo)
-        ]
-        files += map(encode, stored)
         listener = Listener(progress)
-        work = call({"threads": threads}, listener)
+        uploads: list[_core.Upload] = []
         with self._writing:
-            self._stage(files, listener)
-            report = _core.update(work, self._models, files, [])
+            try:
+                for photo in given:
+                    if not _photos.is_path(photo):
+                        data = _photos.file_bytes(photo)
+                        uploads.append(_core.store_upload(self._models, os.fsencode(name or ""), data))
+                stored = [upload.path for upload in uploads]
+                files += map(encode, stored)
+                self._stage(files, listener)
+                report = _core.update(call({"threads": threads}, listener), self._models, files, [])
+            except BaseException:
+                if uploads:
+                    _core.withdraw_uploads(self._models, uploads)
+                raise
         return parse(UpdateReport, report, reasons=listener.skips, stored=stored)
 
     def remove(self, photos: Path | Iterable[Path], *, progress: Progress = None) -> UpdateReport:
@@ -121,21 +126,35 @@ class Index:
         return parse(Classification, self._ask(photo, options, classifying=True))
 
     def pairs(self, *, progress: Progress = None, **options: Option) -> list[Pair]:
-        """The pairs of indexed photos that are worth matching. It takes `top` and `verify`."""
+        """The pairs of indexed photos that are worth matching. It takes `top`, `verify` and `root`."""
         return [parse(Pair, line) for line in self._latest().pairs(call(options, Listener(progress)), False)]
 
+    def match_list(self, *, progress: Progress = None, **options: Option) -> str:
+        """The same pairs as the text that COLMAP's matches_importer reads."""
+        return self._latest().match_list(call(options, Listener(progress)))
+
     def groups(self, *, progress: Progress = None, **options: Option) -> list[Group]:
-        """The photos that confirmed pairs connect, largest group first. It takes `top`."""
+        """The photos that confirmed pairs connect, largest group first. It takes `top` and `root`."""
         lines = self._latest().pairs(call(options, Listener(progress)), True)
         return [Group(json.loads(line)["group"]) for line in lines]
 
     def evaluate(
-        self, queries: Path | Iterable[Path] | None = None, *, progress: Progress = None, **options: Option
+        self,
+        queries: Path | Iterable[Path] | None = None,
+        *,
+        html: Path | None = None,
+        progress: Progress = None,
+        **options: Option,
     ) -> Evaluation:
-        """Measure the index as bow-eval does. A photo's class is its parent folder."""
-        return parse(
-            Evaluation, self._latest().evaluate(call(options, Listener(progress)), _photos.paths(queries))
-        )
+        """Measure the index as bow-eval does. A photo's class is its parent folder. `html` gets a report."""
+        work, page = call(options, Listener(progress)), b"" if html is None else encode(html)
+        return parse(Evaluation, self._latest().evaluate(work, _photos.paths(queries), page))
+
+    def export(
+        self, file: Path, photos: Path | Iterable[Path] | None = None, *, progress: Progress = None
+    ) -> int:
+        """Write word histograms in LIBSVM format, as bow-info --export does. Returns how many."""
+        return self._latest().export(call({}, Listener(progress)), _photos.paths(photos), encode(file))
 
     def _latest(self) -> _core.Index:
         index = self._opened

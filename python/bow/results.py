@@ -59,6 +59,7 @@ class Result:
     distance: float | None = None
     """The measure's own value, if it is a distance."""
     mirrored: bool = False
+    negative: bool = False
 
     def _figure(self) -> str:
         verdict = f"match, {self.inliers} inliers" if self.match else "not confirmed"
@@ -123,7 +124,8 @@ class Pair:
     a: str
     b: str
     score: float
-    inliers: int = 0
+    inliers: int | None = None
+    """If it was verified."""
 
     def _repr_html_(self) -> str:
         return _gallery(map(_figure, (self.a, self.b)), f"score {self.score:.3g}")
@@ -142,6 +144,8 @@ class Evaluation:
     """Shares are in percent. P and R are precision and recall at 1, 5, 10 and 20 results."""
 
     queries: int
+    top: int
+    """The results of each query that were looked at."""
     mAP: float
     top1: float
     NS: float

@@ -3,6 +3,7 @@
 #include "any_kmeans.h"
 #include "bow/base/bytes.h"
 #include "bow/extract/decode.h"
+#include "bow/extract/encode.h"
 #include "bow/extract/photo_file.h"
 #include "bow/search/distance.h"
 #include "bow/vocab/train.h"

@@ -5,6 +5,8 @@
 #include "bow/invindex/staging.h"
 #include "bow/invindex/training.h"
 #include "bow/invindex/uploads.h"
+#include "bow/search/eval_report.h"
+#include "bow/search/export.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
 #include "call.h"
@@ -80,12 +82,13 @@ void bind_updating(py::module_& module) {
     call.run({}, [&](auto& monitor) { report = update_index(models, {photos, remove}, monitor); });
     return to_json(report);
   });
-  module.def("store_upload",
-             [](const Call& call, const Models& models, std::string_view name, std::string_view bytes) {
-               std::string path;
-               call.run_brief({}, [&] { path = store_upload(models, name, bytes); });
-               return text(path);
-             });
+  py::class_<Upload>(module, "Upload").def_property_readonly("path", [](const Upload& upload) {
+    return text(upload.path);
+  });
+  module.def("store_upload", store_upload, py::call_guard<py::gil_scoped_release>());
+  module.def("withdraw_uploads", [](const Models& models, const std::vector<Upload>& uploads) {
+    withdraw_uploads(models, uploads);
+  });
   module.def("photos_to_index", [](const Call& call, const Models& models, const Paths& photos) {
     Paths paths;
     call.run({}, [&](auto& monitor) { paths = photos_to_index(models, photos, monitor); });
@@ -168,13 +171,32 @@ Lines pairs(const Index& index, const Call& call, bool grouped) {
   return lines;
 }
 
-std::string evaluation(const Index& index, const Call& call, const Paths& queries) {
-  SearchOptions options;
-  options.top = kEvaluationTop;
+py::str colmap_list(const Index& index, const Call& call) {
+  PairsOptions options;
+  MatchList list;
+  call.run(options_of(options), [&](auto& monitor) { list = match_list(index, options, monitor); });
+  return text(list.text);
+}
+
+std::string evaluation(const Index& index, const Call& call, const Paths& queries, const std::string& html) {
+  SearchOptions options = evaluation_options();
   std::string json;
-  call.run(options_of(options),
-           [&](auto& monitor) { json = to_json(evaluate(index, queries, options, monitor)); });
+  call.run(options_of(options), [&](auto& monitor) {
+    check_output_file(html);
+    const Evaluation found = evaluate(index, queries, options, monitor);
+    if (!html.empty()) write_atomically(html, evaluation_page(index, found, options, monitor));
+    json = to_json(found);
+  });
   return json;
+}
+
+size_t export_to(const Index& index, const Call& call, const Paths& photos, const std::string& file) {
+  size_t lines = 0;
+  call.run({}, [&](auto& monitor) {
+    check_output_file(file);
+    lines = export_histograms(index, photos, file, monitor);
+  });
+  return lines;
 }
 
 std::vector<size_t> part_sizes(const Index& index) {
@@ -215,7 +237,9 @@ void bind_index(py::module_& module) {
       .def("search", search)
       .def("search_all", search_all)
       .def("pairs", pairs)
-      .def("evaluate", evaluation);
+      .def("match_list", colmap_list)
+      .def("evaluate", evaluation)
+      .def("export", export_to);
 }
 
 }  // namespace bow::python

@@ -1,5 +1,7 @@
 #include "bow/search/lookalike/appearance_distances.h"
 
+#include <fmt/core.h>
+
 #include "bow/base/parallel.h"
 #include "bow/search/lookalike/whitening.h"
 #include "bow/search/measures/comparison.h"
@@ -49,11 +51,18 @@ std::vector<double> AppearanceDistances::map_runs(Metric metric, const Work& wor
 const AppearanceDistances::Form& AppearanceDistances::form(Metric metric) const {
   const bool quadratic = metric == Metric::kQuadratic;
   return (quadratic ? quadratic_ : mahalanobis_).get([&] {
-    Form made{quadratic ? QuadraticForm(bin_similarities(feature_))
-                        : QuadraticForm::of_covariance(shrunk_covariance(population_, feature_)),
-              {}};
-    made.squares =
-        map_runs<double>(metric, [&](size_t, Rows<double> rows) { return made.form.squares(rows); });
+    const std::string name = fmt::format("{}-{}", name_of(feature_), name_of(metric));
+    Matrix matrix(bins_of(feature_), bins_of(feature_));
+    matrix.values = population_.derived.get<double>(name + "-form", matrix.values.size(), [&](auto values) {
+      const Matrix made = quadratic ? bin_similarities(feature_)
+                                    : inverse_covariance(shrunk_covariance(population_, feature_));
+      std::ranges::copy(made.values, values.begin());
+    });
+    Form made{QuadraticForm(matrix), {}};
+    made.squares = population_.derived.get<double>(name, population_.size(), [&](auto squares) {
+      const auto of_run = [&](size_t, Rows<double> rows) { return made.form.squares(rows); };
+      std::ranges::copy(map_runs<double>(metric, of_run), squares.begin());
+    });
     return made;
   });
 }

@@ -10,15 +10,23 @@ constexpr size_t kWhitenedDimensions = 48;
 
 Embedding::Embedding(const Population& population, Feature feature)
     : feature_(feature), dimensions_(bins_of(feature)) {
+  const std::string name(name_of(feature));
   if (population.size() >= kLeastPhotosToLearnFrom) {
     dimensions_ = kWhitenedDimensions;
-    whitening_.emplace(unit_roots(population.sample), dimensions_);
+    const auto learn = [&](std::span<double> values) {
+      std::ranges::copy(learn_whitening(unit_roots(population.sample), dimensions_).values, values.begin());
+    };
+    const std::vector<double> learned =
+        population.derived.get<double>(name + "-whitening", bins_of(feature) * (dimensions_ + 1), learn);
+    whitening_.emplace(Rows<double>{learned, dimensions_ + 1});
   }
-  points_.resize(population.size() * dimensions_);
-  parallel_runs(population.size(), 96, [&](size_t begin, size_t end) {
-    std::ranges::copy(embed(std::span(population.appearances).subspan(begin, end - begin)).values,
-                      &points_[begin * dimensions_]);
-  });
+  points_ =
+      population.derived.get<float>(name, population.size() * dimensions_, [&](std::span<float> points) {
+        parallel_runs(population.size(), 96, [&](size_t begin, size_t end) {
+          std::ranges::copy(embed(std::span(population.appearances).subspan(begin, end - begin)).values,
+                            &points[begin * dimensions_]);
+        });
+      });
 }
 
 Matrix Embedding::unit_roots(std::span<const Appearance* const> appearances) const {

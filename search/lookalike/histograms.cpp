@@ -76,9 +76,9 @@ void require_suitable(Metric metric, Feature feature) {
   for (size_t i = 0; i < kFeatureNames.size(); ++i) {
     if (suits(metric, static_cast<Feature>(i))) features.push_back(kFeatureNames[i]);
   }
-  throw UsageError(fmt::format(
-      "--metric {0} makes no sense for {1}; use it with --features {2}, or compare {1} by {3}",
-      name_of(metric), kFeatureNames[static_cast<size_t>(feature)], join(features), join(metrics)));
+  throw UsageError(
+      fmt::format("--metric {0} makes no sense for {1}; use it with --features {2}, or compare {1} by {3}",
+                  name_of(metric), name_of(feature), join(features), join(metrics)));
 }
 
 std::span<const uint8_t> roots_of(const Appearance& appearance, Feature feature) {

@@ -6,15 +6,15 @@ namespace bow {
 
 constexpr size_t kSampleSize = 4096;
 
-Population::Population(const Snapshot& snapshot) {
+Population::Population(const Snapshot& snapshot, Derived derived) : derived(std::move(derived)) {
   std::vector<std::pair<uint64_t, const Appearance*>> by_checksum;
   for (const PhotoId photo : snapshot.photos()) {
     appearances.push_back(&snapshot.appearance(photo));
     by_checksum.emplace_back(snapshot.identity(photo).content, appearances.back());
   }
-  std::ranges::sort(by_checksum);
-  for (size_t i = 0; i < std::min(kSampleSize, by_checksum.size()); ++i)
-    sample.push_back(by_checksum[i].second);
+  const auto chosen = std::span(by_checksum).first(std::min(kSampleSize, by_checksum.size()));
+  std::partial_sort(by_checksum.begin(), by_checksum.begin() + std::ssize(chosen), by_checksum.end());
+  for (const auto& photo : chosen) sample.push_back(photo.second);
 }
 
 }  // namespace bow

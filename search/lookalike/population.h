@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "bow/invindex/derived.h"
 #include "bow/invindex/snapshot.h"
 
 namespace bow {
@@ -9,13 +10,14 @@ namespace bow {
 /// What the live photos of a snapshot look like. Every list of scores in this folder has an entry for each
 /// live photo, in the order of their ids.
 struct Population {
-  explicit Population(const Snapshot& snapshot);
+  explicit Population(const Snapshot& snapshot, Derived derived = {});
 
   size_t size() const { return appearances.size(); }
 
   std::vector<const Appearance*> appearances;
   /// What statistics are taken from. It depends on the photos alone, not on the order they were indexed in.
   std::vector<const Appearance*> sample;
+  Derived derived;
 };
 
 }  // namespace bow

@@ -51,15 +51,27 @@ void normalise(std::span<double> values) {
   for (double& value : values) value *= scale;
 }
 
-Whitening::Whitening(Matrix sample, size_t dimensions)
-    : mean_(centre_rows(sample)), axes_(sample.columns, dimensions) {
+Matrix learn_whitening(Matrix sample, size_t dimensions) {
+  const std::vector<double> mean = centre_rows(sample);
   // Subspace iteration finds the first few axes in a small part of the time that all of them would take.
+  Matrix axes(sample.columns, dimensions);
   Random random(1);
-  for (double& value : axes_.values) value = static_cast<double>(random() % 2001) / 1000 - 1;
+  for (double& value : axes.values) value = static_cast<double>(random() % 2001) / 1000 - 1;
   const Matrix bins = transposed(sample);
   for (int round = 1; round <= kRounds; ++round)
-    axes_ = singular_axes(multiply(bins.view(), multiply(sample.view(), axes_)),
-                          round == kRounds ? kStrength : 0);
+    axes =
+        singular_axes(multiply(bins.view(), multiply(sample.view(), axes)), round == kRounds ? kStrength : 0);
+  Matrix learned(axes.rows, dimensions + 1);
+  for (size_t bin = 0; bin < axes.rows; ++bin)
+    *std::ranges::copy(axes[bin], learned[bin].begin()).out = mean[bin];
+  return learned;
+}
+
+Whitening::Whitening(Rows<double> learned) : axes_(learned.size(), learned.length - 1) {
+  for (size_t bin = 0; bin < axes_.rows; ++bin) {
+    std::ranges::copy(learned[bin].first(axes_.columns), axes_[bin].begin());
+    mean_.push_back(learned[bin].back());
+  }
 }
 
 Matrix Whitening::apply(Matrix rows) const {

@@ -51,15 +51,9 @@ struct WordDistances::List {
   std::array<std::vector<Sums>, 2> buffers;
 };
 
-WordDistances::WordDistances(const Snapshot& snapshot, const TfIdf& tf_idf)
-    : snapshot_(snapshot), tf_idf_(tf_idf), all_words_(tf_idf.idfs().size()), totals_(snapshot.id_count()) {
+WordDistances::WordDistances(const Snapshot& snapshot, const TfIdf& tf_idf, const Derived& derived)
+    : snapshot_(snapshot), tf_idf_(tf_idf), derived_(derived), all_words_(tf_idf.idfs().size()) {
   std::iota(all_words_.begin(), all_words_.end(), 0);
-  parallel_for(snapshot.parts().size(), [&](size_t part) {
-    for (const WordId word : all_words_) {
-      for_each_count(snapshot.parts()[part], word,
-                     [&](PhotoId photo, double count) { totals_[photo] += tf_idf.idfs()[word] * count; });
-    }
-  });
 }
 
 template <class Visit>
@@ -72,7 +66,8 @@ void WordDistances::scan(std::span<const WordId> words, Metric metric, const Vis
       for_each_count(snapshot_.parts()[part], word, [&](PhotoId photo, double count) {
         if (count == 0) return;
         list.photos.push_back(photo);
-        list.values.push_back(compares_presence(metric) ? 1 : tf_idf_.idfs()[word] * count / totals_[photo]);
+        list.values.push_back(
+            compares_presence(metric) ? 1 : tf_idf_.idfs()[word] * count / tf_idf_.total(photo));
       });
       if (!list.photos.empty()) visit(word, list);
     }
@@ -83,13 +78,19 @@ std::shared_ptr<const std::vector<Sums>> WordDistances::against_empty_query(cons
   Unshared& cached = unshared_[static_cast<size_t>(measure.metric)];
   const std::lock_guard lock(cached.mutex);
   if (cached.sums && (measure.metric != Metric::kMinkowski || cached.p == measure.p)) return cached.sums;
-  std::vector<Sums> sums(totals_.size());
-  scan(all_words_, measure.metric, [&](WordId, List& list) {
-    const auto terms = list.terms(measure, 0);
-    for (size_t i = 0; i < terms.size(); ++i) {
-      for (size_t k = 0; k < terms[i].size(); ++k) sums[list.photos[i]][k] += terms[i][k];
-    }
-  });
+  const auto add_up = [&](std::span<Sums> sums) {
+    scan(all_words_, measure.metric, [&](WordId, List& list) {
+      const auto terms = list.terms(measure, 0);
+      for (size_t i = 0; i < terms.size(); ++i) {
+        for (size_t k = 0; k < terms[i].size(); ++k) sums[list.photos[i]][k] += terms[i][k];
+      }
+    });
+  };
+  // Files for every --p that a server is asked for would fill its disk.
+  const bool usual = measure.metric != Metric::kMinkowski || measure.p == kDefaultOrder;
+  std::vector<Sums> sums =
+      (usual ? derived_ : Derived())
+          .get<Sums>("words-" + std::string(name_of(measure.metric)), snapshot_.id_count(), add_up);
   cached.p = measure.p;
   return cached.sums = std::make_shared<const std::vector<Sums>>(std::move(sums));
 }
@@ -121,9 +122,9 @@ std::vector<Sums> WordDistances::largest_gaps(std::span<const double> query) con
   const Measure measure{.metric = Metric::kChebyshev};
   std::vector<WordId> words = all_words_;
   std::ranges::stable_sort(words, std::greater(), [&](WordId word) { return query[word]; });
-  std::vector<Sums> sums(totals_.size());
+  std::vector<Sums> sums(snapshot_.id_count());
   // How many of the query's heaviest words each photo has without a break. The next is the heaviest it lacks.
-  std::vector<uint32_t> run(totals_.size());
+  std::vector<uint32_t> run(snapshot_.id_count());
   scan(words, measure.metric, [&](WordId word, List& list) {
     const auto terms = list.terms(measure, query[word]);
     for (size_t i = 0; i < terms.size(); ++i) {
@@ -139,15 +140,15 @@ std::vector<Sums> WordDistances::largest_gaps(std::span<const double> query) con
 }
 
 std::vector<double> WordDistances::from(const Bag& query, Metric metric, double p) const {
-  std::vector<double> distances(totals_.size(), INFINITY);
+  std::vector<double> distances(snapshot_.id_count(), INFINITY);
   if (query.words.empty()) return distances;
   const std::vector<double> histogram = word_histogram(query, tf_idf_, metric);
   const Measure measure = histogram_measure(metric, p, histogram.size());
   const std::vector<Sums> sums =
       metric == Metric::kChebyshev ? largest_gaps(histogram) : added_sums(measure, histogram);
   const Comparison comparison(measure, histogram);
-  for (size_t photo = 0; photo < sums.size(); ++photo) {
-    if (totals_[photo] > 0) distances[photo] = comparison.distance(sums[photo]);
+  for (PhotoId photo = 0; photo < sums.size(); ++photo) {
+    if (tf_idf_.total(photo) > 0) distances[photo] = comparison.distance(sums[photo]);
   }
   return distances;
 }

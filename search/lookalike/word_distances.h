@@ -19,7 +19,7 @@ std::vector<double> word_histogram(const Bag& bag, const TfIdf& tf_idf, Metric m
 /// are read. A maximum cannot be corrected, so chebyshev reads every list.
 class WordDistances {
  public:
-  WordDistances(const Snapshot& snapshot, const TfIdf& tf_idf);
+  WordDistances(const Snapshot& snapshot, const TfIdf& tf_idf, const Derived& derived);
 
   /// For each PhotoId. It is infinite where either side has no words.
   std::vector<double> from(const Bag& query, Metric metric, double p) const;
@@ -40,8 +40,8 @@ class WordDistances {
 
   const Snapshot& snapshot_;
   const TfIdf& tf_idf_;
+  const Derived& derived_;
   std::vector<WordId> all_words_;
-  std::vector<double> totals_;
   /// For each measure, with the order that it was last asked for.
   mutable std::array<Unshared, kMetricNames.size()> unshared_;
 };

@@ -79,7 +79,7 @@ bool is_heading(const std::string& line) {
     return number_in(boost::trim_copy(cell)).has_value();
   };
   return !is_numeric(words[0]) && std::ranges::none_of(cells, is_number) &&
-         2 * std::ranges::count_if(words, is_numeric) < std::ssize(words);
+         2 * std::ranges::count_if(words, is_numeric) <= std::ssize(words);
 }
 
 /// Throws Error with the cause alone.
@@ -126,16 +126,26 @@ char separator_of(const std::vector<std::string>& lines) {
   return holds("\t") && !holds(".") && !holds(",\t") && !holds(", ") ? '\t' : ',';
 }
 
-/// The lines of the file, with headings and comments left blank.
-std::vector<std::string> data_lines(std::string_view bytes, const std::string& name) {
-  std::vector<std::string> lines = split(plain_text(bytes, name), '\n');
+struct Text {
+  std::vector<std::string> lines;  ///< with headings and comments left blank
+  size_t named_columns = 0;        ///< by the last heading
+};
+
+Text text_of(std::string_view bytes, const std::string& name, const Monitor& monitor) {
+  Text text{split(plain_text(bytes, name), '\n')};
   bool in_heading = true;
-  for (std::string& line : lines) {
+  for (std::string& line : text.lines) {
     in_heading = in_heading && is_heading(line);
+    if (in_heading && !line.starts_with('#') && !line.starts_with("sep=") &&
+        !words_of(line, " \t,;").empty()) {
+      text.named_columns = words_of(line, "\t,;").size();
+      if (line.find_first_of("0123456789") != std::string::npos)
+        monitor.notice(fmt::format("{}: took '{}' for a heading", name, line.substr(0, 40)));
+    }
     // A spreadsheet's #N/A is no comment.
     line.resize(in_heading ? 0 : std::min(line.size(), (line + ' ').find("# ")));
   }
-  return lines;
+  return text;
 }
 
 std::vector<Line> parse_lines(const std::vector<std::string>& lines, const std::string& name) {
@@ -153,27 +163,69 @@ std::vector<Line> parse_lines(const std::vector<std::string>& lines, const std::
   return parsed;
 }
 
+/// A column such as 0,5 and 0,25 is two numbers a line by the rules, but was hardly meant so.
+void refuse_decimal_commas(const std::vector<std::string>& lines, const std::string& name,
+                           const Monitor& monitor) {
+  const std::vector<std::string> words = words_of(fmt::format("{}", fmt::join(lines, " ")), " ");
+  const auto is_decimal = [](const std::string& word) {
+    return word.find('.') == std::string::npos && !word.ends_with(',') && number_in(with_point(word));
+  };
+  const auto has_comma = [](const std::string& word) { return word.find(',') != std::string::npos; };
+  if (words.size() < 2 || !std::ranges::all_of(words, is_decimal) || std::ranges::none_of(words, has_comma))
+    return;
+  // A spreadsheet writes no zero at the end of a fraction.
+  const auto may_be_fraction = [&](const std::string& word) {
+    return !has_comma(word) || !word.ends_with('0');
+  };
+  const auto is_telling = [](const std::string& word) {
+    return word.starts_with("0,") || word.starts_with("-0,");
+  };
+  if (std::ranges::all_of(words, may_be_fraction) && std::ranges::any_of(words, is_telling))
+    throw Error(fmt::format(
+        "{} seems to have decimal commas; write points, or a blank after a comma that separates", name));
+  monitor.notice(
+      fmt::format("{}: its commas were read as separators; if they are decimal, write points", name));
+}
+
+/// Whether three or more numbers count up from zero or one, and so are the numbers of bins.
+bool counts_up(std::span<const double> values) {
+  const auto breaks = [](double a, double b) { return b != a + 1; };
+  return values.size() >= 3 && (values[0] == 0 || values[0] == 1) &&
+         std::adjacent_find(values.begin(), values.end(), breaks) == values.end();
+}
+
 }  // namespace
 
 std::vector<double> parse_vector(std::string_view bytes, const std::string& name, const Monitor& monitor) {
-  const std::vector<std::string> lines = data_lines(bytes, name);
+  const Text text = text_of(bytes, name, monitor);
+  const std::vector<Line> lines = parse_lines(text.lines, name);
+  refuse_decimal_commas(text.lines, name, monitor);
   std::vector<double> values;
-  for (const Line& line : parse_lines(lines, name))
+  std::array<std::vector<double>, 2> ends;  // the first and the last of each line
+  for (const Line& line : lines) {
     values.insert(values.end(), line.values.begin(), line.values.end());
+    ends[0].push_back(line.values.front());
+    ends[1].push_back(line.values.back());
+  }
+  const size_t columns = lines[0].values.size();
+  const auto is_full = [&](const Line& line) { return line.values.size() == columns; };
+  if (lines.size() == 1 || columns == 1 || !std::ranges::all_of(lines, is_full)) return values;
 
-  // "0,5 0,25" is four numbers by the rules, but was hardly meant so.
-  const std::vector<std::string> words = words_of(fmt::format("{}", fmt::join(lines, " ")), " ");
-  const auto is_decimal = [](const std::string& word) {
-    return !word.ends_with(',') && word.find('.') == std::string::npos && number_in(with_point(word));
-  };
-  if (words.size() > 1 && words.size() < values.size() && std::ranges::all_of(words, is_decimal))
-    monitor.notice(
-        fmt::format("{}: its commas were read as separators; if they are decimal, write points", name));
+  // Several rows and columns are one long vector, unless they are a table with the bins beside the values.
+  const bool bin_column = columns == 2 && counts_up(ends[0]);
+  if (bin_column && text.named_columns == 2) return ends[1];
+  const bool bin_row =
+      lines.size() == 2 && values[0] == 0 && counts_up(lines[0].values) && !counts_up(values);
+  if (bin_column || bin_row || text.named_columns == columns) {
+    throw Error(
+        fmt::format("{} is a table of {} rows and {} columns; keep only the row or column of the values",
+                    name, lines.size(), columns));
+  }
   return values;
 }
 
-Matrix parse_table(std::string_view bytes, const std::string& name) {
-  const std::vector<Line> lines = parse_lines(data_lines(bytes, name), name);
+Matrix parse_table(std::string_view bytes, const std::string& name, const Monitor& monitor) {
+  const std::vector<Line> lines = parse_lines(text_of(bytes, name, monitor).lines, name);
   for (const Line& line : lines) {
     if (line.values.size() == lines[0].values.size()) continue;
     throw Error(fmt::format("{}, line {}: it has {}, but line {} has {}; give every line as many", name,

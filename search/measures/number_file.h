@@ -13,11 +13,11 @@ namespace bow {
 
 constexpr size_t kMaxNumberFileBytes = size_t{256} << 20;
 
-/// Every number of the file, in reading order. Errors name the file as `name`.
+/// The numbers of the file, in reading order, less a named column of bins. Errors name the file as `name`.
 std::vector<double> parse_vector(std::string_view bytes, const std::string& name,
                                  const Monitor& monitor = {});
 
 /// A row for each line of numbers: a matrix or a signature.
-Matrix parse_table(std::string_view bytes, const std::string& name);
+Matrix parse_table(std::string_view bytes, const std::string& name, const Monitor& monitor = {});
 
 }  // namespace bow

@@ -60,7 +60,7 @@ double form_distance(std::vector<double> a, const std::vector<double>& b, Metric
   std::ranges::transform(a, b, a.begin(), std::minus());
   try {
     const QuadraticForm form = metric == Metric::kQuadratic ? QuadraticForm(matrix.value)
-                                                            : QuadraticForm::of_covariance(matrix.value);
+                                                            : QuadraticForm(inverse_covariance(matrix.value));
     const double square = form.squares({a, a.size()})[0];
     const double rounding = 1e-12 * std::ranges::max(matrix.value.values) *
                             std::inner_product(a.begin(), a.end(), a.begin(), 0.0);

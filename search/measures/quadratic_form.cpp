@@ -54,7 +54,7 @@ QuadraticForm::QuadraticForm(const Matrix& matrix)
   }
 }
 
-QuadraticForm QuadraticForm::of_covariance(const Matrix& covariance) {
+Matrix inverse_covariance(const Matrix& covariance) {
   for (size_t i = 0; i < covariance.rows; ++i) {
     for (size_t j = 0; j < i; ++j) {
       const double scale = std::sqrt(std::abs(covariance[i][i] * covariance[j][j]));
@@ -63,7 +63,7 @@ QuadraticForm QuadraticForm::of_covariance(const Matrix& covariance) {
     }
   }
   const Matrix root = inverse_root(covariance);
-  return QuadraticForm(multiply(root.view(), transposed(root)));
+  return multiply(root.view(), transposed(root));
 }
 
 std::vector<double> QuadraticForm::squares(Rows<double> rows) const {

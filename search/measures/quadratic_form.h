@@ -7,15 +7,15 @@
 
 namespace bow {
 
+/// Throws Error, with the cause alone, unless `covariance` is symmetric and positive definite.
+Matrix inverse_covariance(const Matrix& covariance);
+
 /// The distance sqrt((a - b)' M (a - b)): `quadratic` when M holds the similarities of bins, and
 /// `mahalanobis` when it is an inverse covariance.
 class QuadraticForm {
  public:
   /// `matrix` is square.
   explicit QuadraticForm(const Matrix& matrix);
-
-  /// Throws Error, with the cause alone, unless `covariance` is symmetric and positive definite.
-  static QuadraticForm of_covariance(const Matrix& covariance);
 
   /// x' M x for each row x. This is the costly part, and no query changes it.
   std::vector<double> squares(Rows<double> rows) const;

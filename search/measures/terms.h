@@ -14,7 +14,7 @@ namespace bow {
 struct Measure {
   Metric metric = Metric::kL2;
   /// The order of minkowski.
-  double p = 3;
+  double p = kDefaultOrder;
   /// What kl adds to every bin.
   double smoothing = 0;
 };

@@ -22,9 +22,10 @@ using Network = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS
 constexpr double kUnits = 1e14;
 
 void connect(Network& network, size_t from, size_t to, double capacity, double cost) {
+  // The solver adds up the distances of all vertices, so none may be out of reach.
+  const int64_t units = std::max(1LL, std::llround(capacity * kUnits));
   const int64_t price = std::llround(cost * kUnits);
-  const Edge there =
-      boost::add_edge(from, to, Route{std::llround(capacity * kUnits), price, 0, {}}, network).first;
+  const Edge there = boost::add_edge(from, to, Route{units, price, 0, {}}, network).first;
   network[there].back = boost::add_edge(to, from, Route{0, -price, 0, there}, network).first;
 }
 

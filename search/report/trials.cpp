@@ -18,7 +18,9 @@ struct Sampled {
 
 /// Some fifty trials search for each query, so a larger index gets a smaller sample.
 std::vector<Sampled> read_sample(const Index& index, const Evaluation& evaluation, SearchOptions options) {
-  const size_t count = std::clamp<size_t>(2'000'000 / (index.snapshot().size() + 1), 20, 200);
+  size_t count = std::clamp<size_t>(2'000'000 / (index.snapshot().size() + 1), 20, 200);
+  if (evaluation.outcomes.size() <= 2 * count)
+    count = evaluation.outcomes.size();  // so the page has one figure
   // A photo without words is still a query for the other features.
   options.features = {{Feature::kColour}};
   Random random(1);
@@ -56,7 +58,9 @@ Trials plan(const SearchOptions& evaluated) {
   const auto add = [&](std::vector<Trial>& list, std::vector<WeightedFeature> features,
                        std::optional<Metric> metric) {
     SearchOptions options{.top = evaluated.top,
-                          .region = {},
+                          .region = evaluated.region,
+                          .mirror = evaluated.mirror,
+                          .negative = evaluated.negative,
                           .metric = metric,
                           .features = std::move(features),
                           .under = evaluated.under};
@@ -83,7 +87,7 @@ Trials plan(const SearchOptions& evaluated) {
 std::string typed(const SearchOptions& options) {
   std::vector<std::string> features;
   for (const WeightedFeature& named : options.features) {
-    const std::string_view name = kFeatureNames[static_cast<size_t>(named.feature)];
+    const std::string_view name = name_of(named.feature);
     features.push_back(named.weight == 1 ? std::string(name) : fmt::format("{}:{}", name, named.weight));
   }
   std::vector<std::string> parts;
@@ -93,6 +97,7 @@ std::string typed(const SearchOptions& options) {
   if (const auto& r = options.region)
     parts.push_back(fmt::format("--region {},{},{},{}", r->x, r->y, r->width, r->height));
   if (options.mirror) parts.emplace_back("--mirror");
+  if (options.negative) parts.emplace_back("--negative");
   if (options.no_verify) parts.emplace_back("--no-verify");
   if (options.no_colour) parts.emplace_back("--no-colour");
   if (options.no_expand) parts.emplace_back("--no-expand");

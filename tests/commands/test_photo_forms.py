@@ -43,6 +43,7 @@ def forms(tmp_path_factory):
     photo.save(folder / "progressive.jpg", progressive=True)
     photo.save(folder / "png-bytes.jpg", "PNG")
     photo.save(folder / "no-extension", "JPEG")
+    photo.save(folder / "tiff-without-extension", "TIFF", compression="tiff_lzw")
     photo.save(folder / "animated.gif", save_all=True, append_images=[ImageOps.flip(photo)])
     photo.save(
         folder / "pages.tif", save_all=True, append_images=[ImageOps.flip(photo)], compression="tiff_lzw"
@@ -55,6 +56,8 @@ def forms(tmp_path_factory):
             folder / name
         )
     grey.convert("F").point(lambda value: value / 255).save(folder / "float.tif")
+    grey.convert("I").point(lambda value: value * 70_000).save(folder / "32bit.tif")
+    subprocess.run(["vips", "cast", "plain.png", "float-to-255.tif", "float"], cwd=folder, check=True)
     ink = Image.new("RGB", photo.size)  # black all over, with the picture in its alpha alone
     ink.putalpha(ImageOps.invert(grey))
     ink.save(folder / "ink.png")
@@ -135,3 +138,22 @@ def test_photos_past_the_limits_are_refused_unread(indexed):
     assert "past the limit of 1 GB" in indexed.error("search", "heavy.jpg")
     assert indexed.json("build-index")["skipped"] == 3
     assert peak_megabytes(indexed, "build-index") < 800
+
+
+def test_further_pages_are_named(bow, forms):
+    assert "pages.tif has 2 pages" in bow.run("build-index", forms / "pages.tif").stderr
+
+
+def test_a_large_webp_needs_no_temporary_file(bow, forms):
+    bow.run("build-index", forms / "plain.webp", through=["env", "TMPDIR=/none", "VIPS_DISC_THRESHOLD=1k"])
+    assert bow.json("info")["images"] == 1
+
+
+def test_colours_are_those_of_the_profile(bow, forms):
+    subprocess.run(["vips", "icc_transform", forms / "plain.png", "p3.png", "p3"], cwd=bow.folder, check=True)
+    subprocess.run(["vips", "copy", "p3.png", "bare.png[strip]"], cwd=bow.folder, check=True)
+    tagged, bare = (
+        float(bow.run("distance", forms / "plain.png", name, "--metric", "l1").stdout)
+        for name in ("p3.png", "bare.png")
+    )
+    assert tagged < bare / 2

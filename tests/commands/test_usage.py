@@ -51,6 +51,9 @@ def test_help_ends_with_examples_and_wrong_usage_exits_with_2(bow, command):
         ["build-index", "--remove", ""],
         ["build-index", "--models", ""],
         ["search"],
+        ["search", "a.jpg", "--html=", "notes.txt"],
+        ["search", "a.jpg", "--under", ""],
+        ["info", "photos"],
     ],
     ids=" ".join,
 )
@@ -166,3 +169,38 @@ def test_odd_names_stay_on_one_line_of_a_message(bow):
     assert bow.json("info")["folders"] == [str(bow.folder / folder)]
     assert "caf\\xe9" in bow.run("info").stdout.lower()
     bow.error("search", f"{folder}/none.jpg")
+
+
+def test_options_of_the_other_method_are_refused(indexed):
+    assert "--method rpforest" in indexed.error("train", "--trees", "3", status=2)
+    assert "is for k-means" in indexed.error("train", "--method", "rpforest", "--k", "9", status=2)
+
+
+def test_no_output_overwrites_a_photo_or_the_index(indexed):
+    before = indexed.models()
+    for name in ("home.jpg", "models/index/manifest.bow"):
+        assert "overwritten" in indexed.error("search", "graf1.png", "--html", name, status=2)
+    assert indexed.models() == before
+
+
+def test_a_subfolder_is_told_of_the_index_above_it(indexed):
+    assert f"--models {indexed.folder}/models" in indexed.error("info", "--models", "album/models")
+
+
+def test_a_result_whose_file_has_gone_says_so(indexed):
+    (indexed.folder / "graf1.png").unlink()
+    assert "graf1.png  (moved" in indexed.run("search", SAMPLES / "graf3.png").stdout
+
+
+def test_an_evaluation_fails_for_a_named_query_that_cannot_be_used(indexed):
+    (indexed.folder / "text.jpg").write_text("no photo")
+    assert indexed.json("eval", "home.jpg", "text.jpg", status=1)["queries"] == 2
+
+
+def test_the_results_page_is_bounded(indexed):
+    photo = indexed.paint("queries/0.jpg", 0, (48, 36))
+    for i in range(1, 251):
+        os.link(photo, photo.with_name(f"{i}.jpg"))
+    line = ["queries", "--top", "1", "--features", "colour", "--under", "home.jpg", "--html", "page.html"]
+    assert "shows the first 250 queries" in indexed.run("search", *line).stderr
+    assert (indexed.folder / "page.html").read_text().count("<h2>") == 250

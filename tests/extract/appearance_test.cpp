@@ -67,6 +67,12 @@ TEST(Appearance, TextureIgnoresBrightnessButNotGrain) {
   EXPECT_GT(gap(dark, smooth), 100);
 }
 
+TEST(Appearance, AWidePhotoIsAveragedAsASquareOneIs) {
+  Image stripes({1536, 200}, 1);
+  for (int x = 0; x < stripes.width; x += 4) as_mat(stripes).col(x) = 200;
+  EXPECT_THAT(resized(stripes, {192, 192}).pixels, testing::Each(50));
+}
+
 TEST(Appearance, EverySizeOfImageFillsEveryPart) {
   for (const Size size : {Size{1, 1}, Size{1, 900}, Size{3000, 2}, Size{257, 255}, Size{640, 480}}) {
     for (const int channels : {1, 3}) {

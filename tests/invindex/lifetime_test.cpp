@@ -1,6 +1,7 @@
 // What happens to an index over the years: it moves, it is trained again, and workers feed it.
 
 #include "bow/base/parallel.h"
+#include "bow/invindex/info.h"
 #include "bow/invindex/staging.h"
 #include "bow/tests/invindex/collection.h"
 
@@ -54,6 +55,27 @@ TEST_F(Moving, ModelsThatMoveAloneKeepTheirPhotosEvenAmongNamesakes) {
   move_models("other/pictures/models");
   EXPECT_EQ(indexed(), expected);
   EXPECT_EQ(build().unchanged, 3);
+}
+
+TEST_F(Moving, EachAlbumIsFollowedWhetherOrNotMostCameAlong) {
+  erase("home");
+  for (const size_t staying : {1, 5}) {
+    erase("new");
+    erase("old");
+    paint_album("old/goes", 3);
+    paint_album("old/stays", staying, 10);
+    models = Models(root / "old/models");
+    build({"old"});
+    rename("old/goes", "new/goes");
+    move_models("new/models");
+    EXPECT_EQ(best_for(1), "new/goes/1.jpg");
+    EXPECT_EQ(best_for(10), "old/stays/0.jpg");
+    paint("new/goes/more.jpg", 30);
+    paint("old/stays/more.jpg", 31);
+    const UpdateReport report = build();
+    EXPECT_EQ(report.unchanged, 3 + staying);
+    EXPECT_EQ(report.added, 2);
+  }
 }
 
 TEST_F(Moving, ACopyAndItsOriginalEachHaveTheirOwnPhotos) {
@@ -112,6 +134,14 @@ TEST_F(Retraining, WaitsForAnUnpluggedDriveAndStaysCurrentMeanwhile) {
   EXPECT_EQ(build().added, 2);
   EXPECT_TRUE(uses(1));
   EXPECT_EQ(indexed(), expected);
+}
+
+TEST_F(Retraining, ReadsWhatTheIndexHoldsAndSaysThatItWaits) {
+  EXPECT_THAT(describe_index(models, open_commit(models)).advice, ElementsAre(HasSubstr("a new vocabulary")));
+  paint("single.jpg", 20);
+  build({"single.jpg"}, {"drive", "home/1.jpg"});
+  EXPECT_THAT(describe_index(models, open_commit(models)).advice, IsEmpty());
+  EXPECT_EQ(training_photos(models, {}, monitor), paths({"home/0.jpg", "home/2.jpg", "single.jpg"}));
 }
 
 TEST_F(Retraining, EndsOnceTheMissingDriveIsRemoved) {

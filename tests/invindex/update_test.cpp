@@ -290,5 +290,34 @@ TEST_P(AnyChanges, RankAsAFreshBuild) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, AnyChanges, testing::Range<uint64_t>(0, 6));
 
+TEST_F(Updates, ALinkToAnIndexedAlbumNeitherDoublesItNorTakesItAlong) {
+  paint_album("photos/a", 1);
+  paint_album("photos/b", 1, 10);
+  fs::create_directory_symlink("../a", root / "photos/b/best");
+  build({"photos"});
+  const Names expected = {"photos/a/0.jpg", "photos/b/0.jpg"};
+  for (const char* named : {"photos/b", "photos/b/best", "photos/b/best/0.jpg"}) {
+    build({named});
+    EXPECT_EQ(indexed(), expected) << named;
+  }
+  remove({"photos/b/best"});
+  build();
+  EXPECT_EQ(indexed(), expected);
+}
+
+TEST_F(Updates, ALinkedFolderIsRemovedAndAddedByEitherName) {
+  paint_album("drive", 1);
+  paint("photos/a.jpg", 20);
+  fs::create_directory_symlink(root / "drive", root / "photos/linked");
+  build({"photos"});
+  for (const char* name : {"drive", "photos/linked"}) {
+    EXPECT_EQ(remove({name}).removed, 1);
+    EXPECT_EQ(build().photos, 1);
+    build({"photos/linked"});
+    build();
+    EXPECT_THAT(indexed(), ElementsAre("photos/a.jpg", "photos/linked/0.jpg"));
+  }
+}
+
 }  // namespace
 }  // namespace bow

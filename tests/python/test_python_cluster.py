@@ -142,7 +142,7 @@ def test_an_interrupted_build_resumes(cluster, alone, crops, tmp_path):
 
 def test_a_worker_without_the_shared_storage_says_so(tmp_path):
     with pytest.raises(bow.Error, match="cannot see"):
-        _tasks.stage([str(BOX)], str(tmp_path / "elsewhere"), "build", str(BOX.parent))
+        _tasks.stage([str(BOX)], str(tmp_path / "elsewhere"), "build")
 
 
 def test_without_a_scheduler_it_starts_its_own(photos, tmp_path):

@@ -4,13 +4,14 @@ import json
 import os
 import pickle
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from python_support import BOX, SAMPLES, command
+from python_support import BIN, BOX, SAMPLES, command
 
 import bow
 
@@ -186,3 +187,32 @@ def test_a_wrong_change_leaves_no_index(tmp_path):
     with pytest.raises(bow.NoIndexError):
         index.search(BOX)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_add_leaves_no_photo_for_a_later_one(photos, tmp_path):
+    index = bow.open(tmp_path)
+    index.add(photos / "box")
+    with pytest.raises(bow.PhotoError):
+        index.add([BOX.read_bytes(), b"junk"])
+    with pytest.raises(bow.UsageError):
+        index.add(BOX.read_bytes(), threads=0)
+    assert index.add().added == 0
+
+
+def test_files_are_written_as_the_commands_write_them(index, photos, tmp_path):
+    line = [BIN / "bow-pairs", "--models", index.models, "--root", photos / "graf"]
+    assert (
+        index.match_list(root=photos / "graf")
+        == subprocess.check_output(line, text=True)
+        == "graf1.png graf3.png\n"
+    )
+    assert index.export(tmp_path / "ours") == 9
+    command("bow-info", "--json", "--models", index.models, "--export", tmp_path / "theirs")
+    assert (tmp_path / "ours").read_bytes() == (tmp_path / "theirs").read_bytes()
+    figures = index.evaluate(photos / "graf", html=tmp_path / "report.html")
+    assert f"<b>{figures.mAP:.1f}</b>mAP" in (tmp_path / "report.html").read_text()
+
+
+def test_a_table_of_bytes_is_not_guessed_to_be_a_photo():
+    with pytest.raises(bow.UsageError, match="astype"):
+        bow.distance(np.array([[1, 0, 0], [1, 4, 3]], "u1"), [[2, 0, 0]], "emd")

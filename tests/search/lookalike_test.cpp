@@ -5,6 +5,8 @@
 
 #include "bow/base/option.h"
 #include "bow/extract/decode.h"
+#include "bow/extract/encode.h"
+#include "bow/extract/folder_scan.h"
 #include "bow/invindex/update.h"
 #include "bow/search/distance.h"
 #include "bow/search/eval_report.h"
@@ -132,7 +134,7 @@ TEST_F(LookalikeSearch, TheExportHoldsEachPhotosClassAndCounts) {
   add(3, 6);
   add(0, 3);
   const Index index(models_);
-  export_histograms(index, folder_ / "out");
+  export_histograms(index, {}, folder_ / "out");
   std::string expected;
   for (size_t i = 0; i < 6; ++i) {
     expected += std::to_string(1 + i / 2);
@@ -143,6 +145,53 @@ TEST_F(LookalikeSearch, TheExportHoldsEachPhotosClassAndCounts) {
   }
   EXPECT_EQ(read_file(folder_ / "out"), expected);
   EXPECT_EQ(read_file(folder_ / "out.labels"), "1 <b>cyan\n2 magenta\n3 yellow\n");
+}
+
+TEST_F(LookalikeSearch, AnExportOfOtherPhotosKeepsTheWordsAndClassNumbers) {
+  add(0, 3);
+  const Index index(models_);
+  export_histograms(index, {}, folder_ / "all");
+  const std::vector<std::string> tests = {folder_.write("test/yellow/0.jpg", tinted_photo(2)),
+                                          folder_.write("test/black/0.jpg", tinted_photo(0))};
+  EXPECT_EQ(export_histograms(index, tests, folder_ / "some"), 2);
+  const std::vector<std::string> lines = split(read_file(folder_ / "all"), '\n');
+  EXPECT_EQ(read_file(folder_ / "some"), lines[2] + "\n4" + lines[0].substr(1) + '\n');
+}
+
+TEST_F(LookalikeSearch, WhatIsDerivedServesOneCommitAndIsNeverTrustedWhenDamaged) {
+  add(0, 102);
+  const auto kept = [&] {
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::directory_iterator(models_.index())) {
+      if (entry.path().filename().native().starts_with(Derived::kPrefix)) files.push_back(entry.path());
+    }
+    return files;
+  };
+  const Index index(models_);
+  const Query query = index.query(photo(1), {});
+  const auto scores = [&](const Derived& derived) {
+    const Lookalikes lookalikes(index.snapshot(), derived);
+    std::vector<float> all;
+    for (const char* typed : {"features=colour,shape", "metric=l1", "metric=minkowski p=2",
+                              "metric=minkowski", "features=shape metric=mahalanobis"}) {
+      for (const Ranked& ranked : lookalikes.rank(query, index.snapshot().photos(), options(typed)))
+        all.push_back(ranked.score);
+    }
+    return all;
+  };
+  const std::vector<float> expected = scores({});
+  const Derived derived(models_, index.commit().manifest_bytes);
+  EXPECT_EQ(scores(derived), expected);
+  ASSERT_EQ(kept().size(), 10);
+  const uint64_t stamp = stamp_of(kept()[0]);
+  EXPECT_EQ(scores(derived), expected);
+  EXPECT_EQ(stamp_of(kept()[0]), stamp);
+  for (const fs::path& file : kept()) write_atomically(file, read_file(file).replace(40, 8, "spoiled!"));
+  EXPECT_EQ(scores(derived), expected);
+  add(0, 0);
+  EXPECT_EQ(kept().size(), 10);
+  add(102, 103);
+  EXPECT_TRUE(kept().empty());
 }
 
 TEST_F(LookalikeSearch, TheReportShowsTheFiguresAndKeepsClassNamesText) {
@@ -178,7 +227,7 @@ TEST(Whitening, EvensOutTheSpreadOfTheMainAxesAndDropsTheRest) {
   Matrix probe(1, 3);
   probe.values = {2, 2, 90};
   // The variances are 1024 to 1, and 1024 to the power 0.4 is 16.
-  const Matrix point = Whitening(sample, 2).apply(probe);
+  const Matrix point = Whitening(learn_whitening(sample, 2).view()).apply(probe);
   EXPECT_NEAR(std::abs(point[0][1] / point[0][0]), 16, 1e-6);
   EXPECT_NEAR(std::hypot(point[0][0], point[0][1]), 1, 1e-9);
 }

@@ -6,11 +6,13 @@
 
 #include "bow/base/random.h"
 #include "bow/extract/decode.h"
+#include "bow/extract/encode.h"
 #include "bow/extract/opencv.h"
 #include "bow/invindex/training.h"
 #include "bow/search/colour.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
+#include "bow/tests/search/library.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/targets.h"
 #include "bow/tests/support/temp_folder.h"
@@ -20,29 +22,10 @@ namespace {
 
 using testing::EndsWith;
 using testing::HasSubstr;
+
 using testing::Not;
 
 Image sample_pixels(std::string_view name) { return decode(read_file(sample_photo(name)), 2048).image; }
-
-/// An index of files, each given by its name and bytes.
-struct Library {
-  explicit Library(const std::map<std::string, std::string>& files,
-                   std::optional<TrainOptions> training = {}) {
-    for (const auto& [name, bytes] : files) folder.write("photos/" + name, bytes);
-    const Models models(folder / "models");
-    const std::vector<std::string> photos = {folder / "photos"};
-    if (training) train(models, photos, *training);
-    update_index(models, {photos, {}});
-    index.emplace(models);
-  }
-
-  Answer search(const Image& image, const SearchOptions& options = {}) const {
-    return index->search(index->query("query", image, options), options);
-  }
-
-  TempFolder folder;
-  std::optional<Index> index;
-};
 
 std::map<std::string, std::string> real_photos() {
   std::map<std::string, std::string> files;
@@ -95,7 +78,7 @@ TEST(SameThing, AlteredCopiesMatchTheirOriginal) {
   expect_found(library.search(resized(original, {548, 280})), "messi5.jpg", whole, 6);
   expect_found(library.search(upright(original, 3)), "messi5.jpg", {whole[2], whole[3], whole[0], whole[1]},
                3);
-  expect_found(library.search(mirrored(original), {.mirror = true}), "messi5.jpg",
+  expect_found(library.search(upright(original, 2), {.mirror = true}), "messi5.jpg",
                {whole[1], whole[0], whole[3], whole[2]}, 3);
   expect_found(library.search(decode(encode_jpeg(original, 8), 1024).image), "messi5.jpg", whole, 4);
   Image dark = to_grey(original);
@@ -253,84 +236,41 @@ TEST(Homography, IsRecoveredFromPointsAndStaysASimilarityOnALine) {
                   .inliers.empty());
 }
 
-std::map<std::string, std::string> views_of_things(int things, int views) {
-  std::map<std::string, std::string> files;
-  for (int i = 0; i < things * views; ++i) {
-    const Image view =
-        cropped(painted_image(i / views, {240, 180}), {i % views * 15, i % views * 10, 190, 150});
-    files[std::to_string(i / views) + '/' + std::to_string(i % views) + ".jpg"] = encode_jpeg(view);
+TEST(SameThing, MirrorImagesAndNegativesAreFoundUnasked) {
+  const Library library(real_photos());
+  const Image part = cropped(sample_pixels("messi5.jpg"), {100, 40, 300, 240});
+  const std::vector<Point> plain = corners_of({100, 40, 300, 240});
+  for (const Guise guise : kGuises) {
+    Image query = upright(part, guise.mirrored ? 2 : 1);
+    if (guise.negative) cv::bitwise_not(as_mat(query), as_mat(query));
+    const Answer answer = library.search(query);
+    expect_found(answer, "messi5.jpg",
+                 guise.mirrored ? std::vector{plain[1], plain[0], plain[3], plain[2]} : plain, 3);
+    EXPECT_EQ(answer.results[0].verdict.guise, guise);
   }
-  return files;
 }
 
-TEST(Cosine, EqualsADenseTfIdfComputation) {
-  const Library library(views_of_things(5, 3), TrainOptions{.k = 150});
-  const Vocabulary& vocabulary = library.index->snapshot().vocabulary();
-  const auto histogram = [&](const std::string& path) {
-    const Features features =
-        extract_features(to_grey(decode(read_file(path), 1024).image), vocabulary.extractor());
-    std::vector<double> counts(vocabulary.size());
-    for (const Assignment& assignment : vocabulary.assign(features.descriptors, Purpose::kIndex))
-      ++counts[assignment.word];
-    return counts;
+TEST(SameThing, ACaptionOrAFrameAroundAnotherPictureIsNoMatch) {
+  const auto mounted = [](std::string_view name, int indent) {
+    Image card({800, 700}, 3);
+    as_mat(card) = cv::Scalar::all(255);
+    as_mat(resized(to_rgb(sample_pixels(name)), {700, 520})).copyTo(as_mat(card)(cv::Rect(50, 50, 700, 520)));
+    cv::putText(as_mat(card), "City Archive, negative 4471, gift of the author", {indent, 640},
+                cv::FONT_HERSHEY_COMPLEX, 0.8, 0, 2, cv::LINE_AA);
+    return card;
   };
-  std::map<std::string, std::vector<double>> dense;
-  std::vector<double> having(vocabulary.size());
-  for (const auto& [path, photo] : library.index->photos()) {
-    dense[path] = histogram(path);
-    for (size_t word = 0; word < having.size(); ++word) having[word] += std::min(1.0, dense[path][word]);
-  }
-  const auto dot = [&](const std::vector<double>& a, const std::vector<double>& b) {
-    double sum = 0;
-    for (size_t word = 0; word < a.size(); ++word)
-      sum += a[word] * b[word] * std::pow(std::log(16 / (having[word] + 0.5)), 2);
-    return sum;
+  const auto framed = [](std::string_view name) {
+    Image frame = to_rgb(painted_image(7, {640, 480}));
+    as_mat(resized(to_rgb(sample_pixels(name)), {520, 380}))
+        .copyTo(as_mat(frame)(cv::Rect(60, 50, 520, 380)));
+    return frame;
   };
-  const std::vector<double> query = histogram(sample_photo("messi5.jpg"));
-  const Answer answer =
-      library.index->search(sample_photo("messi5.jpg"), {.top = 100, .metric = Metric::kCosine});
-  ASSERT_EQ(answer.results.size(), 15);
-  float last = 1;
-  for (const Result& result : answer.results) {
-    const std::vector<double>& photo = dense[result.path];
-    EXPECT_NEAR(result.score, dot(query, photo) / std::sqrt(dot(query, query) * dot(photo, photo)), 1e-5);
-    EXPECT_LE(result.score, std::exchange(last, result.score));
-  }
-}
-
-TEST(Pairs, ConfirmedPairsAndGroupsAreTheViewsOfOneThing) {
-  const Library library(views_of_things(4, 3));
-  const std::vector<Pair> pairs = find_pairs(*library.index, {.top = 6, .verify = true});
-  EXPECT_EQ(pairs.size(), 4 * 3);
-  for (const Pair& pair : pairs) EXPECT_EQ(class_of(pair.first), class_of(pair.second));
-  EXPECT_GE(find_pairs(*library.index, {.top = 6}).size(), 12 * 6 / 2);
-  EXPECT_THAT(find_groups(*library.index, {}),
-              testing::AllOf(testing::SizeIs(4), testing::Each(testing::SizeIs(3))));
-  EXPECT_EQ(colmap_name(pairs[0].first, default_root(*library.index)), "0/0.jpg");
-  for (const char* path : {"/a/b c.jpg", "/a/#b.jpg", "/a/b\n.jpg", "/ab/c.jpg"})
-    EXPECT_THROW(colmap_name(path, "/a"), Error);
-}
-
-TEST(Evaluation, GivesTheFiguresWorkedOutByHand) {
-  // Four copies rank by path: a/1, a/3, b/2, b/4. Less itself, a query finds its twin first in a, and third
-  // in b.
-  const std::string photo = painted_photo(1);
-  const Library library({{"a/1.jpg", photo}, {"b/2.jpg", photo}, {"a/3.jpg", photo}, {"b/4.jpg", photo}});
-  const Figures figures = evaluate(*library.index, {}, {.top = 100}).figures;
-  EXPECT_EQ(figures.queries, 4);
-  EXPECT_NEAR(figures.map, 100 * (1 + 1.0 / 3) / 2, 1e-9);
-  EXPECT_EQ(figures.top1, 50);
-  EXPECT_EQ(figures.ns, 2);
-  EXPECT_EQ(figures.precision[1], 40);
-  EXPECT_EQ(figures.recall[0], 25);
-}
-
-TEST(Outputs, FileNamesStayTextInJsonAndHtml) {
-  const Library library({{"<b>\"caf\xe9\\u0000.jpg", painted_photo(1)}});
-  const Answer answer = library.search(painted_image(1));
-  EXPECT_THAT(to_json(answer), HasSubstr(R"(<b>\"caf\udce9\\u0000.jpg")"));
-  EXPECT_THAT(results_page({&answer, 1}, {}), testing::AllOf(HasSubstr("&lt;b&gt;&quot;caf"),
-                                                             Not(HasSubstr("<b>\"")), HasSubstr("<polygon")));
+  const Library library({{"card.jpg", encode_jpeg(mounted("baboon.jpg", 50))},
+                         {"frame.jpg", encode_jpeg(framed("leuvenA.jpg"))},
+                         {"home.jpg", read_file(sample_photo("home.jpg"))}});
+  expect_found(library.search(mounted("home.jpg", 80)), "home.jpg");
+  expect_found(library.search(framed("home.jpg")), "home.jpg");
+  expect_found(library.search(mounted("baboon.jpg", 80)), "card.jpg");
 }
 
 }  // namespace

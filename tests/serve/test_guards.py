@@ -91,7 +91,8 @@ def test_a_file_that_took_a_photos_place_is_not_served(server):
     path = server.folder / "photos/other/home.jpg"
     path.unlink()
     path.symlink_to(server.folder / "secret.jpg")
-    assert "changed since" in server.get("/api/thumbnail", path=path).json["error"]
+    for route in ("/api/thumbnail", "/api/search"):
+        assert "changed since" in server.get(route, path=path).json["error"]
 
 
 @pytest.mark.parametrize("chunked", [False, True])

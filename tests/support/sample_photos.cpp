@@ -6,6 +6,7 @@
 #include "bow/base/files.h"
 #include "bow/base/random.h"
 #include "bow/extract/decode.h"
+#include "bow/extract/encode.h"
 
 namespace bow {
 

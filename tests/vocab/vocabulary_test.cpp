@@ -150,7 +150,7 @@ TEST(Forest, SplitsAtTheMedianAndSpillsItsBand) {
   std::array<double, 2> arrived{};
   std::array<double, 2> at_home{};
   std::array<double, 2> first_component{};
-  for (const auto& arrival : ForestIndex(forest).drop(forest, 0, points)) {
+  for (const auto& arrival : drop(forest, 0, points)) {
     ++arrived.at(arrival.word);
     at_home.at(arrival.word) += arrival.home ? 1 : 0;
     first_component.at(arrival.word) += points[arrival.point][0];

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
-#include "bow/base/bytes.h"
 #include "bow/base/envelope.h"
 #include "bow/extract/decode.h"
+#include "bow/extract/encode.h"
 #include "bow/extract/photo_file.h"
+#include "bow/extract/profile.h"
 #include "bow/search/json.h"
 #include "bow/search/json_text.h"
 #include "bow/tools/serve/api.h"
@@ -30,7 +31,7 @@ Response thumbnail_response(std::string_view bytes, int side) {
   if (excess > 1) picture.image = resized(picture.image, scaled(picture.image.size(), 1 / excess));
   return {200,
           "image/jpeg",
-          encode_jpeg(picture.image),
+          encode_jpeg(in_srgb(picture.image, picture.profile)),
           {{"Photo-Width", std::to_string(picture.full.width)},
            {"Photo-Height", std::to_string(picture.full.height)}}};
 }
@@ -92,9 +93,7 @@ Response indexed_thumbnail(Collection& collection, Request& request) {
   try {
     if (request.header("if-none-match") != tag) {
       const PhotoFile file(path);
-      // Whatever has taken the photo's place, such as a link to elsewhere, was never indexed.
-      if (checksum(file.bytes()) != content)
-        throw PhotoError("it has changed since it was indexed; run bow-build-index");
+      require_unchanged(*index, photo, file.bytes());
       response = thumbnail_response(file.bytes(), side);
     }
   } catch (const PhotoError& error) {

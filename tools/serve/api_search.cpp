@@ -1,6 +1,8 @@
 #include <cmath>
 
 #include "bow/extract/decode.h"
+#include "bow/extract/folder_scan.h"
+#include "bow/extract/photo_file.h"
 #include "bow/search/json.h"
 #include "bow/search/json_text.h"
 #include "bow/tools/serve/api.h"
@@ -24,7 +26,11 @@ class Question {
   const Index* index() const { return index_.get(); }
 
   Query query() const {
-    return posted_ ? index_->query(name_, body_, options_) : index_->query(name_, options_);
+    if (posted_) return index_->query(name_, body_, options_);
+    if (stamp_of(name_) == 0) return index_->query(name_, options_);  // from its stored words
+    const PhotoFile file(name_);
+    require_unchanged(*index_, require_photo(index(), name_), file.bytes());
+    return index_->query(name_, file.bytes(), options_);
   }
 
   Answer answer() const {
@@ -60,9 +66,7 @@ void apply_parameters(const Request& request, const Options& options) {
 }
 
 Options correspondence_options(SearchOptions& options) {
-  Options all = options_of(options);
-  std::erase_if(all, [](const Option& option) { return option.name != "region" && option.name != "mirror"; });
-  return all;
+  return only(options_of(options), {"region", "mirror", "negative"});
 }
 
 Response search(Collection& collection, Request& request) {

@@ -9,10 +9,8 @@ namespace bow::serve {
 
 Change add_upload(Collection& collection, const std::string& name, std::string_view bytes) {
   const Models& models = collection.models();
-  std::error_code ignored;
-  const fs::path wanted = models.uploads() / name;
-  const bool was_taken = fs::exists(wanted, ignored);
-  const std::string path = store_upload(models, name, bytes);
+  const Upload upload = store_upload(models, name, bytes);
+  const std::string& path = upload.path;
   Monitor monitor;
   monitor.skipped = [&](const std::string& skipped, const std::string& reason) {
     if (skipped == path) throw PhotoError(fmt::format("cannot add {}: {}", name, reason));
@@ -21,9 +19,7 @@ Change add_upload(Collection& collection, const std::string& name, std::string_v
     const UpdateReport report = update_index(models, {{path}, {}, false}, monitor);
     return {path, report.photos, report.added + report.refreshed > 0};
   } catch (const std::exception&) {
-    // A refused upload must not turn up in a later build. A failure may also come after the commit, though.
-    const bool is_new = !was_taken || path != wanted;
-    if (is_new && !find_exactly(collection.latest().get(), path)) fs::remove(path, ignored);
+    withdraw_uploads(models, {&upload, 1});
     throw;
   }
 }

@@ -25,10 +25,10 @@ class Collection {
 // A client's paths are looked up in the index exactly as they are, never on the disk, so that no answer tells
 // what else lies there. `index` may be null.
 
-std::optional<PhotoId> find_exactly(const Index* index, const std::string& path);
-
 // These throw 404.
 PhotoId require_photo(const Index* index, const std::string& path);
 void require_folder(const Index* index, const std::string& folder);
+/// Whatever has taken a photo's place, such as a link to elsewhere, was never indexed.
+void require_unchanged(const Index& index, PhotoId photo, std::string_view bytes);
 
 }  // namespace bow::serve

@@ -45,9 +45,10 @@ function drawing(query, region, result, url, pairs) {
 }
 
 /** Resolves, once it is closed, to whether the result is to be the next query. */
-export async function compare(query, { region, mirror }, result) {
+export async function compare(query, { region }, result) {
+  const guise = { mirror: result.mirrored, negative: result.negative };
   byId('compare-title').textContent = fileName(result.path);
-  byId('compare-title').title = readable(result.path);
+  byId('compare-path').textContent = readable(result.path);
   byId('compare-note').textContent = result.match
     ? `Match: ${counted(result.inliers, 'point')} agree · ${measured(result)}`
     : `Not a match, only a look-alike · ${measured(result)}`;
@@ -56,7 +57,7 @@ export async function compare(query, { region, mirror }, result) {
   const { signal } = controller;
   let url;
   Promise.all([
-    result.match ? json(...about(query, 'correspondences', { photo: result.path, region, mirror }, signal)) : {},
+    result.match ? json(...about(query, 'correspondences', { photo: result.path, region, ...guise }, signal)) : {},
     preview({ path: result.path }, 1280, signal).then((photo) => ({ url } = photo)),
   ]).then(
     ([{ correspondences = [] }]) => byId('pair').replaceChildren(drawing(query, region, result, url, correspondences)),

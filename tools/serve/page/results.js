@@ -5,7 +5,8 @@ export const measured = (result) =>
   'distance' in result ? `distance ${result.distance.toPrecision(3)}` : `score ${result.score.toPrecision(3)}`;
 
 function card(result, isQuery, open, signal) {
-  const badge = isQuery ? 'This photo' : result.mirrored ? 'Mirrored' : result.match && 'Match';
+  const guise = [result.mirrored && 'Mirrored', result.negative && 'Negative'].filter(Boolean).join(', ');
+  const badge = isQuery ? 'This photo' : guise || (result.match && 'Match');
   const detail = result.match ? `${counted(result.inliers, 'point')} · ${measured(result)}` : measured(result);
   return element('li', { class: result.match ? 'card match' : 'card' },
     button({ class: 'open', title: readable(result.path) }, () => open(result),
@@ -44,6 +45,6 @@ export function showResults(results, query, options, open, signal) {
   const more = matches.length === Number(options.top) ? ' Ask for more results to see if there are others.' : '';
   const [verdict, explanation] = found > 0
     ? [counted(found, 'match', 'matches'), `The same object or place, confirmed by geometry. Open one to compare.${more}`]
-    : ['No match', `No ${query.path ? 'other ' : ''}photo shows this object or place. These are only the nearest.`];
+    : ['No match', `No ${query.path ? 'other ' : ''}photo could be confirmed to show this. These are only the nearest.`];
   fill(verdict, explanation, cards(matches), cards(results.filter((result) => !result.match)));
 }
