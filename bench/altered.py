@@ -62,7 +62,8 @@ def alterations(wall: Picture) -> dict[str, Callable[[Picture], Picture]]:
         "Turned by 30 degrees": lambda photo: photo.rotate(30, Image.Resampling.BICUBIC),
         "Squeezed to a square": lambda photo: photo.resize((500, 500)),
         "Captioned": captioned,
-        "Mirrored, with --mirror": ImageOps.mirror,
+        "Mirrored": ImageOps.mirror,
+        "A negative": ImageOps.invert,
     }
 
 
@@ -83,7 +84,7 @@ def main() -> None:
         for name, alter in alterations(Image.open(options.wall).convert("RGB")).items():
             for number, original in enumerate(originals):
                 alter(Image.open(original).convert("RGB")).save(copies / f"{number}.jpg", quality=90)
-            answers = bow("search", copies, "--json", *models, *["--mirror"] * ("--mirror" in name)).answers()
+            answers = bow("search", copies, "--json", *models).answers()
             found = [(originals[int(Path(answer["query"]).stem)], answer["results"]) for answer in answers]
             print_row(
                 name,

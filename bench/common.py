@@ -6,10 +6,12 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 BENCH = Path(__file__).resolve().parent
 BIN = Path(os.environ.get("BOW_BIN", BENCH.parent / "build/bin"))
@@ -51,6 +53,21 @@ def run(*command: object) -> Run:
 
 def bow(command: str, *arguments: object) -> Run:
     return run(BIN / f"bow-{command}", *arguments)
+
+
+@contextmanager
+def server(models: object, *options: str) -> Iterator[tuple[int, int]]:
+    """Runs bow-serve on loopback. Yields the port and the process id, and ends with a kill."""
+    command = [str(BIN / "bow-serve"), "--models", str(models), "--port", "0", *options]
+    environment = os.environ | {"BOW_TOKEN": ""}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            port = urlsplit(process.stdout.readline().strip()).port if process.stdout else None
+            if port is None:
+                raise RuntimeError("bow-serve did not start")
+            yield port, process.pid
+        finally:
+            process.kill()
 
 
 def photos_in(folder: Path, most: int | None = None) -> list[Path]:
@@ -105,7 +122,7 @@ def print_head(names: Sequence[str]) -> None:
 
 
 def print_ratio(what: str, ours: float, peer: str, theirs: float) -> None:
-    print_row(what, ours, peer, theirs, f"{theirs / ours:.1f}x")
+    print_row(what, ours, peer, theirs, f"{theirs / ours:.3g}x")
 
 
 RATIO_COLUMNS = ("Stage", "bow", "Peer", "Peer's", "Ratio")

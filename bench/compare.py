@@ -33,9 +33,10 @@ def with_bow(photo_set: Path, work: Path) -> Outcome:
 def with_script(python: str, script: str, photo_set: Path, work: Path) -> Outcome:
     index = run(python, BENCH / "peers" / script, "index", photo_set / "images", work)
     search = run(python, BENCH / "peers" / script, "search", queries_of(photo_set), work)
-    return Outcome(
-        search.answers(), index.seconds, search.seconds, [index, search], (work / "index.npz").stat().st_size
-    )
+    # Describing the same photos again would take the network as long again, so it does not.
+    asked = index if script == "dinov2.py" and queries_of(photo_set).name == "images" else search
+    size = (work / "index.npz").stat().st_size
+    return Outcome(search.answers(), index.seconds, asked.seconds, [index, search], size)
 
 
 def with_colmap(program: str, photo_set: Path, work: Path) -> Outcome:
@@ -67,7 +68,10 @@ def with_colmap(program: str, photo_set: Path, work: Path) -> Outcome:
         for b in blocks
     ]
     ranking = sum(float(re.findall(r" in ([\d.]+)s", block)[0]) for block in blocks)
-    print(f"COLMAP ranks in {1000 * ranking / len(blocks):.1f} ms, features in hand", file=sys.stderr)
+    print(
+        f"COLMAP trains in {trained.seconds:.0f} s, and ranks in {1000 * ranking / len(blocks):.1f} ms",
+        file=sys.stderr,
+    )
     size = (work / "index").stat().st_size - (work / "tree").stat().st_size
     index_seconds = indexed.seconds + trained.seconds + found.seconds - ranking
     return Outcome(answers, index_seconds, asked.seconds + ranking, [indexed, trained, found], size)
@@ -102,7 +106,7 @@ def main() -> None:
             print_row(
                 photo_set.name,
                 name,
-                score(photo_set, result.answers),
+                "" if photo_set.name == "unrelated" else score(photo_set, result.answers),
                 *speeds,
                 memory,
                 result.index_bytes / 1000 / photos,

@@ -3,7 +3,6 @@
 
 import argparse
 import os
-import subprocess
 import tempfile
 import timeit
 from collections.abc import Callable
@@ -12,6 +11,9 @@ from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read when NumPy loads
 
+from common import RATIO_COLUMNS, bow, photos_in, print_head, print_ratio
+
+# isort: split
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist  # type: ignore[import-untyped, unused-ignore]
@@ -49,22 +51,15 @@ def peers(rows: Array, similarity: Array, covariance: Array) -> dict[str, tuple[
     }
 
 
-def our_times(program: Path, *arguments: object) -> dict[str, float]:
-    output = subprocess.check_output([program, *map(str, arguments)], text=True)
-    return {name: float(seconds) for name, seconds in map(str.split, output.splitlines())}
-
-
-def print_row(name: str, ours: float, peer: str, theirs: float, target: int) -> None:
-    print(f"| {name} | {ours * 1e3:.2f} | {peer} | {theirs * 1e3:.1f} | {theirs / ours:.1f}x | {target}x |")
+def print_measure(name: str, ours: float, peer: str, theirs: float) -> None:
+    print_ratio(f"{name}, ms", 1e3 * ours, peer, 1e3 * theirs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path, nargs="?", help="a folder of 1,000 JPEGs, to time EMD too")
     parser.add_argument("--length", type=int, default=128, help="numbers in a vector")
-    parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build")
     options = parser.parse_args()
-    program = options.build / "bin" / "bow-bench-measures"
 
     rows = np.random.default_rng(1).random((100_000, options.length))
     rows /= rows.sum(axis=1, keepdims=True)
@@ -73,16 +68,16 @@ def main() -> None:
     covariance = np.cov(rows.T) + 1e-7 * np.eye(options.length)
     with tempfile.NamedTemporaryFile() as file:
         np.vstack([similarity, covariance, rows]).tofile(file.name)
-        ours = our_times(program, "vectors", file.name, options.length)
+        ours = bow("bench-measures", "vectors", file.name, options.length).figures()
 
-    print("| Measure | bow, ms | Peer | Peer, ms | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |")
+    print_head(RATIO_COLUMNS)
     for name, (peer, run) in peers(rows, similarity, covariance).items():
-        print_row(name, ours[name], peer, min(timeit.repeat(run, number=1, repeat=5)), 2)
+        print_measure(name, ours[name], peer, min(timeit.repeat(run, number=1, repeat=5)))
     if options.photos:
-        ours = our_times(program, "emd", *sorted(options.photos.rglob("*.jpg"))[:1000])
+        ours = bow("bench-measures", "emd", *photos_in(options.photos, 1000)).figures()
         for count in (1000, 20_000):
-            print_row(
-                f"emd, top 20 of {count:,}", ours[f"emd-{count}"], "cv::EMD", ours[f"brute-{count}"], 10
+            print_measure(
+                f"emd, top 20 of {count:,}", ours[f"emd-{count}"], "cv::EMD", ours[f"brute-{count}"]
             )
 
 

@@ -6,7 +6,6 @@ Build with -DBOW_PYTHON=ON, and run with PYTHONPATH=build/python. Each figure is
 
 import argparse
 import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from common import BIN
+from common import BIN, RATIO_COLUMNS, print_head, print_ratio, run
 
 # isort: split
 import numpy as np
@@ -35,13 +34,11 @@ def race(what: str, ours: Job, peer: str, theirs: Job, runs: int, before: Job = 
         return time.perf_counter() - start
 
     their_best, our_best = np.min([(seconds(theirs), seconds(ours)) for _ in range(runs)], axis=0)
-    print(
-        f"| {what} | {our_best:.3f} | {peer} | {their_best:.3f} | {their_best / our_best:.2f}x |", flush=True
-    )
+    print_ratio(f"{what}, s", our_best, peer, their_best)
 
 
 def command(name: str, *arguments: str | Path) -> Job:
-    return partial(subprocess.run, [BIN / name, *arguments], check=True, capture_output=True)
+    return partial(run, BIN / name, *arguments)
 
 
 def indexing(photos: Path, models: Path, runs: int) -> None:
@@ -132,7 +129,7 @@ def main() -> None:
     parser.add_argument("--only", choices=benchmarks)
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
-    print("| What | bow, s | Peer | Peer, s | Ratio |\n| --- | --- | --- | --- | --- |")
+    print_head(RATIO_COLUMNS)
     for name in [options.only] if options.only else benchmarks:
         with tempfile.TemporaryDirectory() as folder:
             benchmarks[name](options.photos, Path(folder) / "models", options.runs)

@@ -5,13 +5,9 @@ It is not called http.py, which would hide Python's own http from every script i
 """
 
 import argparse
-import http.client
 import itertools
-import json
-import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import threading
@@ -19,40 +15,11 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlencode, urlsplit
 
-from common import BIN
-
-
-class Client:
-    def __init__(self, port: int) -> None:
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
-
-    def call(self, method: str, route: str, body: bytes | None = None, **query: object) -> tuple[int, Any]:
-        self.connection.request(method, f"/api/{route}?{urlencode(query, errors='surrogateescape')}", body)
-        response = self.connection.getresponse()
-        return response.status, json.load(response)
-
-    def succeed(self, method: str, route: str, body: bytes | None = None, **query: object) -> Any:
-        status, answer = self.call(method, route, body, **query)
-        if status >= 300:
-            raise RuntimeError(f"{method} {route} gave {status}: {answer}")
-        return answer
-
-    def time_search(self, photo: bytes) -> float:
-        start = time.perf_counter()
-        self.succeed("POST", "search", photo)
-        return 1000 * (time.perf_counter() - start)
-
-    def paths(self) -> set[str]:
-        found: set[str] = set()
-        while images := self.succeed("GET", "images", offset=len(found), limit=1000)["images"]:
-            found |= {image["path"] for image in images}
-        return found
+from client import Client
+from common import bow, server
 
 
 @dataclass
@@ -61,13 +28,8 @@ class Setup:
     queries: list[str]  # indexed photos that can be searched for
     photos: list[bytes]  # their contents
 
-    def command(self, name: str, *arguments: str) -> list[str]:
-        return [str(BIN / f"bow-{name}"), "--models", self.models, *arguments]
-
     def seconds_of_search(self, queries: list[str], *options: str) -> float:
-        start = time.perf_counter()
-        subprocess.run(self.command("search", "--json", *options, *queries), check=True, capture_output=True)
-        return time.perf_counter() - start
+        return bow("search", "--json", "--models", self.models, *options, *queries).seconds
 
     def rate_of_search(self, *options: str) -> float:
         """Queries a second of bow-search, without what it takes to start."""
@@ -77,20 +39,6 @@ class Setup:
     def new_photo(self, number: int) -> bytes:
         """Bytes past its end make a photo new to the index, which would not analyse a copy."""
         return self.photos[number % len(self.photos)] + str(number).encode()
-
-    @contextmanager
-    def server(self, *options: str) -> Iterator[tuple[int, int]]:
-        """Yields the port and the process id, and ends with a kill."""
-        command = self.command("serve", "--port", "0", *options)
-        environment = os.environ | {"BOW_TOKEN": ""}
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
-            try:
-                port = urlsplit(process.stdout.readline().strip()).port if process.stdout else None
-                if port is None:
-                    sys.exit("bow-serve did not start")
-                yield port, process.pid
-            finally:
-                process.kill()
 
 
 def in_parallel(jobs: list[Callable[[], None]]) -> None:
@@ -102,7 +50,7 @@ def in_parallel(jobs: list[Callable[[], None]]) -> None:
 def overhead(setup: Setup) -> str:
     """On one thread, bow-search is a loop of library calls."""
     library, served = [], []
-    with setup.server("--threads", "1") as (port, _):
+    with server(setup.models, "--threads", "1") as (port, _):
         for _ in range(3):
             library.append(1000 / setup.rate_of_search("--threads", "1"))
             client = Client(port)
@@ -122,7 +70,7 @@ def throughput(setup: Setup) -> str:
         in_parallel([lambda: search(port, photos)] * 16)
         return len(setup.photos) / (time.perf_counter() - start)
 
-    with setup.server() as (port, _):
+    with server(setup.models) as (port, _):
         served, direct = map(max, zip(*[(rate(port), setup.rate_of_search()) for _ in range(3)], strict=True))
     return f"16 clients: {served:.1f} a second, bow-search {direct:.1f}, {served / direct:.0%}"
 
@@ -141,7 +89,7 @@ def writes(setup: Setup) -> str:
             count += 1
         return count
 
-    with setup.server() as (port, _), ThreadPoolExecutor(1) as pool:
+    with server(setup.models) as (port, _), ThreadPoolExecutor(1) as pool:
         quiet = p99(port)
         added = pool.submit(add, port)
         try:
@@ -205,10 +153,10 @@ def soak(setup: Setup, seconds: float, pause: float) -> str:
 
         return loop
 
-    with setup.server() as (port, pid):
+    with server(setup.models) as (port, pid):
         before = Client(port).paths()
         in_parallel([repeat(step) for step in (search, search, search, change, misuse)])
-    with setup.server() as (port, _):
+    with server(setup.models) as (port, _):
         require(Client(port).paths() == before | set(uploads), "a write was lost in the kill")
     fifths = [max(memory[len(memory) * i // 5 : len(memory) * (i + 1) // 5], default=0) for i in range(5)]
     return f"soak: {dict(Counter(counts))}, no wrong answer, no lost write; peak MB by fifths {fifths}"
@@ -225,8 +173,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as models:
         setup = Setup(models, [], [])
-        subprocess.run(setup.command("build-index", arguments.photos), check=True)
-        with setup.server() as (port, _):
+        bow("build-index", arguments.photos, "--models", models)
+        with server(setup.models) as (port, _):
             client = Client(port)
             paths = sorted(client.paths())
             chosen = random.Random(0).sample(paths, min(arguments.queries, len(paths)))

@@ -4,6 +4,7 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -26,21 +27,24 @@ def pixels(path: Path) -> torch.Tensor:
     return torch.from_numpy(standard).float().permute(2, 0, 1)
 
 
-def main(job: str, photos: str, work: str) -> None:
-    paths = sorted(Path(photos).rglob("*.jpg"))
+def describe(paths: list[Path]) -> Any:
     model = AutoModel.from_pretrained(MODEL).eval()
     with torch.inference_mode():
         batches = (
             torch.stack([pixels(path) for path in paths[i : i + BATCH]]) for i in range(0, len(paths), BATCH)
         )
-        vectors = torch.nn.functional.normalize(
-            torch.cat([model(batch).pooler_output.clone() for batch in batches])
-        ).numpy()
-    file = Path(work) / "index.npz"
+        vectors = torch.cat([model(batch).pooler_output.clone() for batch in batches])
+        return torch.nn.functional.normalize(vectors).numpy()
+
+
+def main(job: str, photos: str, work: str) -> None:
+    paths = sorted(Path(photos).rglob("*.jpg"))
+    names, file = list(map(str, paths)), Path(work) / "index.npz"
     if job == "index":
-        np.savez(file, vectors=vectors, paths=list(map(str, paths)))
+        np.savez(file, vectors=describe(paths), paths=names)
         return
     stored = dict(np.load(file))
+    vectors = stored["vectors"] if list(stored["paths"]) == names else describe(paths)
     for path, row in zip(paths, vectors @ stored["vectors"].T, strict=True):
         print(
             json.dumps(
