@@ -1,6 +1,9 @@
 #include "bow/base/bytes.h"
 
 #include <xxhash.h>
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>  // the same names then pick the widest vectors at run time
+#endif
 
 namespace bow {
 

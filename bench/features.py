@@ -2,6 +2,7 @@
 """Times every feature through every interface that has it, on ten photos and on a large index."""
 
 import argparse
+import logging
 import shutil
 import statistics
 import tempfile
@@ -44,7 +45,7 @@ def milliseconds(job: Job | None, before: Job = lambda: None) -> int | str:
         return ""
     first = timeit.timeit(job, before, number=1)
     return round(
-        1000 * (first if first > 10 else statistics.median(timeit.repeat(job, before, number=1, repeat=3)))
+        1000 * (first if first > 3 else statistics.median(timeit.repeat(job, before, number=1, repeat=3)))
     )
 
 
@@ -82,7 +83,7 @@ class Timings:
         self.rows[what][1] = round(times["whole"])
 
     def searches(self, photo: Path, others: dict[str, Path]) -> None:
-        for what, query in {"640x480": photo, **others}.items():
+        for what, query in {"a photo": photo, **others}.items():
             self.search(f"Search, {what}", query, {})
         for options in SEARCHES:
             self.search(f"Search `{' '.join(flags(options))}`", photo, options)
@@ -137,6 +138,7 @@ def main() -> None:
     parser.add_argument("photos", type=Path, help="a folder of JPEGs")
     parser.add_argument("large", type=Path, metavar="MODELS", help="a large index that scale.py made")
     options = parser.parse_args()
+    logging.getLogger("bow").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         (album := work / "album").mkdir()

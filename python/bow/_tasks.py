@@ -11,7 +11,9 @@ from bow.index import Index
 _ONE_THREAD = {"threads": 1}
 
 
-def _require_shared(*folders: str) -> None:
+def _prepare(*folders: str) -> None:
+    # Dask has malloc give memory back at once, and every photo would then fault its buffers in anew.
+    _core.keep_freed_memory()
     for folder in set(folders):
         if not os.path.isdir(folder):
             raise Error(
@@ -21,7 +23,7 @@ def _require_shared(*folders: str) -> None:
 
 def sample(photos: list[str], per_photo: int, options: dict[str, Option]) -> tuple[bytes, dict[str, str]]:
     """Descriptors for training, and the photos that were skipped."""
-    _require_shared(*map(os.path.dirname, photos))
+    _prepare(*map(os.path.dirname, photos))
     listener = Listener()
     work = call({**options, **_ONE_THREAD}, listener)
     return _core.sample(work, list(map(encode, photos)), per_photo), listener.skips
@@ -35,7 +37,7 @@ def _stager(models: str, build: str) -> _core.Stager:
 
 def stage(photos: list[str], models: str, build: str) -> None:
     """Write one segment. The client's next update publishes it."""
-    _require_shared(models_in(models).index, *map(os.path.dirname, photos))
+    _prepare(models_in(models).index, *map(os.path.dirname, photos))
     _stager(models, build).stage(call(_ONE_THREAD), list(map(encode, photos)))
 
 
@@ -44,7 +46,7 @@ _index = lru_cache(maxsize=4)(Index)
 
 def score(models: str, commit: int, words: bytes, signatures: bytes, first: int, count: int) -> bytes | None:
     """The scores of every `count`-th segment from `first` on, or None if this worker sees another commit."""
-    _require_shared(models)
+    _prepare(models)
     index = _index(models)._latest()
     return (
         index.score_share(call(_ONE_THREAD), words, signatures, first, count)

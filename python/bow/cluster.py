@@ -23,6 +23,7 @@ from itertools import islice
 from typing import Any
 
 try:
+    from dask import config
     from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
 except ModuleNotFoundError as error:
     raise ImportError('bow.cluster needs Dask; run: pip install "dask[distributed]"') from error
@@ -71,14 +72,16 @@ class Cluster:
             raise TypeError("workers is for a local cluster; a scheduler has its own")
         self._local = None
         if scheduler is None:
-            self._local = LocalCluster(
-                n_workers=workers,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address="127.0.0.1:0",
-                scheduler_kwargs={"dashboard": False},
-                memory_limit=0,  # Dask counts a mapped index as used memory
-            )
+            # The profiler feeds the dashboard, which is off.
+            with config.set({"distributed.worker.profile.enabled": False}):
+                self._local = LocalCluster(
+                    n_workers=workers,
+                    threads_per_worker=1,
+                    host="127.0.0.1",
+                    dashboard_address="127.0.0.1:0",
+                    scheduler_kwargs={"dashboard": False},
+                    memory_limit=0,  # Dask counts a mapped index as used memory
+                )
         self._borrowed = isinstance(scheduler, Client)
         self.client = (
             scheduler

@@ -118,9 +118,36 @@ std::vector<Sums> WordDistances::added_sums(const Measure& measure, std::span<co
   return sums;
 }
 
+const std::vector<WordDistances::Heaviest>& WordDistances::heaviest() const {
+  const auto find = [&](std::span<Heaviest> all) {
+    scan(all_words_, Metric::kChebyshev, [&](WordId word, const List& list) {
+      for (size_t i = 0; i < list.photos.size(); ++i) {
+        Heaviest& kept = all[list.photos[i]];
+        if (list.values[i] <= kept.back().value) continue;
+        kept.back() = {list.values[i], word};
+        std::ranges::sort(kept, std::greater(), &Weighted::value);
+      }
+    });
+  };
+  return heaviest_.get([&] { return derived_.get<Heaviest>("words-heaviest", snapshot_.id_count(), find); });
+}
+
+/// The photo's largest value in a word that the query lacks, or `floor` if that is more.
+double WordDistances::heaviest_outside(PhotoId photo, std::span<const double> query, double floor) const {
+  for (const Weighted& kept : heaviest()[photo]) {
+    if (kept.value <= floor || query[kept.word] == 0) return std::max(floor, kept.value);
+  }
+  const Bag bag = snapshot_.bag(photo);
+  for (size_t i = 0; i < bag.words.size(); ++i) {
+    if (query[bag.words[i]] == 0)
+      floor = std::max(floor, double{tf_idf_.idfs()[bag.words[i]]} * bag.counts[i] / tf_idf_.total(photo));
+  }
+  return floor;
+}
+
 std::vector<Sums> WordDistances::largest_gaps(std::span<const double> query) const {
   const Measure measure{.metric = Metric::kChebyshev};
-  std::vector<WordId> words = all_words_;
+  std::vector<WordId> words = words_in(query);
   std::ranges::stable_sort(words, std::greater(), [&](WordId word) { return query[word]; });
   std::vector<Sums> sums(snapshot_.id_count());
   // How many of the query's heaviest words each photo has without a break. The next is the heaviest it lacks.
@@ -133,8 +160,9 @@ std::vector<Sums> WordDistances::largest_gaps(std::span<const double> query) con
       if (run[photo] < words.size() && words[run[photo]] == word) ++run[photo];
     }
   });
-  for (size_t photo = 0; photo < sums.size(); ++photo) {
-    if (run[photo] < words.size()) sums[photo][0] = std::max(sums[photo][0], query[words[run[photo]]]);
+  for (PhotoId photo = 0; photo < sums.size(); ++photo) {
+    const double lacking = run[photo] < words.size() ? query[words[run[photo]]] : 0;
+    sums[photo][0] = heaviest_outside(photo, query, std::max(sums[photo][0], lacking));
   }
   return sums;
 }

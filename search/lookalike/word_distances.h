@@ -16,7 +16,7 @@ std::vector<double> word_histogram(const Bag& bag, const TfIdf& tf_idf, Metric m
 ///
 /// A sum over all words is the photo's sum against an empty query, plus the query's against an empty photo,
 /// plus a correction for each word that they share (Nister and Stewenius, 2006). So only the query's lists
-/// are read. A maximum cannot be corrected, so chebyshev reads every list.
+/// are read. A maximum cannot be corrected, so for chebyshev each photo's heaviest words are kept.
 class WordDistances {
  public:
   WordDistances(const Snapshot& snapshot, const TfIdf& tf_idf, const Derived& derived);
@@ -26,6 +26,11 @@ class WordDistances {
 
  private:
   struct List;
+  struct Weighted {
+    double value;
+    uint64_t word;
+  };
+  using Heaviest = std::array<Weighted, 4>;  ///< of one photo's words, heaviest first
   struct Unshared {
     std::mutex mutex;
     double p = 0;
@@ -36,12 +41,15 @@ class WordDistances {
   void scan(std::span<const WordId> words, Metric metric, const Visit& visit) const;
   std::shared_ptr<const std::vector<Sums>> against_empty_query(const Measure& measure) const;
   std::vector<Sums> added_sums(const Measure& measure, std::span<const double> query) const;
+  const std::vector<Heaviest>& heaviest() const;
+  double heaviest_outside(PhotoId photo, std::span<const double> query, double floor) const;
   std::vector<Sums> largest_gaps(std::span<const double> query) const;
 
   const Snapshot& snapshot_;
   const TfIdf& tf_idf_;
   const Derived& derived_;
   std::vector<WordId> all_words_;
+  Lazy<std::vector<Heaviest>> heaviest_;
   /// For each measure, with the order that it was last asked for.
   mutable std::array<Unshared, kMetricNames.size()> unshared_;
 };
