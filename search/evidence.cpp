@@ -81,7 +81,7 @@ bool is_mere_surround(std::span<const Tentative> inliers, float share, Side quer
     return is_central(pair.from, query.frame) || is_central(pair.to, photo.frame);
   });
   // Points along a line leave a mapping free to take in a stray one.
-  if (share > 0.6F || agreeing > 1 + std::ssize(inliers) / 25) return false;
+  if (share > 0.6F || agreeing > std::min<ptrdiff_t>(1 + std::ssize(inliers) / 25, 3)) return false;
   const auto has_detail = [&](Side side) {
     const auto central = [&](Place place) { return is_central(side.frame(place), side.frame); };
     return 10 * std::ranges::count_if(side.layout.places, central) > std::ssize(side.layout.places);

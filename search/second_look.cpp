@@ -8,7 +8,9 @@ namespace {
 // A print of the same picture shares so much that its best features are enough to tell.
 constexpr size_t kGlanceFeatures = 400;
 constexpr size_t kGlancePhotos = 4;
-// Three more guises give chance three more tries, and many things are nearly symmetric.
+// A facade or a pattern is symmetric enough to match its own mirror image with less than this.
+constexpr float kClearEvidence = 60;
+// Three more guises give chance three more tries.
 constexpr float kLeastEvidenceInDisguise = 1.5F * kLeastEvidence;
 
 float best_evidence(const Snapshot& snapshot, const Query& query, std::span<const Ranked> ranking) {
@@ -25,7 +27,7 @@ float best_evidence(const Snapshot& snapshot, const Query& query, std::span<cons
 std::vector<View> promising_views(const Snapshot& snapshot, const Query& query, std::span<const Ranked> found,
                                   std::span<const PhotoId> candidates, const WordScorer& score_words) {
   const float so_far = best_evidence(snapshot, query, found);
-  if (so_far >= kBeyondDoubt || query.stored) return {};
+  if (so_far >= kClearEvidence || query.stored) return {};
   Features best = query.features;
   best.keypoints.resize(std::min(kGlanceFeatures, best.keypoints.size()));
   best.descriptors.resize(best.keypoints.size());

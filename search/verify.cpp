@@ -9,6 +9,7 @@
 namespace bow {
 
 bool is_overshadowed(const Verdict& verdict, float best_evidence) {
+  constexpr float kBeyondDoubt = 25;
   constexpr float kTellingShare =
       0.15F;  // a thumbnail has little evidence too, but that is much of all it has
   return verdict.evidence < std::min(kBeyondDoubt, best_evidence / 10) && !verdict.copy &&

@@ -8,9 +8,6 @@ namespace bow {
 /// The evidence of a bare match. Unrelated photos reach about 5.
 constexpr float kLeastEvidence = 7;
 
-/// No chance, pattern or symmetry comes near this.
-constexpr float kBeyondDoubt = 25;
-
 /// What geometry says of one photo.
 struct Verdict {
   bool match = false;  ///< it shows the same object or place
