@@ -111,22 +111,25 @@ class Timings:
         self.add("Evaluate 10 queries", command("eval", *queries), None, partial(index.evaluate, queries))
         report = partial(index.evaluate, queries, html=page)
         self.add("The same, `--html`", command("eval", *queries, "--html", page), None, report)
-        for what, job in {
+        pairs: dict[str, Job] = {
             "": partial(index.match_list, root=album),
             "--verify": partial(index.match_list, root=album, verify=True),
             "--groups": partial(index.groups, root=album),
-        }.items():
+        }
+        for what, job in pairs.items():
             name = "Pairs of one album" + (what and f" `{what}`")
             self.add(name, command("pairs", "--root", album, *what.split()), None, job)
         for metric, feature in (("emd", "colour"), ("cosine", "words")):
             line = command("distance", *queries[:2], "--metric", metric, "--features", feature)
-            call = partial(library.distance, *queries[:2], metric, features=feature, models=self.models)
+            call = partial(
+                library.distance, queries[0], queries[1], metric, features=feature, models=self.models
+            )
             self.add(f"Distance by {feature}, `{metric}`", line, None, call)
 
     def vocabularies(self, album: Path, query: Path) -> None:
         for options in VOCABULARIES:
             name = f"`{flags(options)[0]}`"
-            train = partial(library.train, album, models=self.models, **options)
+            train = partial(library.train, album, models=self.models, progress=None, **options)
             self.add(f"Train {name}", self.command("train", album, *flags(options)), None, train)
             forget = partial(shutil.rmtree, self.models / "index", ignore_errors=True)
             self.add(f"Index {name}", self.command("build-index"), None, self.index.add, before=forget)

@@ -95,18 +95,22 @@ bool is_hidden_folder(std::string_view name) {
 }
 
 FolderScan scan_folders(const PathSet& folders, const PathSet& skip, const Monitor& monitor,
-                        const std::function<bool(const std::string&)>& is_read_elsewhere) {
+                        const std::function<bool(const std::string&)>& has_own_path) {
   FolderScan scan;
   std::set<std::pair<dev_t, ino_t>> entered;
+  std::vector<std::string> links;
   const auto enter = [&](const std::string& folder) {
     struct statx status {};
     if (::statx(AT_FDCWD, folder.c_str(), 0, STATX_INO, &status) != 0) return true;  // listing it tells why
     const bool link = fs::is_symlink(folder);
-    if ((link && (leads_to_a_parent(folder) || is_read_elsewhere(real_path(folder)))) ||
-        !entered.emplace(device_of(status), status.stx_ino).second) {
+    const std::pair inode(device_of(status), status.stx_ino);
+    const bool leads_back = entered.contains(inode) || (link && leads_to_a_parent(folder));
+    if (leads_back || (link && has_own_path(real_path(folder)))) {
+      if (!leads_back) links.push_back(real_path(folder));
       scan.aliases.insert(folder);
       return false;
     }
+    entered.insert(inode);
     if (link || is_mount_point(folder, status)) scan.mounts.insert(folder);
     return true;
   };
@@ -118,7 +122,6 @@ FolderScan scan_folders(const PathSet& folders, const PathSet& skip, const Monit
   scan = {};
 
   std::vector<std::string> level(folders.begin(), folders.end());
-  std::vector<std::string> links;
   while (!level.empty() || !links.empty()) {
     monitor.throw_if_cancelled();
     // Links wait until no real folder is left, so that a photo goes by its own path where it has one.

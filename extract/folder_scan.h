@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-
 #include <span>
 #include <string>
 #include <vector>
@@ -31,13 +30,11 @@ struct FolderScan {
 };
 
 /// Reads folders recursively. It follows links, enters no folder twice, and leaves out hidden folders and
-/// the files and folders in `skip`. All paths are absolute. It follows no link to a folder that
-/// `is_read_elsewhere`.
+/// the files and folders in `skip`. All paths are absolute. Where a link leads to a folder that
+/// `has_own_path`, that is read under it.
 FolderScan scan_folders(
     const PathSet& folders, const PathSet& skip, const Monitor& monitor,
-    const std::function<bool(const std::string&)>& is_read_elsewhere = [](const std::string&) {
-      return false;
-    });
+    const std::function<bool(const std::string&)>& has_own_path = [](const std::string&) { return false; });
 
 /// The stamp of a file, or zero if it cannot be reached.
 uint64_t stamp_of(const std::string& path);

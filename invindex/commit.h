@@ -22,7 +22,6 @@ Manifest load_manifest(const Models& models, const fs::path& file, std::string_v
 
 // These throw DamageError for a file that is missing or is not the one meant.
 std::shared_ptr<const Vocabulary> open_vocabulary(const Models& models, uint64_t id);
-
 void require_vocabulary(const Segment& segment, const Vocabulary& vocabulary);
 
 }  // namespace bow

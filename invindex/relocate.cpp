@@ -12,11 +12,14 @@ namespace {
 /// A folder that may have moved, and a few of the photos that would tell.
 struct Guess {
   static constexpr size_t kWitnesses = 32;
+  static constexpr size_t kWitnessesOfAnAlbum = 8;
 
   /// Keeps an even spread of the photos offered.
   void offer(std::string path) {
-    if (const size_t end = path.find('/', move.from.size() + 1); end != std::string::npos)
-      albums.try_emplace(path.substr(0, end), path);
+    if (const size_t end = path.find('/', move.from.size() + 1); end != std::string::npos) {
+      std::vector<std::string>& names = albums[path.substr(0, end)];
+      if (names.size() < kWitnessesOfAnAlbum) names.push_back(path.substr(end));
+    }
     if (offered++ % step != 0) return;
     witnesses.push_back(std::move(path));
     if (witnesses.size() < kWitnesses) return;
@@ -49,21 +52,25 @@ struct Guess {
   std::vector<std::string> witnesses;
   size_t offered = 0;
   size_t step = 1;
-  std::map<std::string, std::string> albums = {};  ///< the folders in it, each with one of its photos
+  /// The folders in it, each with the rest of the paths of a few photos.
+  std::map<std::string, std::vector<std::string>> albums = {};
 };
 
 /// The moves of the albums that did not do as most did: they stayed though `move` takes them, or came along.
 std::vector<Move> exceptions_to(const Move& move, std::span<const Guess> guesses) {
   std::vector<Move> moves;
   for (const Guess& guess : guesses) {
-    for (const auto& [album, photo] : guess.albums) {
-      std::string assumed = album;
+    for (const auto& album : guess.albums) {
+      const auto lies_in = [&](const std::string& folder) {
+        std::error_code error;
+        return std::ranges::any_of(album.second,
+                                   [&](const std::string& rest) { return fs::exists(folder + rest, error); });
+      };
+      std::string assumed = album.first;
       move.apply(assumed);
-      std::string other = album;
-      if (assumed == album) guess.move.apply(other);
-      std::error_code error;
-      if (!fs::exists(assumed, error) && fs::exists(other + photo.substr(album.size()), error))
-        moves.push_back({assumed, other});
+      std::string other = album.first;
+      if (assumed == other) guess.move.apply(other);
+      if (!lies_in(assumed) && lies_in(other)) moves.push_back({assumed, other});
     }
   }
   return moves;

@@ -53,7 +53,6 @@ class Snapshot {
   }
 
   const Part& part_of(PhotoId photo) const;
-
   std::string path(PhotoId photo) const;
   const Identity& identity(PhotoId photo) const;
   const Appearance& appearance(PhotoId photo) const;

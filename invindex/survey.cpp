@@ -49,13 +49,25 @@ std::string index_path(const std::string& name, const Writer& writer) {
   return index_path(name, folders);
 }
 
+PathSet spellings_of(const std::string& name, const Writer& writer) {
+  PathSet paths = {index_path(name, writer)};
+  if (fs::is_symlink(absolute_path(name))) return paths;
+  const std::string real = *paths.insert(real_path(name)).first;
+  for (const std::string& link : writer.mounts) {
+    const std::string target = real_path(link);
+    if (is_under(real, target)) paths.insert(link + real.substr(target.size()));
+    if (target != link && is_under(target, real)) paths.insert(link);
+  }
+  return paths;
+}
+
 Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor& monitor) {
   const Models& models = writer.models();
   const std::vector<std::string> remembered(writer.folders.begin(), writer.folders.end());
   Survey result;
   for (const std::string& name : photos) {
     require_exists(name);
-    writer.excluded.erase(index_path(name, writer));
+    for (const std::string& path : spellings_of(name, writer)) writer.excluded.erase(path);
     writer.excluded.erase(real_path(name));
   }
   PathSet skip = writer.excluded;
@@ -86,6 +98,10 @@ Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor
   writer.folders.insert(result.read.begin(), result.read.end());
   writer.folders.erase(models.root().string());
   keep_top_folders(writer.folders);
+  // Photos that were indexed through a link move to their own folder, once that is read.
+  for (const std::string& link : writer.mounts) {
+    if (!covers(result.read, link) && covers(result.read, real_path(link))) result.read.insert(link);
+  }
   if (result.everything && fs::exists(models.uploads())) result.read.insert(models.uploads().string());
 
   FolderScan scan = scan_folders(result.read, skip, monitor, is_remembered);

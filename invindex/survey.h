@@ -23,6 +23,9 @@ struct Survey {
 /// With the folders that a build reads: the writer's and the uploads.
 std::string index_path(const std::string& name, const Writer& writer);
 
+/// Every path that the index may know a file or folder by. A link stands for itself alone.
+PathSet spellings_of(const std::string& name, const Writer& writer);
+
 /// Reads the files and folders named, and has the writer remember the folders. Given none, or after damage,
 /// it reads the remembered ones.
 Survey survey(Writer& writer, std::span<const std::string> photos, const Monitor& monitor);

@@ -37,22 +37,16 @@ PathSet wanted_in(const Writer& writer, size_t generation) {
 
 size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
   if (names.empty()) return 0;
+  std::vector<PathSet> spellings;
   PathSet paths;
-  for (const std::string& name : names) paths.insert(index_path(name, writer));
-  // The index knows the photos of a linked folder by the link.
-  for (const std::string& link : writer.mounts) {
-    const std::string target = real_path(link);
-    for (const std::string& name : names) {
-      if (target == link || fs::is_symlink(absolute_path(name))) continue;
-      const std::string real = real_path(name);
-      if (is_under(real, target)) paths.insert(link + real.substr(target.size()));
-      if (is_under(target, real)) paths.insert(link);
-    }
+  for (const std::string& name : names) {
+    spellings.push_back(spellings_of(name, writer));
+    paths.insert(spellings.back().begin(), spellings.back().end());
   }
-  PathSet unmatched = paths;
+  PathSet matched;
   const auto is_named = [&](const std::string& path) {
     const size_t cover = nearest_cover(paths, path);
-    if (cover > 0) unmatched.erase(path.substr(0, cover));
+    if (cover > 0) matched.insert(path.substr(0, cover));
     return cover > 0;
   };
   const size_t before = writer.generations[0].size();
@@ -65,9 +59,12 @@ size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
   for (PathSet* remembered : {&writer.folders, &writer.mounts, &writer.excluded, &writer.lost}) {
     std::erase_if(*remembered, is_named);
   }
-  for (const std::string& path : unmatched) {
-    if (stamp_of(path) == 0)
-      throw Error(fmt::format("{} is neither in the index nor on the disk; check the path", path));
+  for (size_t i = 0; i < names.size(); ++i) {
+    const auto is_known = [&](const std::string& path) {
+      return matched.contains(path) || stamp_of(path) != 0;
+    };
+    if (std::ranges::none_of(spellings[i], is_known))
+      throw Error(fmt::format("{} is neither in the index nor on the disk; check the path", names[i]));
   }
   // Removed uploads are deleted, and a server's manifest would otherwise grow with every one.
   std::erase_if(writer.excluded, [uploads = writer.models().uploads().string()](const std::string& path) {

@@ -21,7 +21,7 @@ constexpr float kTolerance = 0.015F;
 // One pair's angle and scale are rough, so its proposal errs in proportion to the distance from it.
 constexpr float kDrift = 0.25F;
 
-float squared_distance(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
+float squared_gap(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
 
 float scale_of(const Tentative& pair) {
   return std::exp2(static_cast<float>(pair.scale_steps) / Place::kScaleStepsPerOctave);
@@ -54,7 +54,7 @@ std::span<const WeightedPair> support_of(const Tentative& seed, std::span<const 
     const float dx = pair.from.x - seed.from.x;
     const float dy = pair.from.y - seed.from.y;
     const float error =
-        squared_distance({seed.to.x + cos * dx - sin * dy, seed.to.y + sin * dx + cos * dy}, pair.to);
+        squared_gap({seed.to.x + cos * dx - sin * dy, seed.to.y + sin * dx + cos * dy}, pair.to);
     const float allowed =
         kTolerance * kTolerance * scale + kDrift * kDrift * scale * scale * (dx * dx + dy * dy);
     buffer[count] = {pair.from, pair.to, 9 / allowed};
@@ -84,8 +84,7 @@ std::vector<Tentative> inliers_of(const Homography& map, const Tentative& seed,
   Taken from;
   Taken to;
   for (const Tentative& pair : pairs) {
-    if (!(squared_distance(map(pair.from), pair.to) <= allowed) || !turns_and_scales_alike(pair, seed))
-      continue;
+    if (!(squared_gap(map(pair.from), pair.to) <= allowed) || !turns_and_scales_alike(pair, seed)) continue;
     if (map.depth(pair.from) <= 0 || from[pair.from] || to[pair.to]) continue;
     from.take(pair.from);
     to.take(pair.to);
@@ -98,8 +97,7 @@ std::vector<Tentative> inliers_of(const Homography& map, const Tentative& seed,
 std::vector<WeightedPair> weigh(const Consensus& consensus, float variance) {
   std::vector<WeightedPair> weighted;
   for (const Tentative& pair : consensus.inliers) {
-    weighted.push_back(
-        {pair.from, pair.to, 1 / (variance + squared_distance(consensus.map(pair.from), pair.to))});
+    weighted.push_back({pair.from, pair.to, 1 / (variance + squared_gap(consensus.map(pair.from), pair.to))});
   }
   return weighted;
 }
@@ -145,7 +143,7 @@ Consensus find_consensus(std::span<const Tentative> pairs) {
     if (tried == kRefitted || -negated_support <= std::ssize(best.inliers) / 2) break;
     const Tentative& seed = pairs[index];
     if (!best.inliers.empty() &&
-        squared_distance(best.map(seed.from), seed.to) <= kTolerance * kTolerance * scale_of(seed))
+        squared_gap(best.map(seed.from), seed.to) <= kTolerance * kTolerance * scale_of(seed))
       continue;
     ++tried;
     const auto support = support_of(seed, pairs, by_turn, buffer);

@@ -17,9 +17,9 @@ namespace {
 constexpr size_t kExamples = 4;
 constexpr size_t kResultsShown = 6;
 constexpr size_t kClassCurves = 6;
-constexpr int kThumbnailSide = 240;
+constexpr int kExampleSide = 240;
 
-constexpr std::string_view kStyle = R"(
+constexpr std::string_view kReportStyle = R"(
 p{margin:4px 0 12px;color:var(--soft);max-width:90ch}
 .tiles,.charts,.example{display:grid;gap:10px;margin-bottom:10px}
 .tiles{grid-template-columns:repeat(auto-fit,minmax(120px,1fr))}.tiles b{display:block;font-size:26px}
@@ -88,7 +88,7 @@ std::string charts(const Evaluation& evaluation, const ByClass& by_class, const 
 std::string photo_figure(const std::string& path, std::string_view kind, std::string_view caption) {
   return fmt::format(
       R"(<figure class="{}">{}<figcaption><b>{}</b><small>{}/{}</small></figcaption></figure>)", kind,
-      html_thumbnail(path, kThumbnailSide), caption, html_escaped(class_of(path)),
+      html_thumbnail(path, kExampleSide), caption, html_escaped(class_of(path)),
       html_escaped(fs::path(path).filename().string()));
 }
 
@@ -165,7 +165,7 @@ std::string evaluation_page(const Index& index, const Evaluation& evaluation, co
                   examples(index, by_class, std::greater()));
   body += section("Worst queries", "By average precision (AP), one of each class at most.",
                   examples(index, by_class, std::less()));
-  return html_page("Retrieval evaluation", body, kStyle);
+  return html_page("Retrieval evaluation", body, kReportStyle);
 }
 
 }  // namespace bow

@@ -73,7 +73,6 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
   std::vector<std::string> paths;
   for (const auto& [path, photo] : index.photos()) {
     classes[photo] = class_of(path);
-
     if (queries.empty()) paths.push_back(path);
   }
   if (!queries.empty()) paths = list_photos(queries, index.models().root().string(), monitor);

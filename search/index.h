@@ -74,7 +74,6 @@ class Index {
 
   Models models_;
   Commit commit_;
-
   Lazy<Lookalikes> lookalikes_;
   Lazy<std::vector<std::pair<std::string, PhotoId>>> photos_;
 };

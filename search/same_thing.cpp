@@ -58,7 +58,6 @@ class Search {
         candidates_(candidates),
         options_(options),
         score_words_(score_words),
-
         words_(best_view_scores(query, score_words)) {}
 
   std::vector<Ranked> run() {
@@ -179,7 +178,6 @@ class Search {
   std::span<const PhotoId> candidates_;
   const SearchOptions& options_;
   const WordScorer& score_words_;
-
   Scores words_;
   Scores points_;  ///< of the query's own words and colour
 };

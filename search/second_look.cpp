@@ -13,20 +13,15 @@ constexpr float kClearEvidence = 60;
 // Three more guises give chance three more tries.
 constexpr float kLeastEvidenceInDisguise = 1.5F * kLeastEvidence;
 
-float best_evidence(const Snapshot& snapshot, const Query& query, std::span<const Ranked> ranking) {
-  float best = 0;
-  for (const Ranked& ranked : ranking) {
-    if (ranked.verdict.match && snapshot.identity(ranked.photo).content != query.content)
-      best = std::max(best, ranked.verdict.evidence);
-  }
-  return best;
-}
-
 }  // namespace
 
 std::vector<View> promising_views(const Snapshot& snapshot, const Query& query, std::span<const Ranked> found,
                                   std::span<const PhotoId> candidates, const WordScorer& score_words) {
-  const float so_far = best_evidence(snapshot, query, found);
+  float so_far = 0;
+  for (const Ranked& ranked : found) {
+    // A copy of the query is the wrong way round if the query is.
+    if (ranked.verdict.match && !ranked.verdict.copy) so_far = std::max(so_far, ranked.verdict.evidence);
+  }
   if (so_far >= kClearEvidence || query.stored) return {};
   Features best = query.features;
   best.keypoints.resize(std::min(kGlanceFeatures, best.keypoints.size()));
@@ -37,8 +32,13 @@ std::vector<View> promising_views(const Snapshot& snapshot, const Query& query, 
     const Query glance{"", query.area, {view_of(best, guise, snapshot.vocabulary())}, {}, query.content};
     std::vector<Ranked> ranking =
         best_of(snapshot, candidates, score_words(glance.views[0].bag), kGlancePhotos);
-    verify_all(Verifier(snapshot, glance), ranking);
-    if (best_evidence(snapshot, query, ranking) >= std::max(kLeastEvidenceInDisguise, so_far / 2))
+    const Verifier verifier(snapshot, glance);
+    verify_all(verifier, ranking);
+    const auto is_promising = [&](const Ranked& ranked) {
+      return !verifier.is_query(ranked.photo) &&
+             ranked.verdict.evidence >= std::max(kLeastEvidenceInDisguise, so_far / 2);
+    };
+    if (std::ranges::any_of(ranking, is_promising))
       views.push_back(view_of(query.features, guise, snapshot.vocabulary()));
   }
   return views;

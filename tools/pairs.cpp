@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "bow/base/text.h"
-
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
 
@@ -15,7 +14,6 @@ int main(int argc, char** argv) {
   PairsOptions options;
   bool groups = false;
   bool json = false;
-
   command.add(options_of(options));
   command.flag("groups", groups, "List the groups of photos that confirmed pairs connect");
   command.flag("json", json, "Print one line of JSON for each pair or group");

@@ -59,7 +59,6 @@ class Vocabulary {
  private:
   struct Lookup {
     CentroidIndex centroids;
-
     ByteMatrix axes;
   };
   const Lookup& lookup() const;

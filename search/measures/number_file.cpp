@@ -177,10 +177,14 @@ void refuse_decimal_commas(const std::vector<std::string>& lines, const std::str
   const auto may_be_fraction = [&](const std::string& word) {
     return !has_comma(word) || !word.ends_with('0');
   };
-  const auto is_telling = [](const std::string& word) {
-    return word.starts_with("0,") || word.starts_with("-0,");
+  const auto below_one = std::ranges::count_if(
+      words, [](const std::string& word) { return word.starts_with("0,") || word.starts_with("-0,"); });
+  const auto is_long = [&](const std::string& word) {
+    return has_comma(word) && word.size() > word.find(',') + 2;
   };
-  if (std::ranges::all_of(words, may_be_fraction) && std::ranges::any_of(words, is_telling))
+  const bool telling =
+      2 * below_one > std::ssize(words) || (below_one > 0 && std::ranges::any_of(words, is_long));
+  if (telling && std::ranges::all_of(words, may_be_fraction))
     throw Error(fmt::format(
         "{} seems to have decimal commas; write points, or a blank after a comma that separates", name));
   monitor.notice(
@@ -213,14 +217,19 @@ std::vector<double> parse_vector(std::string_view bytes, const std::string& name
 
   // Several rows and columns are one long vector, unless they are a table with the bins beside the values.
   const bool bin_column = columns == 2 && counts_up(ends[0]);
-  if (bin_column && text.named_columns == 2) return ends[1];
-  const bool bin_row =
-      lines.size() == 2 && values[0] == 0 && counts_up(lines[0].values) && !counts_up(values);
-  if (bin_column || bin_row || text.named_columns == columns) {
+  if (bin_column && text.named_columns == 2) {
+    monitor.notice(name + ": took its first column for the numbers of the bins, and compared the second");
+    return ends[1];
+  }
+  const bool bin_row = lines.size() == 2 && counts_up(lines[0].values) && !counts_up(values);
+  const bool fractions = std::ranges::any_of(values, [](double value) { return value != std::floor(value); });
+  if (text.named_columns == columns || (fractions && (bin_column || (bin_row && values[0] == 0)))) {
     throw Error(
         fmt::format("{} is a table of {} rows and {} columns; keep only the row or column of the values",
                     name, lines.size(), columns));
   }
+  if (bin_column || bin_row)
+    monitor.notice(name + ": all its numbers were compared; if some only number the bins, take those out");
   return values;
 }
 

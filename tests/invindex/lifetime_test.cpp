@@ -68,6 +68,7 @@ TEST_F(Moving, EachAlbumIsFollowedWhetherOrNotMostCameAlong) {
     build({"old"});
     rename("old/goes", "new/goes");
     move_models("new/models");
+    fs::create_directory(root / "new/stays");
     EXPECT_EQ(best_for(1), "new/goes/1.jpg");
     EXPECT_EQ(best_for(10), "old/stays/0.jpg");
     paint("new/goes/more.jpg", 30);

@@ -157,7 +157,8 @@ TEST_F(Updates, APhotoHasOnePathHoweverManyLinksLeadToItsFolder) {
   paint("photos/a.jpg", 20);
   fs::create_directory_symlink(root / "drive", root / "photos/linked");
   build({"photos"});
-  build({"drive"});
+  EXPECT_EQ(build({"drive"}).moved, 1);
+  EXPECT_THAT(indexed(), ElementsAre("drive/0.jpg", "photos/a.jpg"));
   build();
   EXPECT_THAT(indexed(), ElementsAre("drive/0.jpg", "photos/a.jpg"));
 }
@@ -303,6 +304,19 @@ TEST_F(Updates, ALinkToAnIndexedAlbumNeitherDoublesItNorTakesItAlong) {
   remove({"photos/b/best"});
   build();
   EXPECT_EQ(indexed(), expected);
+}
+
+TEST_F(Updates, AnAlbumThatBecomesALinkToAnotherIndexedFolderHasMoved) {
+  paint_album("one/album", 1);
+  paint("one/a.jpg", 10);
+  paint("two/a.jpg", 20);
+  build({"one", "two"});
+  rename("one/album", "two/album");
+  fs::create_directory_symlink("../two/album", root / "one/album");
+  EXPECT_EQ(build({"one"}).moved, 1);
+  EXPECT_THAT(indexed(), ElementsAre("one/a.jpg", "two/a.jpg", "two/album/0.jpg"));
+  erase("two/album/0.jpg");
+  EXPECT_EQ(remove({"one/album/0.jpg"}).removed, 1);
 }
 
 TEST_F(Updates, ALinkedFolderIsRemovedAndAddedByEitherName) {

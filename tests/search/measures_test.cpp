@@ -233,9 +233,12 @@ TEST(NumberFiles, NeverDropOrGuessANumberSilently) {
   EXPECT_THAT(parse_vector("Histogram 1\n7\n8", "v", monitor), ElementsAre(7, 8));
   EXPECT_THAT(notice, HasSubstr("took 'Histogram 1' for a heading"));
   EXPECT_THAT(error("0,5\n1,25"), HasSubstr("seems to have decimal commas"));
-  for (const char* table : {"1,0.5\n2,0.5\n3,0", "0,1,2\n5,0,0", "from;count\n10;4\n20;7"})
+  for (const char* table : {"1,0.5\n2,0.5\n3,0", "0,1,2\n0.5,0,0", "from;count\n10;4\n20;7"})
     EXPECT_THAT(error(table), HasSubstr("is a table")) << table;
   EXPECT_THAT(parse_vector("bin,count\n1,0.5\n2,0.25\n3,0", "v"), ElementsAre(0.5, 0.25, 0));
+  EXPECT_THAT(parse_vector("0,1\n1,1", "v"), ElementsAre(0, 1, 1, 1));
+  EXPECT_THAT(parse_vector("1 2\n2 3\n3 4", "v", monitor), ElementsAre(1, 2, 2, 3, 3, 4));
+  EXPECT_THAT(notice, HasSubstr("number the bins"));
   EXPECT_THAT(parse_vector("0 1 2\n3 4 5", "v"), ElementsAre(0, 1, 2, 3, 4, 5));
 }
 
