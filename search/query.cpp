@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "bow/base/bytes.h"
+#include "bow/base/parallel.h"
 #include "bow/extract/decode.h"
 
 namespace bow {
@@ -44,11 +45,18 @@ Query query_from_picture(Picture picture, const Vocabulary& vocabulary, const Se
                             std::max(1, down(area.height))});
   }
   image = bounded(std::move(image), static_cast<int>(vocabulary.extractor().max_side));
-  Query query{"", area, {}, describe_appearance(image, picture.profile)};
+  Query query{"", area, {}, {}};
   // A query costs no storage, and half as many features again confirm views that differ much in scale.
   ExtractorSettings settings = vocabulary.extractor();
   settings.max_features += settings.max_features / 2;
-  query.features = extract_features(to_grey(image), settings);
+  parallel_for(2, [&](size_t job) {
+    if (job == 0) {
+      query.features = extract_features(to_grey(image), settings);
+    } else {
+      query.appearance = describe_appearance(image, picture.profile);
+      vocabulary.prepare();
+    }
+  });
   for (const Guise guise : kGuises) {
     if ((options.mirror || !guise.mirrored) && (options.negative || !guise.negative))
       query.views.push_back(view_of(query.features, guise, vocabulary));

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "bow/base/huge_pages.h"
 #include "bow/base/parallel.h"
 #include "bow/extract/codecs.h"
 
@@ -71,6 +72,7 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
     }
   }
 
+  prepare_heap();
   defer_codec_modules();
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails a write, as a full disk does
   const auto fail = [&](const std::string& message, int status) {

@@ -53,6 +53,9 @@ class Vocabulary {
   Vectors centres() const { return {parts_.centres, kDescriptorSize}; }
   const ByteMatrix& axes() const { return lookup().axes; }
 
+  /// Does now what the first assign() would have to.
+  void prepare() const { lookup(); }
+
   /// The best descriptors come first. Those past the extractor's budget serve verification alone.
   std::vector<Assignment> assign(std::span<const Descriptor> descriptors, Purpose purpose) const;
 

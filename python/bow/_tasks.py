@@ -13,7 +13,7 @@ _ONE_THREAD = {"threads": 1}
 
 def _prepare(*folders: str) -> None:
     # Dask has malloc give memory back at once, and every photo would then fault its buffers in anew.
-    _core.keep_freed_memory()
+    _core.prepare_heap()
     for folder in set(folders):
         if not os.path.isdir(folder):
             raise Error(

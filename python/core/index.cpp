@@ -1,9 +1,8 @@
 // Training, updating and searching, whole and in the steps that a cluster spreads. Results cross as the JSON
 // that the commands print.
 
-#include <malloc.h>
-
 #include "bow/base/bytes.h"
+#include "bow/base/huge_pages.h"
 #include "bow/invindex/staging.h"
 #include "bow/invindex/training.h"
 #include "bow/invindex/uploads.h"
@@ -225,10 +224,7 @@ void bind_index(py::module_& module) {
       .def_property_readonly("index", [](const Models& models) { return text(models.index().native()); });
   bind_training(module);
   bind_updating(module);
-  module.def("keep_freed_memory", [] {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  });
+  module.def("prepare_heap", prepare_heap);
   module.def("thumbnail", thumbnail_html, released);
   py::class_<Index>(module, "Index")
       .def(py::init<Models, const Index*>())

@@ -49,19 +49,25 @@ HWY_INLINE void multiply_tile(Rows<double> left, size_t first, const double* pan
 void multiply_kernel(Rows<double> left, const Matrix& right, double* product) {
   std::vector<double> panel(right.rows * kTileColumns);
   Tile tile;
-  for (size_t column = 0; column < right.columns; column += kTileColumns) {
+  // From the right, so that for a triangular matrix the first pass reads whole rows of `left` in order.
+  for (size_t tiles = (right.columns + kTileColumns - 1) / kTileColumns; tiles-- > 0;) {
+    const size_t column = tiles * kTileColumns;
     const size_t columns = std::min(kTileColumns, right.columns - column);
+    const auto copy = [&](const double* from, double* to) HWY_ATTR {
+      if (columns < kTileColumns) return void(std::copy_n(from, columns, to));
+      for (const size_t at : {size_t{0}, kWidth}) hn::StoreU(hn::LoadU(kTag, from + at), kTag, to + at);
+    };
     // Leaving out the last rows where they are zero halves the work for a triangular matrix.
     const auto is_zero = [&](size_t k) {
       return std::ranges::all_of(right[k].subspan(column, columns), std::logical_not());
     };
     size_t depth = right.rows;
     while (depth > 0 && is_zero(depth - 1)) --depth;
-    for (size_t k = 0; k < depth; ++k) std::copy_n(&right[k][column], columns, &panel[k * kTileColumns]);
+    for (size_t k = 0; k < depth; ++k) copy(&right[k][column], &panel[k * kTileColumns]);
     for (size_t row = 0; row < left.size(); row += kTileRows) {
       multiply_tile(left, row, panel.data(), depth, tile);
       for (size_t i = 0; i < std::min(kTileRows, left.size() - row); ++i)
-        std::copy_n(tile[i].data(), columns, product + (row + i) * right.columns + column);
+        copy(tile[i].data(), product + (row + i) * right.columns + column);
     }
   }
 }
