@@ -63,7 +63,7 @@ set_target_properties(bow PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJEC
 target_compile_features(bow PUBLIC cxx_std_20)
 target_compile_options(bow PRIVATE -fno-semantic-interposition)
 set_property(SOURCE extract/codecs.cpp PROPERTY COMPILE_DEFINITIONS BOW_VIPS_LIBRARIES="${bow_vips-cpp_LIBDIR}")
-set_property(SOURCE invindex/derived.cpp PROPERTY COMPILE_DEFINITIONS BOW_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE invindex/read/derived.cpp PROPERTY COMPILE_DEFINITIONS BOW_VERSION="${PROJECT_VERSION}")
 target_include_directories(bow PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(bow PRIVATE $<BUILD_INTERFACE:bow_dependencies>)

@@ -6,9 +6,9 @@
 #include <cstring>
 #include <opencv2/imgproc.hpp>
 
-#include "bow/base/files.h"
-#include "bow/base/random.h"
-#include "bow/base/stopwatch.h"
+#include "bow/base/io/files.h"
+#include "bow/base/support/random.h"
+#include "bow/base/support/stopwatch.h"
 #include "bow/extract/decode.h"
 #include "bow/search/measures/comparison.h"
 #include "bow/search/measures/palettes.h"

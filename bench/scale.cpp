@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "bow/base/bytes.h"
+#include "bow/base/io/bytes.h"
 #include "bow/base/parallel.h"
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 #include "bow/invindex/training.h"
-#include "bow/invindex/writer.h"
+#include "bow/invindex/write/writer.h"
 #include "bow/search/index.h"
 #include "bow/tools/command.h"
 

@@ -10,11 +10,11 @@
 
 #include "bow/base/parallel.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/folder_scan.h"
+#include "bow/extract/formats/folder_scan.h"
 #include "bow/extract/opencv.h"
 #include "bow/extract/sift/describe.h"
-#include "bow/invindex/record.h"
-#include "bow/search/homography.h"
+#include "bow/invindex/format/record.h"
+#include "bow/search/verify/homography.h"
 #include "bow/tools/command.h"
 #include "bow/vocab/kmeans.h"
 

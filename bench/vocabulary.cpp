@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "bow/base/buckets.h"
-#include "bow/base/bytes.h"
-#include "bow/extract/folder_scan.h"
+#include "bow/base/io/bytes.h"
+#include "bow/base/support/buckets.h"
+#include "bow/extract/formats/folder_scan.h"
 #include "bow/tools/command.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/train.h"

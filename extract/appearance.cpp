@@ -4,8 +4,8 @@
 #include <cmath>
 #include <span>
 
-#include "bow/extract/appearance/parts.h"
-#include "bow/extract/profile.h"
+#include "bow/extract/formats/profile.h"
+#include "bow/extract/global/parts.h"
 
 namespace bow {
 namespace {

@@ -9,8 +9,8 @@
 #include <memory>
 #include <vips/vips8>
 
-#include "bow/base/byte_budget.h"
 #include "bow/base/error.h"
+#include "bow/base/support/byte_budget.h"
 #include "bow/extract/codecs.h"
 
 namespace bow {

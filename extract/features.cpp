@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "bow/base/error.h"
-#include "bow/extract/extractors.h"
+#include "bow/extract/sift/extractors.h"
 
 namespace bow {
 

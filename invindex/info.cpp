@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "bow/base/envelope.h"
+#include "bow/base/io/envelope.h"
 #include "bow/base/text.h"
 #include "bow/invindex/training.h"
 

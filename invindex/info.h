@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bow/invindex/commit.h"
+#include "bow/invindex/read/commit.h"
 
 namespace bow {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bow/extract/photo_file.h"
+#include "bow/extract/formats/photo_file.h"
 
 namespace bow {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "bow/base/error.h"
-#include "bow/base/files.h"
+#include "bow/base/io/files.h"
 #include "bow/vocab/vocabulary.h"
 
 namespace bow {

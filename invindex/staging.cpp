@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "bow/base/parallel.h"
-#include "bow/extract/photo_file.h"
-#include "bow/invindex/changes.h"
-#include "bow/invindex/commit.h"
-#include "bow/invindex/segment_writer.h"
+#include "bow/extract/formats/photo_file.h"
+#include "bow/invindex/format/segment_writer.h"
+#include "bow/invindex/read/commit.h"
+#include "bow/invindex/sync/changes.h"
 
 namespace bow {
 

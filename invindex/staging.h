@@ -4,7 +4,7 @@
 // next update_index publishes them all in one commit.
 
 #include "bow/base/monitor.h"
-#include "bow/invindex/writer.h"
+#include "bow/invindex/write/writer.h"
 
 namespace bow {
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <glib.h>
 
-#include "bow/base/envelope.h"
+#include "bow/base/io/envelope.h"
 #include "bow/base/text.h"
-#include "bow/extract/folder_scan.h"
-#include "bow/extract/photo_file.h"
-#include "bow/invindex/commit.h"
+#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/photo_file.h"
+#include "bow/invindex/read/commit.h"
 
 namespace bow {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "bow/base/text.h"
 #include "bow/invindex/info.h"
-#include "bow/invindex/ingest.h"
 #include "bow/invindex/staging.h"
+#include "bow/invindex/sync/ingest.h"
 #include "bow/invindex/training.h"
 
 namespace bow {

@@ -4,11 +4,11 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
-#include "bow/base/bytes.h"
+#include "bow/base/io/bytes.h"
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/folder_scan.h"
-#include "bow/invindex/commit.h"
+#include "bow/extract/formats/folder_scan.h"
+#include "bow/invindex/read/commit.h"
 
 namespace bow {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "bow/extract/decode.h"
-#include "bow/extract/photo_file.h"
+#include "bow/extract/formats/photo_file.h"
 #include "bow/search/index.h"
 #include "bow/search/lookalike/appearance_distances.h"
 #include "bow/search/lookalike/word_distances.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "bow/base/stopwatch.h"
-#include "bow/extract/folder_scan.h"
+#include "bow/base/support/stopwatch.h"
+#include "bow/extract/formats/folder_scan.h"
 #include "bow/invindex/info.h"
 #include "bow/search/classify.h"
 

@@ -6,8 +6,8 @@
 
 #include "bow/base/parallel.h"
 #include "bow/base/text.h"
-#include "bow/extract/folder_scan.h"
-#include "bow/extract/photo_file.h"
+#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/photo_file.h"
 #include "bow/search/classify.h"
 
 namespace bow {

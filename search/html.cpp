@@ -8,8 +8,8 @@
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
-#include "bow/extract/photo_file.h"
-#include "bow/extract/profile.h"
+#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/formats/profile.h"
 
 namespace bow {
 namespace {

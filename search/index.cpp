@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "bow/base/parallel.h"
-#include "bow/extract/folder_scan.h"
-#include "bow/extract/photo_file.h"
+#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/photo_file.h"
 
 namespace bow {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "bow/base/lazy.h"
 #include "bow/base/monitor.h"
-#include "bow/invindex/commit.h"
-#include "bow/search/lookalike.h"
-#include "bow/search/same_thing.h"
+#include "bow/base/support/lazy.h"
+#include "bow/invindex/read/commit.h"
+#include "bow/search/instance/same_thing.h"
+#include "bow/search/lookalike/lookalike.h"
 
 namespace bow {
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "bow/base/io/json_text.h"
 #include "bow/base/text.h"
-#include "bow/search/json_text.h"
 
 namespace bow {
 namespace {

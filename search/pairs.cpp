@@ -6,8 +6,8 @@
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "bow/base/parallel.h"
-#include "bow/extract/folder_scan.h"
-#include "bow/search/partners.h"
+#include "bow/extract/formats/folder_scan.h"
+#include "bow/search/instance/partners.h"
 
 namespace bow {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bow/base/bytes.h"
+#include "bow/base/io/bytes.h"
 #include "bow/base/parallel.h"
 #include "bow/extract/decode.h"
 

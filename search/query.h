@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bow/extract/guise.h"
-#include "bow/invindex/snapshot.h"
+#include "bow/invindex/read/snapshot.h"
 #include "bow/search/options.h"
 
 namespace bow {

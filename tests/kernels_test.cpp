@@ -6,13 +6,13 @@
 #include <cmath>
 #include <numbers>
 
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 #include "bow/extract/sift/blur.h"
 #include "bow/extract/sift/describe.h"
 #include "bow/extract/sift/extrema.h"
-#include "bow/search/votes.h"
+#include "bow/search/score/votes.h"
 #include "bow/tests/support/targets.h"
-#include "bow/vocab/projection.h"
+#include "bow/vocab/quantise/projection.h"
 
 namespace bow {
 namespace {

@@ -5,7 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "bow/base/huge_pages.h"
+#include "bow/base/os/huge_pages.h"
 #include "bow/base/parallel.h"
 #include "bow/extract/codecs.h"
 

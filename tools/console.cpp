@@ -8,7 +8,7 @@
 #include <cmath>
 #include <csignal>
 
-#include "bow/base/files.h"
+#include "bow/base/io/files.h"
 #include "bow/base/text.h"
 
 namespace bow {

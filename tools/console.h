@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "bow/base/monitor.h"
-#include "bow/base/stopwatch.h"
+#include "bow/base/support/stopwatch.h"
 
 namespace bow {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bow/base/text.h"
-#include "bow/extract/folder_scan.h"
+#include "bow/extract/formats/folder_scan.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
 #include "bow/tools/command.h"

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bow/vocab/bag.cpp"
 #include <hwy/foreach_target.h>
 
-#include "bow/base/simd-inl.h"
+#include "bow/base/support/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
@@ -67,7 +67,7 @@ void signatures_kernel(std::span<const Assignment> by_word, const Vocabulary& vo
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "bow/base/buckets.h"
+#include "bow/base/support/buckets.h"
 
 namespace bow {
 

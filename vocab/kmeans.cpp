@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bow/base/buckets.h"
 #include "bow/base/parallel.h"
-#include "bow/base/random.h"
+#include "bow/base/support/buckets.h"
+#include "bow/base/support/random.h"
 
 namespace bow {
 namespace {

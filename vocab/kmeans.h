@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bow/base/monitor.h"
-#include "bow/vocab/centroid_index.h"
+#include "bow/vocab/quantise/centroid_index.h"
 
 namespace bow {
 

@@ -5,12 +5,12 @@
 #include <atomic>
 #include <bit>
 
-#include "bow/base/bytes.h"
-#include "bow/base/huge_pages.h"
+#include "bow/base/io/bytes.h"
+#include "bow/base/os/huge_pages.h"
 #include "bow/base/parallel.h"
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/photo_file.h"
+#include "bow/extract/formats/photo_file.h"
 #include "bow/vocab/bag.h"
 #include "bow/vocab/kmeans.h"
 

@@ -3,10 +3,10 @@
 #include <memory>
 #include <string>
 
-#include "bow/base/lazy.h"
+#include "bow/base/support/lazy.h"
 #include "bow/extract/features.h"
-#include "bow/vocab/centroid_index.h"
-#include "bow/vocab/forest.h"
+#include "bow/vocab/quantise/centroid_index.h"
+#include "bow/vocab/quantise/forest.h"
 
 namespace bow {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "bow/base/archive.h"
-#include "bow/base/bytes.h"
-#include "bow/base/embed.h"
-#include "bow/base/envelope.h"
+#include "bow/base/io/archive.h"
+#include "bow/base/io/bytes.h"
+#include "bow/base/io/embed.h"
+#include "bow/base/io/envelope.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/vocabulary.h"
 

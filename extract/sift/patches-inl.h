@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-#include "bow/base/simd-inl.h"
+#include "bow/base/support/simd-inl.h"
 #include "bow/extract/sift/scale_space.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <memory>
 
-#include "bow/base/huge_pages.h"
+#include "bow/base/os/huge_pages.h"
 #include "bow/extract/sift/blur.h"
 #include "bow/extract/sift/extrema.h"
 

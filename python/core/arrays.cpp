@@ -1,11 +1,11 @@
 // What works on arrays without an index: SIFT, k-means and distances.
 
-#include "any_kmeans.h"
-#include "bow/base/bytes.h"
+#include "bow/base/io/bytes.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
-#include "bow/extract/photo_file.h"
+#include "bow/extract/formats/photo_file.h"
 #include "bow/search/distance.h"
+#include "bow/vocab/any_kmeans.h"
 #include "bow/vocab/train.h"
 #include "call.h"
 

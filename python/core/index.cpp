@@ -1,15 +1,15 @@
 // Training, updating and searching, whole and in the steps that a cluster spreads. Results cross as the JSON
 // that the commands print.
 
-#include "bow/base/bytes.h"
-#include "bow/base/huge_pages.h"
+#include "bow/base/io/bytes.h"
+#include "bow/base/os/huge_pages.h"
 #include "bow/invindex/staging.h"
 #include "bow/invindex/training.h"
 #include "bow/invindex/uploads.h"
-#include "bow/search/eval_report.h"
 #include "bow/search/export.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
+#include "bow/search/report/eval_report.h"
 #include "call.h"
 
 namespace bow::python {

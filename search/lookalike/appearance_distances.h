@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bow/base/lazy.h"
+#include "bow/base/support/lazy.h"
 #include "bow/search/lookalike/histograms.h"
 #include "bow/search/lookalike/population.h"
 #include "bow/search/measures/quadratic_form.h"

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "bow/invindex/derived.h"
-#include "bow/invindex/snapshot.h"
+#include "bow/invindex/read/derived.h"
+#include "bow/invindex/read/snapshot.h"
 
 namespace bow {
 

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <opencv2/core.hpp>
 
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 
 namespace bow {
 namespace {

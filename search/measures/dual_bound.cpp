@@ -9,7 +9,7 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
-#include "bow/base/simd-inl.h"
+#include "bow/base/support/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {

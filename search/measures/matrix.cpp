@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "bow/search/measures/matrix.cpp"
 #include <hwy/foreach_target.h>
 
-#include "bow/base/simd-inl.h"
+#include "bow/base/support/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {

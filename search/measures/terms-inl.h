@@ -12,7 +12,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "bow/base/simd-inl.h"
+#include "bow/base/support/simd-inl.h"
 #include "bow/search/measures/terms.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "bow/base/random.h"
-#include "bow/base/stopwatch.h"
+#include "bow/base/support/random.h"
+#include "bow/base/support/stopwatch.h"
 #include "bow/search/lookalike/histograms.h"
 
 namespace bow {

@@ -1,9 +1,9 @@
-#include "bow/base/files.h"
+#include "bow/base/io/files.h"
 
 #include <gmock/gmock.h>
 
-#include "bow/base/archive.h"
-#include "bow/base/envelope.h"
+#include "bow/base/io/archive.h"
+#include "bow/base/io/envelope.h"
 #include "bow/tests/support/temp_folder.h"
 
 namespace bow {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 #include "bow/extract/opencv.h"
 
 namespace bow {

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
-#include "bow/base/files.h"
-#include "bow/base/random.h"
+#include "bow/base/io/files.h"
+#include "bow/base/support/random.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/features.h"
 #include "bow/extract/opencv.h"

@@ -8,10 +8,10 @@
 #include <cstring>
 #include <map>
 
-#include "bow/base/bytes.h"
-#include "bow/base/envelope.h"
+#include "bow/base/io/bytes.h"
+#include "bow/base/io/envelope.h"
 #include "bow/base/parallel.h"
-#include "bow/invindex/snapshot.h"
+#include "bow/invindex/read/snapshot.h"
 
 namespace bow {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "bow/extract/folder_scan.h"
+#include "bow/extract/formats/folder_scan.h"
 #include "bow/invindex/info.h"
-#include "bow/invindex/writer.h"
+#include "bow/invindex/write/writer.h"
 #include "bow/tests/invindex/collection.h"
 
 namespace bow {

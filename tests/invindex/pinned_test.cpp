@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 
-#include "bow/base/bytes.h"
-#include "bow/base/envelope.h"
+#include "bow/base/io/bytes.h"
+#include "bow/base/io/envelope.h"
 #include "bow/invindex/info.h"
 #include "bow/tests/invindex/collection.h"
 

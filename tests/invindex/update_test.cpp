@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "bow/base/parallel.h"
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 #include "bow/tests/invindex/collection.h"
 
 namespace bow {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 #include "bow/search/measures/comparison.h"
 #include "bow/search/measures/emd.h"
 #include "bow/search/measures/number_file.h"

@@ -4,14 +4,14 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
 #include "bow/extract/opencv.h"
 #include "bow/invindex/training.h"
-#include "bow/search/colour.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
+#include "bow/search/score/colour.h"
 #include "bow/tests/search/library.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/targets.h"

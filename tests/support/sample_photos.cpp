@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "bow/base/error.h"
-#include "bow/base/files.h"
-#include "bow/base/random.h"
+#include "bow/base/io/files.h"
+#include "bow/base/support/random.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
 

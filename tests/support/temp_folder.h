@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "bow/base/files.h"
+#include "bow/base/io/files.h"
 
 namespace bow {
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "bow/base/parallel.h"
-#include "bow/base/random.h"
+#include "bow/base/support/random.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/targets.h"
 #include "bow/vocab/bag.h"

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "bow/base/envelope.h"
+#include "bow/base/io/envelope.h"
+#include "bow/base/io/json_text.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
-#include "bow/extract/photo_file.h"
-#include "bow/extract/profile.h"
+#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/formats/profile.h"
 #include "bow/search/json.h"
-#include "bow/search/json_text.h"
 #include "bow/tools/serve/api.h"
 #include "bow/tools/serve/changes.h"
 

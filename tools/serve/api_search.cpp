@@ -1,10 +1,10 @@
 #include <cmath>
 
+#include "bow/base/io/json_text.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/folder_scan.h"
-#include "bow/extract/photo_file.h"
+#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/photo_file.h"
 #include "bow/search/json.h"
-#include "bow/search/json_text.h"
 #include "bow/tools/serve/api.h"
 
 namespace bow::serve {

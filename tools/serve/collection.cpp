@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bow/base/bytes.h"
+#include "bow/base/io/bytes.h"
 #include "bow/tools/serve/http.h"
 
 namespace bow::serve {

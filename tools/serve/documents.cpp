@@ -1,8 +1,8 @@
 #include "bow/tools/serve/documents.h"
 
-#include "bow/base/embed.h"
+#include "bow/base/io/embed.h"
+#include "bow/base/io/json_text.h"
 #include "bow/search/classify.h"
-#include "bow/search/json_text.h"
 #include "bow/tools/serve/api.h"
 
 BOW_EMBED(openapi_json, "tools/serve/openapi.json")

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <memory>
 
+#include "bow/base/io/json_text.h"
 #include "bow/base/option.h"
 #include "bow/base/text.h"
-#include "bow/search/json_text.h"
 
 namespace bow::serve {
 namespace {

@@ -1,0 +1,96 @@
+#include "bow/invindex/read/commit.h"
+
+#include <fmt/core.h>
+
+#include "bow/invindex/sync/relocate.h"
+
+namespace bow {
+namespace {
+
+Snapshot open_generation(const Models& models, const Generation& generation, const Snapshot* earlier) {
+  const bool same_vocabulary = earlier != nullptr && earlier->vocabulary().id() == generation.vocabulary;
+  auto vocabulary =
+      same_vocabulary ? earlier->shared_vocabulary() : open_vocabulary(models, generation.vocabulary);
+  std::vector<Part> parts;
+  for (const SegmentRef& ref : generation.segments) {
+    std::shared_ptr<const Segment> segment;
+    for (size_t i = 0; same_vocabulary && i < earlier->parts().size(); ++i) {
+      if (earlier->parts()[i].ref.id == ref.id) segment = earlier->parts()[i].segment;
+    }
+    if (!segment) segment = open_segment(models, ref.id);
+    require_vocabulary(*segment, *vocabulary);
+    parts.emplace_back(std::move(segment), ref);
+  }
+  return {std::move(vocabulary), std::move(parts)};
+}
+
+}  // namespace
+
+std::string read_manifest_bytes(const Models& models) {
+  // The copy is written second, so it is looked for first.
+  if (fs::exists(models.manifest_copy())) {
+    require_present(models.manifest_file());
+  } else if (!fs::exists(models.manifest_file())) {
+    models.refuse_photos();
+    for (fs::path folder = models.root().parent_path(); folder.has_relative_path();) {
+      folder = folder.parent_path();
+      const Models above(folder / models.root().filename());
+      if (std::error_code error; fs::exists(above.manifest_file(), error)) {
+        throw NoIndex(
+            fmt::format("there is no index in {}; give --models {}, which has one, or run bow-build-index",
+                        models.root().string(), above.root().string()));
+      }
+    }
+    throw NoIndex(
+        fmt::format("there is no index in {}; run bow-build-index, or give --models the folder that has one",
+                    models.root().string()));
+  }
+  return read_file(models.manifest_file());
+}
+
+Manifest load_manifest(const Models& models, const fs::path& file, std::string_view bytes) {
+  Manifest manifest;
+  try {
+    manifest = parse_manifest(bytes, file.string());
+  } catch (const DamageError& error) {
+    throw_damaged_index(file, error.what());
+  }
+  follow_move(models, manifest);
+  return manifest;
+}
+
+std::shared_ptr<const Vocabulary> open_vocabulary(const Models& models, uint64_t id) {
+  const fs::path file = models.vocabulary_file(id);
+  require_present(file);
+  try {
+    auto vocabulary = std::make_shared<const Vocabulary>(MappedFile(file).bytes(), file.string());
+    if (vocabulary->id() != id) throw DamageError("it is another vocabulary");
+    return vocabulary;
+  } catch (const DamageError& error) {
+    throw_damaged_index(file, error.what());
+  }
+}
+
+void require_vocabulary(const Segment& segment, const Vocabulary& vocabulary) {
+  if (segment.vocabulary() != vocabulary.id() || segment.words() != vocabulary.size()) {
+    segment.damaged("it belongs to another vocabulary");
+  }
+}
+
+Commit open_commit(const Models& models, const Commit* earlier) {
+  for (std::string bytes = read_manifest_bytes(models);;) {
+    try {
+      Manifest manifest = load_manifest(models, models.manifest_file(), bytes);
+      Snapshot snapshot =
+          open_generation(models, manifest.generations[0], earlier != nullptr ? &earlier->snapshot : nullptr);
+      return {std::move(bytes), std::move(manifest), std::move(snapshot)};
+    } catch (const Error&) {
+      // A writer may have committed, and deleted what this manifest names, in the meantime.
+      std::string now = read_manifest_bytes(models);
+      if (now == bytes) throw;
+      bytes = std::move(now);
+    }
+  }
+}
+
+}  // namespace bow

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "bow/base/io/bytes.h"
+#include "bow/invindex/models.h"
+
+namespace bow {
+
+/// Keeps beside the index what a search derives from all photos of one commit, so that only the first process
+/// waits for it. It is never needed: what is missing or damaged is derived again.
+class Derived {
+ public:
+  /// Below this, deriving takes hardly longer than reading.
+  static constexpr size_t kLeastPhotos = 5000;
+
+  /// Keeps nothing.
+  Derived() = default;
+  Derived(const Models& models, std::string_view manifest_bytes);
+
+  /// What the names of all such files start with, and those of one commit.
+  static constexpr std::string_view kPrefix = "derived-";
+  static std::string prefix_for(std::string_view manifest_bytes);
+
+  /// `count` values: the kept ones, or else those that `fill(span)` writes over zeros.
+  template <class T, class Fill>
+  std::vector<T> get(const std::string& name, size_t count, const Fill& fill) const {
+    std::vector<T> values(count);
+    if (!read(name, std::as_writable_bytes(std::span(values)))) {
+      fill(std::span(values));
+      write(name, bytes_of(values));
+    }
+    return values;
+  }
+
+ private:
+  bool read(const std::string& name, std::span<std::byte> values) const;
+  void write(const std::string& name, std::string_view values) const;
+
+  std::string stem_;  ///< a file's path up to its name
+};
+
+}  // namespace bow

@@ -1,0 +1,53 @@
+#include "bow/invindex/write/write_lock.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "bow/base/support/stopwatch.h"
+
+namespace bow {
+
+WriteLock::WriteLock(const Models& models)
+    : models_(models), made_root_(!fs::exists(models.root())), made_index_(!fs::exists(models.index())) {
+  constexpr double kPatience = 1;  // seconds; long enough for a server to finish adding a photo
+  for (const Stopwatch waited; !try_lock();) {
+    if (waited.seconds() > kPatience) {
+      throw BusyError(
+          fmt::format("another process is writing to the index in {}; try again when it has finished",
+                      models.root().string()));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+bool WriteLock::try_lock() {
+  if (!file_) {
+    models_.create();
+    file_.emplace(models_.lock_file(), O_RDWR | O_CREAT);
+  }
+  if (::flock(file_->handle(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno == EWOULDBLOCK) return false;
+    throw Error(fmt::format("cannot lock {}: {}", models_.lock_file().string(), system_reason()));
+  }
+  // A first build that fails deletes the file, and a lock on that one keeps nobody out.
+  struct stat status {};
+  if (::fstat(file_->handle(), &status) == 0 && status.st_nlink == 0) file_.reset();
+  return file_.has_value();
+}
+
+WriteLock::~WriteLock() {
+  // Beside uploaded photos, the lock file is what marks the folder as ours.
+  std::error_code error;
+  if (!made_index_ || fs::exists(models_.manifest_file(), error) || fs::exists(models_.uploads(), error))
+    return;
+  ::unlink(models_.lock_file().c_str());
+  ::rmdir(models_.index().c_str());
+  if (made_root_) ::rmdir(models_.root().c_str());
+}
+
+}  // namespace bow

@@ -1,0 +1,185 @@
+#include "bow/search/lookalike/lookalike.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "bow/search/lookalike/appearance_distances.h"
+#include "bow/search/lookalike/fusion.h"
+#include "bow/search/lookalike/word_distances.h"
+#include "bow/search/measures/palettes.h"
+
+namespace bow {
+namespace {
+
+/// Below this order, distances overflow a score. Above that, the inverted file's corrections lose them.
+constexpr double kLeastOrder = 0.1;
+constexpr double kMostOrderForWords = 10;
+
+/// The similarity that the distance was made from, if there is one.
+double score_of(double distance, Metric metric) {
+  const bool complement = metric == Metric::kCosine || metric == Metric::kPearson ||
+                          metric == Metric::kIntersection || metric == Metric::kJaccard;
+  return complement ? 1 - distance : 1 / (1 + distance);
+}
+
+std::vector<WeightedFeature> features_to_compare(const SearchOptions& options) {
+  const Metric metric = options.metric.value_or(Metric::kAsmk);
+  std::vector<WeightedFeature> features = options.features;
+  if (features.empty()) features = {{suits(metric, Feature::kWords) ? Feature::kWords : Feature::kColour}};
+  for (const WeightedFeature& named : features) {
+    if (options.metric) require_suitable(metric, named.feature);
+    if (metric == Metric::kMinkowski && named.feature == Feature::kWords && options.p > kMostOrderForWords)
+      throw UsageError(
+          fmt::format("words take a --p up to {}; use --metric chebyshev for more", kMostOrderForWords));
+  }
+  if (metric == Metric::kMinkowski && options.p < kLeastOrder)
+    throw UsageError(
+        fmt::format("a search takes a --p of {} or more; use --metric hamming for less", kLeastOrder));
+  return features;
+}
+
+}  // namespace
+
+bool by_words_alone(const SearchOptions& options) {
+  const std::vector<WeightedFeature> features = features_to_compare(options);
+  return features.size() == 1 && features[0].feature == Feature::kWords;
+}
+
+class Lookalikes::State {
+ public:
+  State(const Snapshot& snapshot, Derived derived)
+      : snapshot_(snapshot), derived_(std::move(derived)), photos_(snapshot.photos()) {}
+
+  const TfIdf& tf_idf() const {
+    return tf_idf_.get([&] { return TfIdf(snapshot_, derived_); });
+  }
+
+  /// By one feature, and exactly the measure.
+  std::vector<Ranked> nearest(const Query& query, Feature feature, std::span<const PhotoId> candidates,
+                              const SearchOptions& options) const {
+    const std::vector<double> distances = *options.metric == Metric::kEmd
+                                              ? nearest_by_emd(query, candidates, options.top)
+                                              : by_id(this->distances(query, feature, options));
+    std::vector<PhotoId> measured;
+    Scores nearness(distances.size());
+    for (const PhotoId photo : candidates) {
+      nearness[photo] = -static_cast<float>(distances[photo]);
+      if (std::isfinite(distances[photo])) measured.push_back(photo);
+    }
+    std::vector<Ranked> ranking = best_of(snapshot_, measured, nearness, options.top);
+    for (Ranked& ranked : ranking) {
+      ranked.distance = distances[ranked.photo];
+      ranked.score = static_cast<float>(score_of(*ranked.distance, *options.metric));
+    }
+    // Distances that differ may have tied as floats.
+    std::ranges::stable_sort(ranking, {}, &Ranked::distance);
+    return ranking;
+  }
+
+  std::vector<Ranked> most_alike(const Query& query, std::span<const WeightedFeature> features,
+                                 std::span<const PhotoId> candidates, const SearchOptions& options) const {
+    std::vector<Channel> channels;
+    for (const WeightedFeature& named : features) {
+      channels.push_back(channel(query, named.feature, options));
+      channels.back().weight = named.weight;
+    }
+    const bool expand = !options.no_expand && photos_.size() >= kLeastPhotosToLearnFrom &&
+                        std::ranges::any_of(channels, &Channel::embedding);
+    const std::vector<double> scores = by_id(expand                ? fuse_expanded(channels)
+                                             : channels.size() > 1 ? fuse(channels)
+                                                                   : channels[0].scores);
+    return best_of(snapshot_, candidates, Scores(scores.begin(), scores.end()), options.top);
+  }
+
+ private:
+  struct OfFeature {
+    Lazy<Embedding> embedding;
+    Lazy<std::unique_ptr<AppearanceDistances>> distances;
+  };
+
+  const Population& population() const {
+    return population_.get([&] { return Population(snapshot_, derived_); });
+  }
+
+  std::vector<double> by_id(const std::vector<double>& of_live) const {
+    std::vector<double> all(snapshot_.id_count());
+    for (size_t i = 0; i < photos_.size(); ++i) all[photos_[i]] = of_live[i];
+    return all;
+  }
+
+  /// For each live photo.
+  std::vector<double> distances(const Query& query, Feature feature, const SearchOptions& options) const {
+    if (feature != Feature::kWords) {
+      const auto make = [&] { return std::make_unique<AppearanceDistances>(population(), feature); };
+      return of_feature_[static_cast<size_t>(feature)].distances.get(make)->from(query.appearance,
+                                                                                 *options.metric, options.p);
+    }
+    const WordDistances& words =
+        *words_.get([&] { return std::make_unique<WordDistances>(snapshot_, tf_idf(), derived_); });
+    std::vector<double> least(photos_.size(), INFINITY);
+    for (const View& view : query.views) {
+      const std::vector<double> all = words.from(view.bag, *options.metric, options.p);
+      for (size_t i = 0; i < photos_.size(); ++i) least[i] = std::min(least[i], all[photos_[i]]);
+    }
+    return least;
+  }
+
+  /// For each PhotoId, and infinite past the top.
+  std::vector<double> nearest_by_emd(const Query& query, std::span<const PhotoId> candidates,
+                                     size_t top) const {
+    const std::vector<Palette>& all = palettes_.get([&] {
+      std::vector<Palette> palettes(snapshot_.id_count());
+      for (const PhotoId photo : photos_) palettes[photo] = snapshot_.appearance(photo).palette;
+      return palettes;
+    });
+    std::vector<Palette> palettes;
+    palettes.reserve(candidates.size());
+    for (const PhotoId photo : candidates) palettes.push_back(all[photo]);
+    std::vector<double> distances(all.size(), INFINITY);
+    for (const NearPalette& near : nearest_palettes(query.appearance.palette, palettes, top))
+      distances[candidates[near.index]] = near.distance;
+    return distances;
+  }
+
+  Channel channel(const Query& query, Feature feature, const SearchOptions& options) const {
+    Channel channel;
+    if (options.metric.value_or(Metric::kAsmk) != Metric::kAsmk) {
+      for (const double distance : distances(query, feature, options)) channel.scores.push_back(-distance);
+    } else if (feature == Feature::kWords) {
+      const Scores scores =
+          best_view_scores(query, [&](const Bag& bag) { return asmk_scores(snapshot_, bag); });
+      for (const PhotoId photo : photos_) channel.scores.push_back(scores[photo]);
+    } else {
+      const auto make = [&] { return Embedding(population(), feature); };
+      channel.embedding = &of_feature_[static_cast<size_t>(feature)].embedding.get(make);
+      channel.scores = channel.embedding->similarities(channel.embedding->point_of(query.appearance));
+    }
+    return channel;
+  }
+
+  const Snapshot& snapshot_;
+  Derived derived_;
+  std::vector<PhotoId> photos_;
+  Lazy<TfIdf> tf_idf_;
+  Lazy<Population> population_;
+  Lazy<std::unique_ptr<WordDistances>> words_;
+  Lazy<std::vector<Palette>> palettes_;
+  std::array<OfFeature, kFeatureNames.size()> of_feature_;
+};
+
+Lookalikes::Lookalikes(const Snapshot& snapshot, Derived derived)
+    : state_(std::make_shared<State>(snapshot, std::move(derived))) {}
+
+const TfIdf& Lookalikes::tf_idf() const { return state_->tf_idf(); }
+
+std::vector<Ranked> Lookalikes::rank(const Query& query, std::span<const PhotoId> candidates,
+                                     const SearchOptions& options) const {
+  const std::vector<WeightedFeature> features = features_to_compare(options);
+  if (candidates.empty()) return {};
+  if (features.size() == 1 && options.metric.value_or(Metric::kAsmk) != Metric::kAsmk)
+    return state_->nearest(query, features[0].feature, candidates, options);
+  return state_->most_alike(query, features, candidates, options);
+}
+
+}  // namespace bow

@@ -1,0 +1,59 @@
+#include "bow/search/score/ranking.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "bow/base/parallel.h"
+
+namespace bow {
+
+Scores best_view_scores(const Query& query, const WordScorer& score_words) {
+  Scores best = score_words(query.views[0].bag);
+  for (const View& view : std::span(query.views).subspan(1)) {
+    const Scores scores = score_words(view.bag);
+    for (size_t photo = 0; photo < best.size(); ++photo) best[photo] = std::max(best[photo], scores[photo]);
+  }
+  return best;
+}
+
+std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const PhotoId> candidates,
+                            const Scores& scores, size_t count) {
+  count = std::min(count, candidates.size());
+  if (count == 0) return {};
+  std::vector<float> highest(candidates.size());
+  std::transform(candidates.begin(), candidates.end(), highest.begin(),
+                 [&](PhotoId photo) { return scores[photo]; });
+  std::nth_element(highest.begin(), highest.begin() + static_cast<ptrdiff_t>(count - 1), highest.end(),
+                   std::greater());
+  std::vector<PhotoId> best;
+  std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(best),
+               [&](PhotoId photo) { return scores[photo] >= highest[count - 1]; });
+  std::partial_sort(best.begin(), best.begin() + static_cast<ptrdiff_t>(count), best.end(),
+                    [&](PhotoId a, PhotoId b) { return goes_before(snapshot, a, scores[a], b, scores[b]); });
+  std::vector<Ranked> ranking(count);
+  for (size_t i = 0; i < count; ++i) ranking[i] = {best[i], scores[best[i]], {}, {}};
+  return ranking;
+}
+
+void sort_ranking(const Snapshot& snapshot, std::span<Ranked> ranking) {
+  std::sort(ranking.begin(), ranking.end(), [&](const Ranked& a, const Ranked& b) {
+    return goes_before(snapshot, a.photo, a.score, b.photo, b.score);
+  });
+}
+
+void verify_all(const Verifier& verifier, std::span<Ranked> ranking) {
+  parallel_for(ranking.size(), [&](size_t i) {
+    if (!std::exchange(ranking[i].verified, true)) ranking[i].verdict = verifier.verify(ranking[i].photo);
+  });
+  float best = 0;
+  for (const Ranked& ranked : ranking) {
+    if (!ranked.verdict.copy) best = std::max(best, ranked.verdict.evidence);
+  }
+  for (Ranked& ranked : ranking) {
+    if (!is_overshadowed(ranked.verdict, best)) continue;
+    ranked.verdict.match = false;
+    ranked.verdict.outline.clear();
+  }
+}
+
+}  // namespace bow

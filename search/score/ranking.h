@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "bow/search/score/word_scores.h"
+#include "bow/search/verify/verify.h"
+
+namespace bow {
+
+struct Ranked {
+  PhotoId photo = 0;
+  float score = 0;                 ///< a similarity, higher first
+  std::optional<double> distance;  ///< if the measure is one
+  Verdict verdict;
+  bool verified = false;
+};
+
+/// Scores every photo against a bag of words, here or on other machines.
+using WordScorer = std::function<Scores(const Bag&)>;
+
+/// Each photo's score against the view of the query that suits it best.
+Scores best_view_scores(const Query& query, const WordScorer& score_words);
+
+/// Whether `a` goes before `b`. Ties break by path, so that no order depends on the history of the index.
+inline bool goes_before(const Snapshot& snapshot, PhotoId a, float score_a, PhotoId b, float score_b) {
+  return score_a != score_b ? score_a > score_b : snapshot.path(a) < snapshot.path(b);
+}
+
+/// The `count` best of `candidates`, best first.
+std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const PhotoId> candidates,
+                            const Scores& scores, size_t count);
+
+void sort_ranking(const Snapshot& snapshot, std::span<Ranked> ranking);
+
+/// Gives each a verdict unless it has one, on all threads, and then withdraws the matches that are
+/// overshadowed.
+void verify_all(const Verifier& verifier, std::span<Ranked> ranking);
+
+}  // namespace bow

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "bow/invindex/read/derived.h"
+#include "bow/invindex/read/snapshot.h"
+
+namespace bow {
+
+/// One number for each PhotoId. That of a removed photo means nothing.
+using Scores = std::vector<float>;
+
+/// Every `count`-th part of an index from `first` on: one machine's share of a search.
+struct Share {
+  size_t first = 0;
+  size_t count = 1;
+};
+
+/// The aggregated selective match kernel ASMK* (Tolias, Avrithis and Jegou, 2013). Photos outside `share`
+/// score zero, so the shares add up to the whole. `bag` may hold a word more than once.
+Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Share share = {});
+
+/// The textbook model: a photo is the histogram of its words, each count times the word's IDF. That is
+/// ln((N + 1) / (n + 0.5)) for a word that n of the N live photos have, which is above zero even for one
+/// photo.
+class TfIdf {
+ public:
+  /// Reads all counts once.
+  explicit TfIdf(const Snapshot& snapshot, const Derived& derived = {});
+
+  std::span<const float> idfs() const { return idfs_; }
+  /// The sum of a photo's histogram.
+  double total(PhotoId photo) const { return sizes_[photo].total; }
+
+  Scores cosines(const Snapshot& snapshot, const Bag& bag) const;
+
+ private:
+  struct Sizes {
+    double total;
+    double square;  ///< of the Euclidean length
+  };
+
+  std::vector<float> idfs_;
+  std::vector<Sizes> sizes_;
+};
+
+/// Calls `visit(photo, count)` for each photo of `part` that has `word`, removed ones included.
+template <class Visit>
+void for_each_count(const Part& part, WordId word, const Visit& visit) {
+  const auto photos = part.segment->photos_with(word);
+  const auto counts = part.segment->counts_of(word);
+  const size_t size = part.segment->size();
+  for (size_t i = 0; i < photos.size(); ++i) {
+    if (photos[i] >= size) part.segment->damaged("a list names a photo that is not there");
+    visit(part.first + photos[i], counts[i]);
+  }
+}
+
+}  // namespace bow

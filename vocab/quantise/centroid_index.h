@@ -1,0 +1,28 @@
+#pragma once
+
+#include "bow/vocab/quantise/byte_matrix.h"
+
+namespace bow {
+
+/// Coarse cells over many centroids, which are sorted by cell.
+struct Cells {
+  std::vector<uint8_t> centres;
+  std::vector<uint32_t> ends;  ///< one past the last centroid of each cell; empty if there are no cells
+};
+
+/// Finds nearest centroids: among all of them, or among those of the nearest few cells.
+class CentroidIndex {
+ public:
+  CentroidIndex() = default;
+  CentroidIndex(Vectors centroids, const Cells& cells);
+
+  /// `count` neighbours for each point, nearest first. One that does not exist keeps its default id.
+  std::vector<Neighbour> nearest(Vectors points, size_t count) const;
+
+ private:
+  ByteMatrix top_;  ///< the cells' centres, or all the centroids
+  std::vector<ByteMatrix> cells_;
+  std::vector<uint32_t> ends_;
+};
+
+}  // namespace bow

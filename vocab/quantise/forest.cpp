@@ -1,0 +1,190 @@
+#include "bow/vocab/quantise/forest.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "bow/base/parallel.h"
+#include "bow/base/support/random.h"
+#include "bow/vocab/kmeans.h"
+#include "bow/vocab/quantise/projection.h"
+
+namespace bow {
+namespace {
+
+// A node measures its spreads and quantiles on this many of its points, which fixes a quantile to about 1%.
+constexpr size_t kMeasuredPoints = 2048;
+// Spill multiplies the points at every level. This bounds a tree's work as a multiple of its points.
+constexpr double kMostSpillGrowth = 64;
+
+struct Subtree {
+  void append(const Subtree& other) {
+    nodes.insert(nodes.end(), other.nodes.begin(), other.nodes.end());
+    directions.insert(directions.end(), other.directions.begin(), other.directions.end());
+    means.insert(means.end(), other.means.begin(), other.means.end());
+  }
+
+  std::vector<ForestNode> nodes;
+  std::vector<uint8_t> directions;
+  std::vector<uint8_t> means;
+};
+
+/// Components are binomial, which is Gaussian enough to point every way alike, and needs no floating point.
+std::vector<uint8_t> random_directions(size_t count, Random& random) {
+  std::vector<uint8_t> directions(count * kDescriptorSize);
+  uint64_t bits = 0;
+  for (size_t i = 0; i < directions.size(); ++i, bits >>= 16) {
+    if (i % 4 == 0) bits = random();
+    directions[i] = static_cast<uint8_t>(128 - 30 + (bits & 15) + (bits >> 4 & 15) + (bits >> 8 & 15) +
+                                         (bits >> 12 & 15));
+  }
+  return directions;
+}
+
+/// Draws directions, keeps the one of widest spread in `direction`, and returns the split along it.
+ForestNode choose_split(Vectors points, std::span<const uint32_t> members, const ForestOptions& options,
+                        Random& random, std::vector<uint8_t>& direction) {
+  std::vector<const uint8_t*> measured(std::min(kMeasuredPoints, members.size()));
+  for (size_t i = 0; i < measured.size(); ++i)
+    measured[i] = points[members[i * members.size() / measured.size()]];
+  const std::vector<uint8_t> drawn = random_directions(options.directions, random);
+  const Vectors candidates(drawn, kDescriptorSize);
+  const ByteMatrix matrix = ByteMatrix::of_directions(candidates);
+  const std::vector<int32_t> all = matrix.project(measured);
+
+  std::vector<double> sums(candidates.size());
+  std::vector<double> squares(candidates.size());
+  for (size_t i = 0; i < measured.size(); ++i) {
+    for (size_t c = 0; c < sums.size(); ++c) {
+      const double value = all[i * matrix.stride() + c];
+      sums[c] += value;
+      squares[c] += value * value;
+    }
+  }
+  const std::vector<uint8_t> origin(kDescriptorSize, 128);
+  const auto count = static_cast<double>(measured.size());
+  for (size_t c = 0; c < sums.size(); ++c) {
+    squares[c] = (squares[c] - sums[c] * sums[c] / count) /
+                 squared_distance(candidates[c], origin.data(), kDescriptorSize);
+  }
+  const auto widest = static_cast<size_t>(std::max_element(squares.begin(), squares.end()) - squares.begin());
+  direction.assign(candidates[widest], candidates[widest] + kDescriptorSize);
+
+  std::vector<int32_t> values(measured.size());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = all[i * matrix.stride() + widest];
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  const auto band = static_cast<ptrdiff_t>(count * options.spill / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  const int32_t median = *middle;
+  std::nth_element(values.begin(), middle - band, middle);
+  std::nth_element(middle, middle + band, values.end());
+  return {ForestNode::kSplit, 0, middle[-band], median, middle[band]};
+}
+
+Subtree grow(Vectors points, const std::vector<uint32_t>& members, size_t height,
+             const ForestOptions& options, uint64_t seed) {
+  Subtree tree;
+  std::array<std::vector<uint32_t>, 2> sides;
+  Random random(seed);
+  if (height > 1 && members.size() >= options.min_items) {
+    const ForestNode split = choose_split(points, members, options, random, tree.directions);
+    tree.nodes = {split};
+    const std::vector<int32_t> values = project_on(tree.directions.data(), points, members);
+    sides.fill(members);
+    size_t left = 0;
+    size_t right = 0;
+    for (size_t i = 0; i < members.size(); ++i) {
+      sides[0][left] = sides[1][right] = members[i];
+      left += static_cast<size_t>(values[i] < split.high);
+      right += static_cast<size_t>(values[i] >= split.low);
+    }
+    sides[0].resize(left);
+    sides[1].resize(right);
+  }
+  if (sides[0].empty() || sides[1].empty()) {
+    tree = {{ForestNode{0}}, std::vector<uint8_t>(kDescriptorSize), std::vector<uint8_t>(kDescriptorSize)};
+    mean_of(points, members, tree.means.data());
+    return tree;
+  }
+  const std::array<uint64_t, 2> seeds = {random(), random()};
+  std::array<Subtree, 2> children;
+  parallel_for(
+      2, [&](size_t side) { children[side] = grow(points, sides[side], height - 1, options, seeds[side]); });
+  tree.nodes[0].right = static_cast<uint32_t>(1 + children[0].nodes.size());
+  for (const Subtree& child : children) tree.append(child);
+  return tree;
+}
+
+}  // namespace
+
+void check(const ForestOptions& options) {
+  if (options.trees << (options.height - 1) > kMaxWords) {
+    throw UsageError(
+        fmt::format("the forest could have more than {} words; lower --trees or --height", kMaxWords));
+  }
+  if (std::pow(1 + options.spill, options.height - 1) > kMostSpillGrowth) {
+    throw UsageError(fmt::format(
+        "a descriptor would reach over {} leaves of a tree; lower --spill or --height", kMostSpillGrowth));
+  }
+}
+
+Forest grow_forest(Vectors points, const ForestOptions& options, uint64_t seed, std::vector<uint8_t>& means,
+                   const Monitor& monitor) {
+  check(options);
+  std::vector<uint32_t> everyone(points.size());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  Subtree all;
+  std::vector<uint32_t> roots;
+  for (size_t tree = 0; tree < options.trees; ++tree) {
+    monitor.throw_if_cancelled();
+    roots.push_back(static_cast<uint32_t>(all.nodes.size()));
+    all.append(grow(points, everyone, options.height, options, random_stream(seed, tree)()));
+    monitor.progress("Growing trees", tree + 1, options.trees);
+  }
+  uint32_t words = 0;
+  for (ForestNode& node : all.nodes) {
+    if (node.word != ForestNode::kSplit) node.word = words++;
+  }
+  means = std::move(all.means);
+  return {std::move(roots), std::move(all.nodes), std::move(all.directions)};
+}
+
+std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points) {
+  struct Group {
+    uint32_t node;
+    std::vector<uint32_t> members;
+    std::vector<uint8_t> home;
+  };
+  std::vector<Group> pending = {
+      {forest.roots[tree], std::vector<uint32_t>(points.size()), std::vector<uint8_t>(points.size(), 1)}};
+  std::iota(pending[0].members.begin(), pending[0].members.end(), 0);
+  std::vector<Arrival> arrivals;
+  while (!pending.empty()) {
+    const Group group = std::move(pending.back());
+    pending.pop_back();
+    const ForestNode& node = forest.nodes[group.node];
+    if (node.word != ForestNode::kSplit) {
+      for (size_t i = 0; i < group.members.size(); ++i)
+        arrivals.push_back({group.members[i], node.word, group.home[i] != 0});
+      continue;
+    }
+    const std::vector<int32_t> values =
+        project_on(&forest.directions[group.node * kDescriptorSize], points, group.members);
+    for (const bool left : {false, true}) {
+      Group side{group.node + (left ? 1 : node.right), group.members, group.home};
+      size_t count = 0;
+      for (size_t i = 0; i < values.size(); ++i) {
+        side.members[count] = group.members[i];
+        side.home[count] = group.home[i] & static_cast<uint8_t>((values[i] < node.median) == left);
+        count += static_cast<size_t>(left ? values[i] < node.high : values[i] >= node.low);
+      }
+      side.members.resize(count);
+      if (count > 0) pending.push_back(std::move(side));
+    }
+  }
+  return arrivals;
+}
+
+}  // namespace bow

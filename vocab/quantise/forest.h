@@ -1,0 +1,52 @@
+#pragma once
+
+#include "bow/base/monitor.h"
+#include "bow/vocab/quantise/byte_matrix.h"
+
+namespace bow {
+
+struct ForestOptions {
+  size_t trees = 5;
+  size_t height = 10;      ///< the root counts, so a tree has up to 2^(height - 1) leaves
+  double spill = 0.1;      ///< the share of a node's points, around the median, that go both ways
+  size_t min_items = 64;   ///< a node with fewer points is a leaf
+  size_t directions = 10;  ///< drawn at each node
+
+  bool operator==(const ForestOptions&) const = default;
+};
+
+/// Throws UsageError for a forest that would be too large.
+void check(const ForestOptions& options);
+
+/// A split of the projections that ByteMatrix::project gives for the node's direction, or a leaf.
+struct ForestNode {
+  static constexpr uint32_t kSplit = UINT32_MAX;
+
+  uint32_t word = kSplit;
+  uint32_t right = 0;  ///< how many nodes on the right child is; the left child is the next node
+  int32_t low = 0;     ///< from here up, a point goes right
+  int32_t median = 0;
+  int32_t high = 0;  ///< below this, a point goes left
+};
+
+/// Random projection trees with spill (Guo and Lu, 2014, after Dasgupta and Freund, 2008).
+struct Forest {
+  std::vector<uint32_t> roots;
+  std::vector<ForestNode> nodes;    ///< tree after tree, depth first
+  std::vector<uint8_t> directions;  ///< one for each node; a component is its byte less 128
+};
+
+/// Also gives the mean of each leaf, in the order of the words.
+Forest grow_forest(Vectors points, const ForestOptions& options, uint64_t seed, std::vector<uint8_t>& means,
+                   const Monitor& monitor = {});
+
+/// A leaf that a point reaches. `home` says that it gets there without spilling.
+struct Arrival {
+  uint32_t point;
+  uint32_t word;
+  bool home;
+};
+
+std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points);
+
+}  // namespace bow
