@@ -18,7 +18,7 @@ namespace {
 
 struct RealPhoto {
   PhotoRecord record;
-  Layout layout;
+  LocalFeatures layout;
   std::vector<uint32_t> starts;  ///< of the features of each word, and one more
 };
 
@@ -53,7 +53,7 @@ PhotoRecord collage(std::span<const RealPhoto> pool, uint64_t seed, bool geometr
   std::sort(picks.begin(), picks.end());
   const PhotoRecord& first = pieces[0]->record;
   PhotoRecord record{"", {0, random(), first.identity.size}, {}, "", first.appearance};
-  Layout layout;
+  LocalFeatures layout;
   for (const uint64_t pick : picks) {
     const auto word = static_cast<WordId>(pick >> 32);
     if (!layout.words.empty() && layout.words.back() == word) continue;
@@ -65,11 +65,11 @@ PhotoRecord collage(std::span<const RealPhoto> pool, uint64_t seed, bool geometr
     for (size_t f = real.starts[i]; geometry && f < real.starts[i + 1]; ++f) {
       layout.feature_words.push_back(word);
       layout.signatures.push_back(real.layout.signatures[f]);
-      layout.places.push_back(real.layout.places[f]);
+      layout.keypoints.push_back(real.layout.keypoints[f]);
     }
   }
   record.bag.words = layout.words;
-  record.layout = pack_layout(layout);
+  record.layout = pack_features(layout);
   return record;
 }
 
@@ -125,7 +125,7 @@ std::string time_searches(const Models& models, std::span<const std::string> fil
   std::vector<Query> queries;
   size_t postings = 0;
   for (const std::string& file : files) {
-    const Bag& bag = queries.emplace_back(index.query(file, all)).views[0].bag;
+    const Bag& bag = queries.emplace_back(index.query(file, all)).variants[0].bag;
     for (const WordId word : bag.words) postings += index.snapshot().photos_with(word);
     if (bags.empty()) continue;
     write_atomically(fmt::format("{}/{}.words", bags, queries.size() - 1), bytes_of(bag.words));

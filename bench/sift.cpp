@@ -10,7 +10,7 @@
 
 #include "bow/base/parallel.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/extract/opencv.h"
 #include "bow/extract/sift/describe.h"
 #include "bow/invindex/format/record.h"

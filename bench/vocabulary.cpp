@@ -4,7 +4,7 @@
 
 #include "bow/base/io/bytes.h"
 #include "bow/base/support/buckets.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/tools/command.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/train.h"

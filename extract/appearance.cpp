@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "bow/extract/formats/profile.h"
+#include "bow/extract/formats/colour_profile.h"
 #include "bow/extract/global/parts.h"
 
 namespace bow {

@@ -45,7 +45,7 @@ IndexInfo describe_index(const Models& models, const Commit& commit) {
                  vocabulary.extractor().extractor,
                  commit.manifest.folders,
                  {}};
-  for (const Part& part : snapshot.parts()) info.bytes += part.segment->bytes();
+  for (const LiveSegment& part : snapshot.parts()) info.bytes += part.segment->bytes();
   if (awaits_build(models, vocabulary)) {
     info.advice.emplace_back("a new vocabulary takes over once bow-build-index has reached every photo");
   } else if (std::string advice = outgrown_advice(models, info.images, vocabulary); !advice.empty()) {

@@ -6,7 +6,7 @@
 #include "bow/extract/formats/photo_file.h"
 #include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/read/commit.h"
-#include "bow/invindex/sync/changes.h"
+#include "bow/invindex/sync/compare.h"
 
 namespace bow {
 

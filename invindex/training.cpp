@@ -5,7 +5,7 @@
 
 #include "bow/base/io/envelope.h"
 #include "bow/base/text.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/invindex/read/commit.h"
 
@@ -22,7 +22,7 @@ PathSet collection_of(const Models& models, const Monitor& monitor) {
   skip.insert(models.root().string());
   PathSet photos;
   for (FoundFile& file :
-       scan_folders({manifest.folders.begin(), manifest.folders.end()}, skip, monitor).files) {
+       list_folders({manifest.folders.begin(), manifest.folders.end()}, skip, monitor).files) {
     if (may_be_photo(file.path)) photos.insert(std::move(file.path));
   }
   try {

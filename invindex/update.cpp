@@ -74,7 +74,7 @@ size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
   return before - writer.generations[0].size();
 }
 
-void report_unreachable(const Snapshot& index, const Survey& disk, const Monitor& monitor) {
+void report_unreachable(const Snapshot& index, const Scan& disk, const Monitor& monitor) {
   if (disk.unreachable.empty()) return;
   std::map<std::string, size_t> kept;
   for (const PhotoId photo : index.photos()) {
@@ -94,7 +94,7 @@ void report_unreachable(const Snapshot& index, const Survey& disk, const Monitor
 }
 
 /// Brings one generation up to date, and returns the wanted photos that it still lacks.
-std::vector<std::string> synchronise(Writer& writer, size_t generation, const Survey& disk,
+std::vector<std::string> synchronise(Writer& writer, size_t generation, const Scan& disk,
                                      UpdateReport& report, const Monitor& monitor) {
   const PathSet wanted = wanted_in(writer, generation);
   Changes changes = find_changes(writer.generations[generation], disk, wanted);
@@ -110,7 +110,7 @@ std::vector<std::string> synchronise(Writer& writer, size_t generation, const Su
   return std::move(changes.out_of_reach);
 }
 
-void read_photos(Writer& writer, const Survey& disk, size_t target, bool publish, UpdateReport& report,
+void read_photos(Writer& writer, const Scan& disk, size_t target, bool publish, UpdateReport& report,
                  const Monitor& monitor) {
   report_unreachable(writer.generations[0], disk, monitor);
   if (target == 1) monitor.notice("the vocabulary is new, so every photo is indexed again");
@@ -150,7 +150,7 @@ UpdateReport try_update(const Models& models, const Update& update, const Monito
   const size_t removed = remove_by_name(writer, update.remove);
   UpdateReport report;
   if (reads) {
-    const Survey disk = survey(writer, update.photos, monitor);
+    const Scan disk = scan_folders(writer, update.photos, monitor);
     // Staged photos wait with the vocabulary that they may have been made for.
     read_photos(writer, disk, target, update.adopt_vocabulary, report, monitor);
     if (first_build && writer.generations[0].size() == 0) {
@@ -193,7 +193,7 @@ std::vector<std::string> photos_to_index(const Models& models, std::span<const s
   }
   std::vector<std::string> paths;
   for (auto& job :
-       find_changes(generation, survey(writer, photos, monitor), wanted_in(writer, target)).to_read) {
+       find_changes(generation, scan_folders(writer, photos, monitor), wanted_in(writer, target)).to_read) {
     if (!staged.contains({job.file.path, job.file.stamp})) paths.push_back(std::move(job.file.path));
   }
   return paths;

@@ -7,7 +7,7 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/read/commit.h"
 
 namespace bow {

@@ -51,10 +51,10 @@ double photo_distance(const Input& a, const Input& b, const DistanceOptions& opt
   if (feature == Feature::kWords || (metric == Metric::kMahalanobis && !matrix)) index.emplace(models);
   if (!matrix && metric == Metric::kQuadratic) matrix = {bin_similarities(feature), "of bin similarities"};
   if (!matrix && metric == Metric::kMahalanobis)
-    matrix = {shrunk_covariance(Population(index->snapshot()), feature), "of the collection's covariance"};
+    matrix = {shrunk_covariance(AppearanceSet(index->snapshot()), feature), "of the collection's covariance"};
   const auto histogram = [&](const Input& photo) {
     if (feature != Feature::kWords) return histogram_of(photo.appearance(), feature, metric);
-    return word_histogram(index->query(photo.name, photo.bytes, {}).views[0].bag, index->tf_idf(), metric);
+    return word_histogram(index->query(photo.name, photo.bytes, {}).variants[0].bag, index->tf_idf(), metric);
   };
   const std::vector<double> first = histogram(a);
   return vector_distance({first, a.name}, {histogram(b), b.name},

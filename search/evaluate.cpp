@@ -6,7 +6,7 @@
 #include <map>
 
 #include "bow/base/support/stopwatch.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/info.h"
 #include "bow/search/classify.h"
 

@@ -6,7 +6,7 @@
 
 #include "bow/base/parallel.h"
 #include "bow/base/text.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/search/classify.h"
 
@@ -31,7 +31,7 @@ void emit_indexed(const Index& index, const Emit& emit, const Monitor& monitor) 
     std::vector<std::string*> line_of(snapshot.id_count());
     for (size_t i = 0; i < lines.size(); ++i) line_of[photos[first + i].second] = &lines[i];
     parallel_for(snapshot.parts().size(), [&](size_t number) {
-      const Part& part = snapshot.parts()[number];
+      const LiveSegment& part = snapshot.parts()[number];
       if (std::ranges::none_of(std::span(line_of).subspan(part.first, part.segment->size()), std::identity()))
         return;
       for (WordId word = 0; word < snapshot.vocabulary().size(); ++word) {

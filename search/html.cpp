@@ -8,8 +8,8 @@
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
+#include "bow/extract/formats/colour_profile.h"
 #include "bow/extract/formats/photo_file.h"
-#include "bow/extract/formats/profile.h"
 
 namespace bow {
 namespace {
@@ -32,12 +32,13 @@ figcaption{margin-top:6px;font-size:13px;overflow-wrap:anywhere}figcaption small
 std::string result_figure(const Result& result) {
   const Verdict& verdict = result.verdict;
   const fs::path path = result.path;
-  const std::string match =
-      verdict.match
-          ? fmt::format("<b>{}, {} inliers</b> · ",
-                        verdict.guise == Guise() ? "Match" : "Match, " + std::string(name_of(verdict.guise)),
-                        verdict.inliers)
-          : "";
+  const std::string match = verdict.match
+                                ? fmt::format("<b>{}, {} inliers</b> · ",
+                                              verdict.transform == QueryTransform()
+                                                  ? "Match"
+                                                  : "Match, " + std::string(name_of(verdict.transform)),
+                                              verdict.inliers)
+                                : "";
   return fmt::format(
       R"(<figure class="{}" title="{}">{}<figcaption>{}<small>{}</small><small>{}score {:.3g}</small></figcaption></figure>)",
       verdict.match ? "match" : "", html_escaped(result.path),
@@ -49,7 +50,7 @@ std::string answer_section(const Answer& answer, const SearchOptions& options) {
   std::vector<std::string> figures(answer.results.size());
   parallel_for(figures.size(), [&](size_t i) { figures[i] = result_figure(answer.results[i]); });
   // Look-alikes keep their order. Otherwise the matches stand apart.
-  const bool judged = answer.verified && options.seeks_same_thing();
+  const bool judged = answer.verified && options.is_instance_search();
   std::string first;
   std::string rest;
   for (size_t i = 0; i < figures.size(); ++i)

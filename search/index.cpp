@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "bow/base/parallel.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/extract/formats/photo_file.h"
 
 namespace bow {
@@ -16,7 +16,7 @@ Query named_query(const std::string& name, const SearchOptions& options, const M
   try {
     Query query = make();
     query.name = name;
-    if (query.views[0].bag.words.empty() && by_words_alone(options)) {
+    if (query.variants[0].bag.words.empty() && by_words_alone(options)) {
       throw PhotoError("it has no features; use a photo or region with more detail, or --features colour");
     }
     return query;
@@ -95,13 +95,13 @@ Query Index::query(const std::string& name, const Image& pixels, const SearchOpt
 Answer Index::search(const Query& query, const SearchOptions& options, const WordScorer& score_words) const {
   const std::vector<PhotoId> candidates = this->candidates(options);
   std::vector<Ranked> ranking;
-  if (options.seeks_same_thing()) {
+  if (options.is_instance_search()) {
     const WordScorer here = [&](const Bag& bag) { return asmk_scores(snapshot(), bag); };
-    ranking = rank_same_thing(snapshot(), query, candidates, options, score_words ? score_words : here);
+    ranking = instance_search(snapshot(), query, candidates, options, score_words ? score_words : here);
   } else {
     if (options.metric == Metric::kCosine && by_words_alone(options)) {
       const Scores scores =
-          best_view_scores(query, [&](const Bag& bag) { return tf_idf().cosines(snapshot(), bag); });
+          best_variant_scores(query, [&](const Bag& bag) { return tf_idf().cosines(snapshot(), bag); });
       ranking = best_of(snapshot(), candidates, scores, options.top);
     } else {
       ranking = lookalikes().rank(query, candidates, options);

@@ -3,7 +3,7 @@
 #include "bow/base/monitor.h"
 #include "bow/base/support/lazy.h"
 #include "bow/invindex/read/commit.h"
-#include "bow/search/instance/same_thing.h"
+#include "bow/search/instance/instance_search.h"
 #include "bow/search/lookalike/lookalike.h"
 
 namespace bow {

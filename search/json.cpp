@@ -30,8 +30,8 @@ Json result_json(const Result& result) {
   Json& outline = json["outline"];
   for (const Point corner : verdict.outline)
     outline.push_back({std::lround(corner.x), std::lround(corner.y)});
-  if (verdict.match && verdict.guise.mirrored) json["mirrored"] = true;
-  if (verdict.match && verdict.guise.negative) json["negative"] = true;
+  if (verdict.match && verdict.transform.mirrored) json["mirrored"] = true;
+  if (verdict.match && verdict.transform.negative) json["negative"] = true;
   json["width"] = result.size.width;
   json["height"] = result.size.height;
   return json;

@@ -20,7 +20,7 @@ struct WeightedFeature {
 
 struct SearchOptions {
   /// Whether this is the default search, rather than one by given features or a given measure.
-  bool seeks_same_thing() const {
+  bool is_instance_search() const {
     return features.empty() && metric.value_or(Metric::kAsmk) == Metric::kAsmk;
   }
 

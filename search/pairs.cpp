@@ -6,8 +6,8 @@
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "bow/base/parallel.h"
-#include "bow/extract/formats/folder_scan.h"
-#include "bow/search/instance/partners.h"
+#include "bow/extract/formats/folder_listing.h"
+#include "bow/search/instance/neighbours.h"
 
 namespace bow {
 namespace {
@@ -26,12 +26,12 @@ struct Link {
   int inliers;
 };
 
-using Objection = std::function<std::string(const std::string& name)>;
+using SkipReason = std::function<std::string(const std::string& name)>;
 
-/// `objection` gives the reason to skip a photo, if there is one.
+/// `skip_reason` gives the reason to skip a photo, if there is one.
 Members members_of(
     const Index& index, const std::string& given_root, const Monitor& monitor,
-    const Objection& objection = [](const std::string&) { return ""; }) {
+    const SkipReason& skip_reason = [](const std::string&) { return ""; }) {
   const std::string root = given_root.empty() ? "" : index_path(given_root, index.commit().manifest.folders);
   Members members;
   size_t outside = 0;
@@ -40,7 +40,7 @@ Members members_of(
     std::string name = root.empty() ? path : name_under(path, root);
     if (!root.empty() && name == path) {
       ++outside;
-    } else if (const std::string reason = objection(name); !reason.empty()) {
+    } else if (const std::string reason = skip_reason(name); !reason.empty()) {
       monitor.skipped(path, reason);
     } else {
       if (stamp_of(path) == 0) missing.push_back(path);
@@ -75,15 +75,15 @@ std::vector<Link> find_links(const Snapshot& snapshot, const Members& members, c
   for (uint32_t i = 0; i < members.photos.size(); ++i) place[members.photos[i]] = i;
   std::vector<Link> links;
   const auto work = [&](size_t i) -> Finish {
-    return
-        [&, i,
-         partners = partners_of(snapshot, members.photos[i], members.photos, options.top, options.verify)] {
-          for (const Ranked& partner : partners) {
-            const auto [first, second] = std::minmax({static_cast<uint32_t>(i), place[partner.photo]});
-            links.push_back({first, second, partner.score, partner.verdict.inliers});
-          }
-          monitor.progress("Pairing", i + 1, members.photos.size());
-        };
+    return [&, i,
+            neighbours =
+                neighbours_of(snapshot, members.photos[i], members.photos, options.top, options.verify)] {
+      for (const Ranked& neighbour : neighbours) {
+        const auto [first, second] = std::minmax({static_cast<uint32_t>(i), place[neighbour.photo]});
+        links.push_back({first, second, neighbour.score, neighbour.verdict.inliers});
+      }
+      monitor.progress("Pairing", i + 1, members.photos.size());
+    };
   };
   parallel_ordered(members.photos.size(), work, monitor.cancelled);
   monitor.throw_if_cancelled();
@@ -111,7 +111,7 @@ std::string default_root(const Index& index) {
 }
 
 /// COLMAP splits a line at white space, skips one that starts with #, and reads \ as /.
-std::string colmap_objection(const std::string& name) {
+std::string colmap_skip_reason(const std::string& name) {
   if (name.find_first_of(" \t\n\r\v\f\\") == std::string::npos && !name.starts_with('#')) return "";
   return "a COLMAP match list cannot carry a name with white space, a backslash or a leading #; rename it";
 }
@@ -153,7 +153,7 @@ std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptio
 
 MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor) {
   if (options.root.empty()) options.root = default_root(index);
-  const Members members = members_of(index, options.root, monitor, colmap_objection);
+  const Members members = members_of(index, options.root, monitor, colmap_skip_reason);
   if (members.photos.empty() && !index.photos().empty())
     throw Error(
         "no photo has a name that a COLMAP match list can carry; rename them, or give --root the folder that "

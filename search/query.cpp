@@ -57,20 +57,20 @@ Query query_from_picture(Picture picture, const Vocabulary& vocabulary, const Se
       vocabulary.prepare();
     }
   });
-  for (const Guise guise : kGuises) {
-    if ((options.mirror || !guise.mirrored) && (options.negative || !guise.negative))
-      query.views.push_back(view_of(query.features, guise, vocabulary));
+  for (const QueryTransform transform : kQueryTransforms) {
+    if ((options.mirror || !transform.mirrored) && (options.negative || !transform.negative))
+      query.variants.push_back(variant_of(query.features, transform, vocabulary));
   }
   return query;
 }
 
 }  // namespace
 
-View view_of(const Features& features, Guise guise, const Vocabulary& vocabulary) {
-  const Features seen = disguised(features, guise);
+QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary) {
+  const Features seen = transformed(features, transform);
   Quantised quantised = quantise(vocabulary, seen.descriptors, Purpose::kQuery);
-  Layout layout = layout_of(quantised, seen);
-  return {std::move(quantised.bag), std::move(layout), guise};
+  LocalFeatures layout = local_features_of(quantised, seen);
+  return {std::move(quantised.bag), std::move(layout), transform};
 }
 
 Query query_from_bytes(std::string_view bytes, const Vocabulary& vocabulary, const SearchOptions& options) {
@@ -99,7 +99,7 @@ Query query_from_index(const Snapshot& snapshot, PhotoId photo) {
               snapshot.appearance(photo),
               identity.content,
               true};
-  query.views.push_back({snapshot.bag(photo), snapshot.layout(photo)});
+  query.variants.push_back({snapshot.bag(photo), snapshot.layout(photo)});
   return query;
 }
 

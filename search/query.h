@@ -1,23 +1,23 @@
 #pragma once
 
-#include "bow/extract/guise.h"
+#include "bow/extract/transform.h"
 #include "bow/invindex/read/snapshot.h"
 #include "bow/search/options.h"
 
 namespace bow {
 
-/// The words and features of a query in one guise.
-struct View {
+/// The words and features of a query in one transform.
+struct QueryVariant {
   Bag bag;
-  Layout layout;
-  Guise guise = {};
+  LocalFeatures layout;
+  QueryTransform transform = {};
 };
 
 /// A photo, or a region of one, ready to be searched for.
 struct Query {
   std::string name;
   Rect area;  ///< what the views show, in pixels of the full-size photo
-  std::vector<View> views;
+  std::vector<QueryVariant> variants;
   Appearance appearance;
   uint64_t content = 0;    ///< the checksum of its file, if it has one
   bool stored = false;     ///< its words come from the index, not from its pixels
@@ -25,7 +25,7 @@ struct Query {
 };
 
 /// `features` are those of the query as it is.
-View view_of(const Features& features, Guise guise, const Vocabulary& vocabulary);
+QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary);
 
 // These apply the region, mirror and negative options. They throw PhotoError with the cause alone.
 Query query_from_bytes(std::string_view bytes, const Vocabulary& vocabulary, const SearchOptions& options);

@@ -93,8 +93,8 @@ TEST(Kernels, VotesFollowTheSelectivityFunction) {
             (std::popcount(signatures[i][0] ^ query[0]) + std::popcount(signatures[i][1] ^ query[1])) / 64.0;
         expected[photos[i]] = u > 0.1 ? 3 * 2.5 * u * u * u : 0;
       }
-      const std::vector<Ballot> ballots(3, {query, 2.5F, photos, signatures.data()});
-      const std::vector<float> votes = count_votes(ballots, expected.size());
+      const std::vector<PostingList> lists(3, {query, 2.5F, photos, signatures.data()});
+      const std::vector<float> votes = count_votes(lists, expected.size());
       for (const LocalId photo : photos) ASSERT_NEAR(votes[photo], expected[photo], 1e-5);
       EXPECT_NEAR(std::accumulate(votes.begin(), votes.end(), 0.0),
                   std::accumulate(expected.begin(), expected.end(), 0.0), 1e-3);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "bow/search/json.h"
-#include "bow/search/report/eval_report.h"
+#include "bow/search/report/evaluation_page.h"
 #include "bow/tools/command.h"
 
 namespace bow {

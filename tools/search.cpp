@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bow/base/text.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
@@ -36,9 +36,9 @@ std::string table(const Answer& answer, const SearchOptions& options) {
   size_t rank = 0;
   for (const Result& result : answer.results) {
     const Verdict& verdict = result.verdict;
-    const std::string_view match = !verdict.match             ? "-"
-                                   : verdict.guise == Guise() ? "yes"
-                                                              : name_of(verdict.guise);
+    const std::string_view match = !verdict.match                          ? "-"
+                                   : verdict.transform == QueryTransform() ? "yes"
+                                                                           : name_of(verdict.transform);
     text += fmt::format("{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score),
                         match, verdict.match ? std::to_string(verdict.inliers) : "-",
                         printable(name_under(result.path, here)) +

@@ -54,7 +54,7 @@ void signatures_kernel(std::span<const Assignment> by_word, const Vocabulary& vo
       }
       count += static_cast<uint16_t>(next->counted);
       voted |= next->votes;
-      if (next->located) out.sites.push_back({words[w], next->feature, signs(residual)});
+      if (next->located) out.features.push_back({words[w], next->feature, signs(residual)});
     }
     if (!voted) continue;
     out.bag.words.push_back(words[w]);
@@ -93,7 +93,7 @@ Quantised quantise(const Vocabulary& vocabulary, std::span<const Descriptor> des
       sorted_by_word(vocabulary.assign(descriptors, purpose), vocabulary.size());
   const std::vector<int32_t> features = vocabulary.axes().project(Vectors(descriptors).pointers());
   Quantised result;
-  result.sites.reserve(by_word.size());
+  result.features.reserve(by_word.size());
   HWY_DYNAMIC_DISPATCH(signatures_kernel)(by_word, vocabulary, features.data(), result);
   return result;
 }

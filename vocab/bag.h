@@ -17,7 +17,7 @@ struct Bag {
 };
 
 /// One feature under one word, as geometric verification sees it.
-struct Site {
+struct QuantisedFeature {
   WordId word;
   uint32_t feature;
   uint64_t signature;  ///< the first 64 signs of its own residual (Jegou, Douze and Schmid, 2008)
@@ -25,7 +25,7 @@ struct Site {
 
 struct Quantised {
   Bag bag;
-  std::vector<Site> sites;  ///< by word
+  std::vector<QuantisedFeature> features;  ///< by word
 };
 
 Quantised quantise(const Vocabulary& vocabulary, std::span<const Descriptor> descriptors, Purpose purpose);

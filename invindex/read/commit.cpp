@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bow/invindex/sync/relocate.h"
+#include "bow/invindex/sync/moves.h"
 
 namespace bow {
 namespace {
@@ -11,7 +11,7 @@ Snapshot open_generation(const Models& models, const Generation& generation, con
   const bool same_vocabulary = earlier != nullptr && earlier->vocabulary().id() == generation.vocabulary;
   auto vocabulary =
       same_vocabulary ? earlier->shared_vocabulary() : open_vocabulary(models, generation.vocabulary);
-  std::vector<Part> parts;
+  std::vector<LiveSegment> parts;
   for (const SegmentRef& ref : generation.segments) {
     std::shared_ptr<const Segment> segment;
     for (size_t i = 0; same_vocabulary && i < earlier->parts().size(); ++i) {

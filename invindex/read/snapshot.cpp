@@ -11,7 +11,7 @@ std::shared_ptr<const Segment> open_segment(const Models& models, uint64_t id) {
   return segment;
 }
 
-Part::Part(std::shared_ptr<const Segment> segment, SegmentRef ref)
+LiveSegment::LiveSegment(std::shared_ptr<const Segment> segment, SegmentRef ref)
     : segment(std::move(segment)), ref(std::move(ref)) {
   if (this->ref.removed.empty()) return;
   removed.resize(kMaxSegmentPhotos + 1);
@@ -21,15 +21,15 @@ Part::Part(std::shared_ptr<const Segment> segment, SegmentRef ref)
   }
 }
 
-std::string Part::path(size_t photo) const {
+std::string LiveSegment::path(size_t photo) const {
   std::string path(segment->stored_path(photo));
   for (const Move& move : ref.moves) move.apply(path);
   return path;
 }
 
-Snapshot::Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<Part> parts)
+Snapshot::Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<LiveSegment> parts)
     : vocabulary_(std::move(vocabulary)), parts_(std::move(parts)) {
-  for (Part& part : parts_) {
+  for (LiveSegment& part : parts_) {
     part.first = static_cast<PhotoId>(id_count_);
     id_count_ += part.segment->size();
     size_ += part.live();
@@ -43,39 +43,39 @@ std::vector<PhotoId> Snapshot::photos() const {
   return live;
 }
 
-const Part& Snapshot::part_of(PhotoId photo) const {
+const LiveSegment& Snapshot::segment_of(PhotoId photo) const {
   return *(std::partition_point(parts_.begin(), parts_.end(),
-                                [&](const Part& part) { return part.first <= photo; }) -
+                                [&](const LiveSegment& part) { return part.first <= photo; }) -
            1);
 }
 
 std::string Snapshot::path(PhotoId photo) const {
-  const Part& part = part_of(photo);
+  const LiveSegment& part = segment_of(photo);
   return part.path(photo - part.first);
 }
 
 const Identity& Snapshot::identity(PhotoId photo) const {
-  const Part& part = part_of(photo);
+  const LiveSegment& part = segment_of(photo);
   return part.segment->identity(photo - part.first);
 }
 
 const Appearance& Snapshot::appearance(PhotoId photo) const {
-  const Part& part = part_of(photo);
+  const LiveSegment& part = segment_of(photo);
   return part.segment->appearance(photo - part.first);
 }
 
-Layout Snapshot::layout(PhotoId photo) const {
-  const Part& part = part_of(photo);
+LocalFeatures Snapshot::layout(PhotoId photo) const {
+  const LiveSegment& part = segment_of(photo);
   const std::string_view packed = part.segment->layout(photo - part.first);
   try {
-    return unpack_layout(packed, vocabulary_->size());
+    return unpack_features(packed, vocabulary_->size());
   } catch (const DamageError& error) {
     part.segment->damaged(error.what());
   }
 }
 
 Bag Snapshot::bag(PhotoId photo) const {
-  const Part& part = part_of(photo);
+  const LiveSegment& part = segment_of(photo);
   const Segment& segment = *part.segment;
   const size_t local = photo - part.first;
   Bag bag{layout(photo).words, {}, {}};
@@ -91,12 +91,12 @@ Bag Snapshot::bag(PhotoId photo) const {
 }
 
 PhotoRecord Snapshot::record(PhotoId photo) const {
-  return {path(photo), identity(photo), bag(photo), pack_layout(layout(photo)), appearance(photo)};
+  return {path(photo), identity(photo), bag(photo), pack_features(layout(photo)), appearance(photo)};
 }
 
 size_t Snapshot::photos_with(WordId word) const {
   size_t count = 0;
-  for (const Part& part : parts_) {
+  for (const LiveSegment& part : parts_) {
     count += part.segment->list_size(word);
     if (part.removed.empty()) continue;
     for (const LocalId photo : part.segment->photos_with(word)) count -= part.removed[photo];
@@ -105,8 +105,8 @@ size_t Snapshot::photos_with(WordId word) const {
 }
 
 Snapshot Snapshot::without(std::span<const PhotoId> photos) const {
-  std::vector<Part> parts;
-  for (const Part& part : parts_) {
+  std::vector<LiveSegment> parts;
+  for (const LiveSegment& part : parts_) {
     SegmentRef ref = part.ref;
     for (const PhotoId photo : photos) {
       if (photo - part.first < part.segment->size())

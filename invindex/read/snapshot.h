@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "bow/invindex/format/layout.h"
+#include "bow/invindex/format/local_features.h"
 #include "bow/invindex/format/manifest.h"
 #include "bow/invindex/format/segment.h"
 #include "bow/invindex/models.h"
@@ -16,8 +16,8 @@ using PhotoId = uint32_t;
 std::shared_ptr<const Segment> open_segment(const Models& models, uint64_t id);
 
 /// A segment as one commit sees it.
-struct Part {
-  Part(std::shared_ptr<const Segment> segment, SegmentRef ref);
+struct LiveSegment {
+  LiveSegment(std::shared_ptr<const Segment> segment, SegmentRef ref);
 
   size_t live() const { return segment->size() - ref.removed.size(); }
   bool is_removed(LocalId photo) const { return !removed.empty() && removed[photo] != 0; }
@@ -32,11 +32,11 @@ struct Part {
 /// The photos of one generation at one commit. Its files may be deleted while it is in use.
 class Snapshot {
  public:
-  Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<Part> parts);
+  Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<LiveSegment> parts);
 
   const Vocabulary& vocabulary() const { return *vocabulary_; }
   const std::shared_ptr<const Vocabulary>& shared_vocabulary() const { return vocabulary_; }
-  const std::vector<Part>& parts() const { return parts_; }
+  const std::vector<LiveSegment>& parts() const { return parts_; }
 
   /// One past the last PhotoId.
   size_t id_count() const { return id_count_; }
@@ -45,18 +45,18 @@ class Snapshot {
   std::vector<PhotoId> photos() const;
   template <class Visit>
   void for_each_photo(const Visit& visit) const {
-    for (const Part& part : parts_) {
+    for (const LiveSegment& part : parts_) {
       for (size_t photo = 0; photo < part.segment->size(); ++photo) {
         if (!part.is_removed(static_cast<LocalId>(photo))) visit(static_cast<PhotoId>(part.first + photo));
       }
     }
   }
 
-  const Part& part_of(PhotoId photo) const;
+  const LiveSegment& segment_of(PhotoId photo) const;
   std::string path(PhotoId photo) const;
   const Identity& identity(PhotoId photo) const;
   const Appearance& appearance(PhotoId photo) const;
-  Layout layout(PhotoId photo) const;
+  LocalFeatures layout(PhotoId photo) const;
   /// Gathered from the posting lists.
   Bag bag(PhotoId photo) const;
   PhotoRecord record(PhotoId photo) const;
@@ -69,7 +69,7 @@ class Snapshot {
 
  private:
   std::shared_ptr<const Vocabulary> vocabulary_;
-  std::vector<Part> parts_;
+  std::vector<LiveSegment> parts_;
   size_t id_count_ = 0;
   size_t size_ = 0;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bow/invindex/sync/changes.h"
+#include "bow/invindex/sync/compare.h"
 #include "bow/invindex/update.h"
 
 namespace bow {

@@ -9,16 +9,17 @@ namespace {
 constexpr size_t kFanIn = 8;
 constexpr size_t kTiers = 4;  // from 8^4 photos on, a part is large enough
 
-size_t tier_of(const Part& part) { return (std::bit_width(part.live() | 1) - 1) / 3; }
+size_t tier_of(const LiveSegment& part) { return (std::bit_width(part.live() | 1) - 1) / 3; }
 
 }  // namespace
 
-size_t merges_ahead(std::span<const Part> parts) {
-  return std::count_if(parts.begin(), parts.end(), [](const Part& part) { return tier_of(part) < kTiers; }) /
+size_t merges_ahead(std::span<const LiveSegment> parts) {
+  return std::count_if(parts.begin(), parts.end(),
+                       [](const LiveSegment& part) { return tier_of(part) < kTiers; }) /
          kFanIn;
 }
 
-std::vector<size_t> choose_merge(std::span<const Part> parts) {
+std::vector<size_t> choose_merge(std::span<const LiveSegment> parts) {
   std::array<std::vector<size_t>, kTiers> tiers;
   for (size_t i = 0; i < parts.size(); ++i) {
     if (5 * parts[i].live() <= 4 * parts[i].segment->size()) return {i};

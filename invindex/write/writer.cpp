@@ -5,18 +5,18 @@
 #include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/read/derived.h"
 #include "bow/invindex/write/merge_policy.h"
-#include "bow/invindex/write/recover.h"
+#include "bow/invindex/write/repair.h"
 
 namespace bow {
 namespace {
 
-Part new_part(const fs::path& file) {
+LiveSegment open_live_segment(const fs::path& file) {
   auto segment = std::make_shared<const Segment>(file);
   const uint64_t id = segment->id();
   return {std::move(segment), {id, stamp_of(file.string()), {}, {}}};
 }
 
-Selection live_photos(const Part& part) {
+Selection live_photos(const LiveSegment& part) {
   Selection selection{part.segment.get(), {}, {}};
   for (size_t photo = 0; photo < part.segment->size(); ++photo) {
     if (part.is_removed(static_cast<LocalId>(photo))) continue;
@@ -48,8 +48,8 @@ void Writer::add(size_t generation, std::vector<PhotoRecord> records) {
 }
 
 void Writer::attach(size_t generation, const fs::path& file) {
-  std::vector<Part> parts = generations[generation].parts();
-  parts.push_back(new_part(file));
+  std::vector<LiveSegment> parts = generations[generation].parts();
+  parts.push_back(open_live_segment(file));
   generations[generation] = {generations[generation].shared_vocabulary(), std::move(parts)};
 }
 
@@ -64,9 +64,9 @@ void Writer::tidy(const Monitor& monitor) {
       if (chosen.empty()) break;
       monitor.progress("Merging", done, done + std::max<size_t>(1, merges_ahead(snapshot.parts())));
       std::vector<Selection> selections;
-      std::vector<Part> parts;
+      std::vector<LiveSegment> parts;
       for (size_t i = 0; i < snapshot.parts().size(); ++i) {
-        const Part& part = snapshot.parts()[i];
+        const LiveSegment& part = snapshot.parts()[i];
         if (std::find(chosen.begin(), chosen.end(), i) == chosen.end()) {
           parts.push_back(part);
         } else if (part.live() > 0) {
@@ -74,7 +74,7 @@ void Writer::tidy(const Monitor& monitor) {
         }
       }
       if (!selections.empty())
-        parts.push_back(new_part(write_segment(models_.index(), snapshot.vocabulary(), selections)));
+        parts.push_back(open_live_segment(write_segment(models_.index(), snapshot.vocabulary(), selections)));
       snapshot = {snapshot.shared_vocabulary(), std::move(parts)};
       commit();
     }
@@ -89,7 +89,7 @@ void Writer::commit() {
     const fs::path file = models_.vocabulary_file(vocabulary.id());
     if (committed_.empty() || !fs::exists(file)) write_atomically(file, vocabulary.save());
     Generation& generation = manifest.generations.emplace_back(Generation{vocabulary.id(), {}});
-    for (const Part& part : snapshot.parts()) generation.segments.push_back(part.ref);
+    for (const LiveSegment& part : snapshot.parts()) generation.segments.push_back(part.ref);
   }
   std::string bytes = save_manifest(manifest);
   if (bytes == committed_) return;
@@ -109,7 +109,7 @@ void Writer::sweep() const {
   std::set<fs::path> used;
   for (const Snapshot& snapshot : generations) {
     used.insert(models_.vocabulary_file(snapshot.vocabulary().id()));
-    for (const Part& part : snapshot.parts()) used.insert(models_.segment_file(part.ref.id));
+    for (const LiveSegment& part : snapshot.parts()) used.insert(models_.segment_file(part.ref.id));
   }
   const std::string current = Derived::prefix_for(committed_);
   for (const fs::directory_entry& entry : fs::directory_iterator(models_.index())) {

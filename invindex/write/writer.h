@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bow/base/monitor.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/read/snapshot.h"
 #include "bow/invindex/write/write_lock.h"
 

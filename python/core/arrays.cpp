@@ -5,7 +5,7 @@
 #include "bow/extract/encode.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/search/distance.h"
-#include "bow/vocab/any_kmeans.h"
+#include "bow/vocab/real_kmeans.h"
 #include "bow/vocab/train.h"
 #include "call.h"
 
@@ -53,9 +53,9 @@ py::tuple cluster(const Call& call, const py::buffer& points) {
   Clusters found;
   call.run(options_of(chosen), [&](const Monitor& monitor) {
     const KMeansOptions options{chosen.k, chosen.iterations, chosen.seed};
-    if (array.itemsize == 1) found = any_kmeans<uint8_t>({items<uint8_t>(array), length}, options, monitor);
-    if (array.itemsize == 4) found = any_kmeans<float>({items<float>(array), length}, options, monitor);
-    if (array.itemsize == 8) found = any_kmeans<double>({items<double>(array), length}, options, monitor);
+    if (array.itemsize == 1) found = real_kmeans<uint8_t>({items<uint8_t>(array), length}, options, monitor);
+    if (array.itemsize == 4) found = real_kmeans<float>({items<float>(array), length}, options, monitor);
+    if (array.itemsize == 8) found = real_kmeans<double>({items<double>(array), length}, options, monitor);
   });
   return py::make_tuple(writable(found.centroids), writable(found.labels), found.distortion, found.rounding);
 }

@@ -9,7 +9,7 @@
 #include "bow/search/export.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
-#include "bow/search/report/eval_report.h"
+#include "bow/search/report/evaluation_page.h"
 #include "call.h"
 
 namespace bow::python {
@@ -124,7 +124,7 @@ py::bytes score_share(const Index& index, const Call& call, std::string_view wor
     const Bag bag{from_bytes<WordId>(words), {}, from_bytes<Signature>(signatures)};
     const Scores scores = asmk_scores(snapshot, bag, {first, count});
     for (size_t i = first; i < snapshot.parts().size(); i += count) {
-      const Part& part = snapshot.parts()[i];
+      const LiveSegment& part = snapshot.parts()[i];
       std::copy_n(scores.begin() + part.first, part.segment->size(), std::back_inserter(own));
     }
   });
@@ -202,7 +202,7 @@ size_t export_to(const Index& index, const Call& call, const Paths& photos, cons
 
 std::vector<size_t> part_sizes(const Index& index) {
   std::vector<size_t> sizes;
-  for (const Part& part : index.snapshot().parts()) sizes.push_back(part.segment->size());
+  for (const LiveSegment& part : index.snapshot().parts()) sizes.push_back(part.segment->size());
   return sizes;
 }
 

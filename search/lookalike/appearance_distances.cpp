@@ -17,11 +17,11 @@ constexpr double kShrinkage = 0.5;
 
 }  // namespace
 
-Matrix shrunk_covariance(const Population& population, Feature feature) {
+Matrix shrunk_covariance(const AppearanceSet& photos, Feature feature) {
   const size_t bins = bins_of(feature);
-  Matrix sample(population.sample.size(), bins);
+  Matrix sample(photos.sample.size(), bins);
   for (size_t i = 0; i < sample.rows; ++i)
-    write_histogram(roots_of(*population.sample[i], feature), Metric::kMahalanobis, sample[i]);
+    write_histogram(roots_of(*photos.sample[i], feature), Metric::kMahalanobis, sample[i]);
   centre_rows(sample);
   Matrix covariance = multiply(transposed(sample).view(), sample);
   double trace = 0;
@@ -37,11 +37,11 @@ Matrix shrunk_covariance(const Population& population, Feature feature) {
 template <class T, class Work>
 std::vector<double> AppearanceDistances::map_runs(Metric metric, const Work& work) const {
   const size_t bins = bins_of(feature_);
-  std::vector<double> results(population_.size());
+  std::vector<double> results(appearances_.size());
   parallel_runs(results.size(), kRun, [&](size_t begin, size_t end) {
     std::vector<T> histograms((end - begin) * bins);
     for (size_t i = begin; i < end; ++i)
-      write_histogram(roots_of(*population_.appearances[i], feature_), metric,
+      write_histogram(roots_of(*appearances_.appearances[i], feature_), metric,
                       std::span(histograms).subspan((i - begin) * bins));
     std::ranges::copy(work(begin, Rows<T>{histograms, bins}), &results[begin]);
   });
@@ -53,13 +53,13 @@ const AppearanceDistances::Form& AppearanceDistances::form(Metric metric) const 
   return (quadratic ? quadratic_ : mahalanobis_).get([&] {
     const std::string name = fmt::format("{}-{}", name_of(feature_), name_of(metric));
     Matrix matrix(bins_of(feature_), bins_of(feature_));
-    matrix.values = population_.derived.get<double>(name + "-form", matrix.values.size(), [&](auto values) {
+    matrix.values = appearances_.derived.get<double>(name + "-form", matrix.values.size(), [&](auto values) {
       const Matrix made = quadratic ? bin_similarities(feature_)
-                                    : inverse_covariance(shrunk_covariance(population_, feature_));
+                                    : inverse_covariance(shrunk_covariance(appearances_, feature_));
       std::ranges::copy(made.values, values.begin());
     });
     Form made{QuadraticForm(matrix), {}};
-    made.squares = population_.derived.get<double>(name, population_.size(), [&](auto squares) {
+    made.squares = appearances_.derived.get<double>(name, appearances_.size(), [&](auto squares) {
       const auto of_run = [&](size_t, Rows<double> rows) { return made.form.squares(rows); };
       std::ranges::copy(map_runs<double>(metric, of_run), squares.begin());
     });
@@ -83,7 +83,7 @@ std::vector<double> AppearanceDistances::from(const Appearance& query, Metric me
   // Rounding leaves a trace between equal histograms.
   for (size_t i = 0; i < distances.size(); ++i) {
     if (distances[i] < 1e-4 &&
-        std::ranges::equal(roots_of(query, feature_), roots_of(*population_.appearances[i], feature_)))
+        std::ranges::equal(roots_of(query, feature_), roots_of(*appearances_.appearances[i], feature_)))
       distances[i] = 0;
   }
   return distances;

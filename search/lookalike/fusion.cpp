@@ -65,13 +65,13 @@ std::vector<double> fuse_expanded(std::vector<Channel> channels) {
   for (const size_t count : kSeeds) {
     const std::vector<size_t> seeds = best_photos(fused, count);
     for (Channel& channel : channels) {
-      if (channel.embedding == nullptr) continue;
-      const Rows<float> points = channel.embedding->points();
+      if (channel.whitened == nullptr) continue;
+      const Rows<float> points = channel.whitened->points();
       std::vector<double> mean(points.length);
       for (const size_t seed : seeds) {
         for (size_t k = 0; k < mean.size(); ++k) mean[k] += fused[seed] * points[seed][k];
       }
-      channel.scores = channel.embedding->similarities(std::move(mean));
+      channel.scores = channel.whitened->similarities(std::move(mean));
     }
     fused = fuse(channels);
   }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "bow/search/lookalike/embedding.h"
+#include "bow/search/lookalike/whitened_feature.h"
 
 namespace bow {
 
@@ -12,7 +12,7 @@ struct Channel {
   /// Higher is more alike. Minus infinity means that the feature cannot tell.
   std::vector<double> scores;
   /// Where the scores are cosines in an embedding, they can be taken again for an expanded query.
-  const Embedding* embedding = nullptr;
+  const WhitenedFeature* whitened = nullptr;
 };
 
 /// The weighted mean of the channels, each in standard deviations from its mean over the collection.

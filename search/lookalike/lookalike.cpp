@@ -85,7 +85,7 @@ class Lookalikes::State {
       channels.back().weight = named.weight;
     }
     const bool expand = !options.no_expand && photos_.size() >= kLeastPhotosToLearnFrom &&
-                        std::ranges::any_of(channels, &Channel::embedding);
+                        std::ranges::any_of(channels, &Channel::whitened);
     const std::vector<double> scores = by_id(expand                ? fuse_expanded(channels)
                                              : channels.size() > 1 ? fuse(channels)
                                                                    : channels[0].scores);
@@ -94,12 +94,12 @@ class Lookalikes::State {
 
  private:
   struct OfFeature {
-    Lazy<Embedding> embedding;
+    Lazy<WhitenedFeature> whitened;
     Lazy<std::unique_ptr<AppearanceDistances>> distances;
   };
 
-  const Population& population() const {
-    return population_.get([&] { return Population(snapshot_, derived_); });
+  const AppearanceSet& appearances() const {
+    return appearances_.get([&] { return AppearanceSet(snapshot_, derived_); });
   }
 
   std::vector<double> by_id(const std::vector<double>& of_live) const {
@@ -111,15 +111,15 @@ class Lookalikes::State {
   /// For each live photo.
   std::vector<double> distances(const Query& query, Feature feature, const SearchOptions& options) const {
     if (feature != Feature::kWords) {
-      const auto make = [&] { return std::make_unique<AppearanceDistances>(population(), feature); };
+      const auto make = [&] { return std::make_unique<AppearanceDistances>(appearances(), feature); };
       return of_feature_[static_cast<size_t>(feature)].distances.get(make)->from(query.appearance,
                                                                                  *options.metric, options.p);
     }
     const WordDistances& words =
         *words_.get([&] { return std::make_unique<WordDistances>(snapshot_, tf_idf(), derived_); });
     std::vector<double> least(photos_.size(), INFINITY);
-    for (const View& view : query.views) {
-      const std::vector<double> all = words.from(view.bag, *options.metric, options.p);
+    for (const QueryVariant& variant : query.variants) {
+      const std::vector<double> all = words.from(variant.bag, *options.metric, options.p);
       for (size_t i = 0; i < photos_.size(); ++i) least[i] = std::min(least[i], all[photos_[i]]);
     }
     return least;
@@ -148,12 +148,12 @@ class Lookalikes::State {
       for (const double distance : distances(query, feature, options)) channel.scores.push_back(-distance);
     } else if (feature == Feature::kWords) {
       const Scores scores =
-          best_view_scores(query, [&](const Bag& bag) { return asmk_scores(snapshot_, bag); });
+          best_variant_scores(query, [&](const Bag& bag) { return asmk_scores(snapshot_, bag); });
       for (const PhotoId photo : photos_) channel.scores.push_back(scores[photo]);
     } else {
-      const auto make = [&] { return Embedding(population(), feature); };
-      channel.embedding = &of_feature_[static_cast<size_t>(feature)].embedding.get(make);
-      channel.scores = channel.embedding->similarities(channel.embedding->point_of(query.appearance));
+      const auto make = [&] { return WhitenedFeature(appearances(), feature); };
+      channel.whitened = &of_feature_[static_cast<size_t>(feature)].whitened.get(make);
+      channel.scores = channel.whitened->similarities(channel.whitened->point_of(query.appearance));
     }
     return channel;
   }
@@ -162,7 +162,7 @@ class Lookalikes::State {
   Derived derived_;
   std::vector<PhotoId> photos_;
   Lazy<TfIdf> tf_idf_;
-  Lazy<Population> population_;
+  Lazy<AppearanceSet> appearances_;
   Lazy<std::unique_ptr<WordDistances>> words_;
   Lazy<std::vector<Palette>> palettes_;
   std::array<OfFeature, kFeatureNames.size()> of_feature_;

@@ -32,12 +32,12 @@ struct Side {
   explicit Side(const Palette& palette) {
     for (size_t i = 0; i < kSize; ++i) {
       weights[i] = static_cast<float>(palette[i][0]) / 255;
-      for (size_t axis = 0; axis < 3; ++axis) places[axis][i] = palette[i][axis + 1];
+      for (size_t axis = 0; axis < 3; ++axis) keypoints[axis][i] = palette[i][axis + 1];
     }
   }
 
   Line weights;
-  std::array<Line, 3> places;
+  std::array<Line, 3> keypoints;
   /// A line for each colour of the other side.
   Square costs;
   Square kernel;
@@ -50,7 +50,7 @@ HWY_INLINE void measure(Side& side, const Side& other) {
     for (size_t at = 0; at < kSize; at += kLanes) {
       Floats square = splat(0);
       for (size_t axis = 0; axis < 3; ++axis) {
-        const Floats gap = get(side.places[axis], at) - splat(other.places[axis][i]);
+        const Floats gap = get(side.keypoints[axis], at) - splat(other.keypoints[axis][i]);
         square = hn::MulAdd(gap, gap, square);
       }
       const Floats cost = hn::Sqrt(square);

@@ -26,7 +26,7 @@ struct Clusters {
     for (size_t i = 0; i < signature.rows; ++i) {
       if (signature[i][0] == 0) continue;
       weights.push_back(signature[i][0]);
-      places.insert(places.end(), signature[i].begin() + 1, signature[i].end());
+      keypoints.insert(keypoints.end(), signature[i].begin() + 1, signature[i].end());
     }
   }
 
@@ -34,15 +34,15 @@ struct Clusters {
 
   size_t dimensions;
   std::vector<double> weights;
-  std::vector<double> places;
+  std::vector<double> keypoints;
 };
 
 Matrix ground_distances(const Clusters& from, const Clusters& to) {
   Matrix costs(from.weights.size(), to.weights.size());
   for (size_t i = 0; i < costs.rows; ++i) {
-    const std::span place = Rows<double>{from.places, from.dimensions}[i];
+    const std::span place = Rows<double>{from.keypoints, from.dimensions}[i];
     const Comparison euclidean({.metric = Metric::kL2}, {place.begin(), place.end()});
-    std::ranges::copy(euclidean.distances(Rows<double>{to.places, to.dimensions}), costs[i].begin());
+    std::ranges::copy(euclidean.distances(Rows<double>{to.keypoints, to.dimensions}), costs[i].begin());
   }
   return costs;
 }

@@ -42,7 +42,7 @@ void run(Trial& trial, const Index& index, std::span<const Sampled> sample,
          std::span<const std::string> classes) {
   for (const Sampled& sampled : sample) {
     Outcome& outcome = trial.outcomes.emplace_back(sampled.outcome);
-    if (sampled.query && (!sampled.query->views[0].bag.words.empty() || !by_words_alone(trial.options))) {
+    if (sampled.query && (!sampled.query->variants[0].bag.words.empty() || !by_words_alone(trial.options))) {
       const Stopwatch stopwatch;
       const Answer answer = index.search(*sampled.query, trial.options);
       trial.seconds.push_back(stopwatch.seconds());

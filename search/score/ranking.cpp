@@ -7,10 +7,10 @@
 
 namespace bow {
 
-Scores best_view_scores(const Query& query, const WordScorer& score_words) {
-  Scores best = score_words(query.views[0].bag);
-  for (const View& view : std::span(query.views).subspan(1)) {
-    const Scores scores = score_words(view.bag);
+Scores best_variant_scores(const Query& query, const WordScorer& score_words) {
+  Scores best = score_words(query.variants[0].bag);
+  for (const QueryVariant& variant : std::span(query.variants).subspan(1)) {
+    const Scores scores = score_words(variant.bag);
     for (size_t photo = 0; photo < best.size(); ++photo) best[photo] = std::max(best[photo], scores[photo]);
   }
   return best;
@@ -29,7 +29,7 @@ std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const PhotoId> c
   std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(best),
                [&](PhotoId photo) { return scores[photo] >= highest[count - 1]; });
   std::partial_sort(best.begin(), best.begin() + static_cast<ptrdiff_t>(count), best.end(),
-                    [&](PhotoId a, PhotoId b) { return goes_before(snapshot, a, scores[a], b, scores[b]); });
+                    [&](PhotoId a, PhotoId b) { return ranks_before(snapshot, a, scores[a], b, scores[b]); });
   std::vector<Ranked> ranking(count);
   for (size_t i = 0; i < count; ++i) ranking[i] = {best[i], scores[best[i]], {}, {}};
   return ranking;
@@ -37,7 +37,7 @@ std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const PhotoId> c
 
 void sort_ranking(const Snapshot& snapshot, std::span<Ranked> ranking) {
   std::sort(ranking.begin(), ranking.end(), [&](const Ranked& a, const Ranked& b) {
-    return goes_before(snapshot, a.photo, a.score, b.photo, b.score);
+    return ranks_before(snapshot, a.photo, a.score, b.photo, b.score);
   });
 }
 

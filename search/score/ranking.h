@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "bow/search/score/word_scores.h"
-#include "bow/search/verify/verify.h"
+#include "bow/search/verify/verdict.h"
 
 namespace bow {
 
@@ -20,10 +20,10 @@ struct Ranked {
 using WordScorer = std::function<Scores(const Bag&)>;
 
 /// Each photo's score against the view of the query that suits it best.
-Scores best_view_scores(const Query& query, const WordScorer& score_words);
+Scores best_variant_scores(const Query& query, const WordScorer& score_words);
 
 /// Whether `a` goes before `b`. Ties break by path, so that no order depends on the history of the index.
-inline bool goes_before(const Snapshot& snapshot, PhotoId a, float score_a, PhotoId b, float score_b) {
+inline bool ranks_before(const Snapshot& snapshot, PhotoId a, float score_a, PhotoId b, float score_b) {
   return score_a != score_b ? score_a > score_b : snapshot.path(a) < snapshot.path(b);
 }
 

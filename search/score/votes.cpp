@@ -30,7 +30,7 @@ HWY_INLINE Ints hamming_distances(const Signature* signatures, hn::Vec<U64> quer
 
 }  // namespace
 
-void votes_kernel(std::span<const Ballot> ballots, float* votes, size_t id_mask) {
+void votes_kernel(std::span<const PostingList> lists, float* votes, size_t id_mask) {
   float selectivity[kMostDifferingBits + 1];
   for (int bits = 0; bits <= kMostDifferingBits; ++bits) {
     const float u = 1 - static_cast<float>(bits) / 64;
@@ -39,36 +39,36 @@ void votes_kernel(std::span<const Ballot> ballots, float* votes, size_t id_mask)
   const I32 d;
   // Few postings vote. Those that do are packed first, as photo << 8 | distance, without a branch.
   int32_t voters[kRun + kLanes];
-  for (size_t b = 0; b < ballots.size(); ++b) {
-    const Ballot& ballot = ballots[b];
-    if (b + 2 < ballots.size()) {  // short lists end before the hardware notices them
-      const Ballot& ahead = ballots[b + 2];
+  for (size_t b = 0; b < lists.size(); ++b) {
+    const PostingList& list = lists[b];
+    if (b + 2 < lists.size()) {  // short lists end before the hardware notices them
+      const PostingList& ahead = lists[b + 2];
       const size_t bytes = std::min(kPrefetchBytes, ahead.photos.size() * sizeof(Signature));
       for (size_t at = 0; at < bytes; at += 64)
         __builtin_prefetch(reinterpret_cast<const char*>(ahead.signatures) + at);
       __builtin_prefetch(ahead.photos.data());
       __builtin_prefetch(ahead.photos.data() + 32);
     }
-    const auto query = hn::LoadDup128(U64(), ballot.signature.data());
-    for (size_t first = 0; first < ballot.photos.size(); first += kRun) {
-      const size_t end = std::min(first + kRun, ballot.photos.size());
+    const auto query = hn::LoadDup128(U64(), list.signature.data());
+    for (size_t first = 0; first < list.photos.size(); first += kRun) {
+      const size_t end = std::min(first + kRun, list.photos.size());
       size_t count = 0;
       size_t i = first;
       for (; i + kLanes <= end; i += kLanes) {
-        const Ints distances = hamming_distances(ballot.signatures + i, query);
-        const Ints photos = hn::PromoteTo(d, hn::LoadU(hn::Rebind<LocalId, I32>(), ballot.photos.data() + i));
+        const Ints distances = hamming_distances(list.signatures + i, query);
+        const Ints photos = hn::PromoteTo(d, hn::LoadU(hn::Rebind<LocalId, I32>(), list.photos.data() + i));
         const auto close = distances < hn::Set(d, kMostDifferingBits + 1);
         hn::StoreU(hn::Compress(hn::ShiftLeft<8>(photos) | distances, close), d, voters + count);
         count += hn::CountTrue(d, close);
       }
       for (; i < end; ++i) {
-        const int distance = std::popcount(ballot.signatures[i][0] ^ ballot.signature[0]) +
-                             std::popcount(ballot.signatures[i][1] ^ ballot.signature[1]);
-        voters[count] = ballot.photos[i] << 8 | distance;
+        const int distance = std::popcount(list.signatures[i][0] ^ list.signature[0]) +
+                             std::popcount(list.signatures[i][1] ^ list.signature[1]);
+        voters[count] = list.photos[i] << 8 | distance;
         count += static_cast<size_t>(distance <= kMostDifferingBits);
       }
       for (size_t v = 0; v < count; ++v)
-        votes[voters[v] >> 8 & id_mask] += ballot.weight * selectivity[voters[v] & 255];
+        votes[voters[v] >> 8 & id_mask] += list.weight * selectivity[voters[v] & 255];
     }
   }
 }
@@ -81,9 +81,9 @@ namespace bow {
 
 HWY_EXPORT(votes_kernel);
 
-std::vector<float> count_votes(std::span<const Ballot> ballots, size_t photos) {
+std::vector<float> count_votes(std::span<const PostingList> lists, size_t photos) {
   std::vector<float> votes(std::bit_ceil(photos));  // a mask then keeps even a forged id inside
-  HWY_DYNAMIC_DISPATCH(votes_kernel)(ballots, votes.data(), votes.size() - 1);
+  HWY_DYNAMIC_DISPATCH(votes_kernel)(lists, votes.data(), votes.size() - 1);
   return votes;
 }
 

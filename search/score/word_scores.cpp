@@ -16,7 +16,7 @@ float idf_of(const Snapshot& snapshot, WordId word) {
 
 }  // namespace
 
-Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Share share) {
+Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Shard shard) {
   std::vector<float> weights(bag.words.size());
   // Where photos have been removed, counting the rest of a list means reading it.
   parallel_runs(weights.size(), 512, [&](size_t begin, size_t end) {
@@ -25,18 +25,17 @@ Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Share share) {
   Scores scores(snapshot.id_count());
   // A photo's votes are summed in the order of the words, however the photos are spread over segments.
   parallel_for(snapshot.parts().size(), [&](size_t index) {
-    if (index % share.count != share.first) return;
-    const Part& part = snapshot.parts()[index];
+    if (index % shard.count != shard.first) return;
+    const LiveSegment& part = snapshot.parts()[index];
     const Segment& segment = *part.segment;
-    std::vector<Ballot> ballots;
-    ballots.reserve(bag.words.size());
+    std::vector<PostingList> lists;
+    lists.reserve(bag.words.size());
     for (size_t i = 0; i < bag.words.size(); ++i) {
       const auto photos = segment.photos_with(bag.words[i]);
       if (!photos.empty())
-        ballots.push_back(
-            {bag.signatures[i], weights[i], photos, segment.signatures_of(bag.words[i]).data()});
+        lists.push_back({bag.signatures[i], weights[i], photos, segment.signatures_of(bag.words[i]).data()});
     }
-    const std::vector<float> votes = count_votes(ballots, segment.size());
+    const std::vector<float> votes = count_votes(lists, segment.size());
     const auto word_counts = segment.word_counts();
     for (size_t photo = 0; photo < segment.size(); ++photo) {
       const float norms =

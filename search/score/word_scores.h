@@ -9,14 +9,14 @@ namespace bow {
 using Scores = std::vector<float>;
 
 /// Every `count`-th part of an index from `first` on: one machine's share of a search.
-struct Share {
+struct Shard {
   size_t first = 0;
   size_t count = 1;
 };
 
 /// The aggregated selective match kernel ASMK* (Tolias, Avrithis and Jegou, 2013). Photos outside `share`
 /// score zero, so the shares add up to the whole. `bag` may hold a word more than once.
-Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Share share = {});
+Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Shard shard = {});
 
 /// The textbook model: a photo is the histogram of its words, each count times the word's IDF. That is
 /// ln((N + 1) / (n + 0.5)) for a word that n of the N live photos have, which is above zero even for one
@@ -44,7 +44,7 @@ class TfIdf {
 
 /// Calls `visit(photo, count)` for each photo of `part` that has `word`, removed ones included.
 template <class Visit>
-void for_each_count(const Part& part, WordId word, const Visit& visit) {
+void for_each_count(const LiveSegment& part, WordId word, const Visit& visit) {
   const auto photos = part.segment->photos_with(word);
   const auto counts = part.segment->counts_of(word);
   const size_t size = part.segment->size();

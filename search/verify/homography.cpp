@@ -9,12 +9,12 @@ float Homography::area_scale(Point p) const {
   return static_cast<float>(cv::determinant(cv::Matx33f(h.data()))) / (w * w * w);
 }
 
-std::optional<Homography> fit_homography(std::span<const WeightedPair> pairs, double skew,
+std::optional<Homography> fit_homography(std::span<const WeightedPoints> pairs, double skew,
                                          double perspective) {
   cv::Vec2d from;
   cv::Vec2d to;
   double total = 0;
-  for (const WeightedPair& pair : pairs) {
+  for (const WeightedPoints& pair : pairs) {
     from += cv::Vec2d(pair.from.x, pair.from.y) * pair.weight;
     to += cv::Vec2d(pair.to.x, pair.to.y) * pair.weight;
     total += pair.weight;
@@ -26,7 +26,7 @@ std::optional<Homography> fit_homography(std::span<const WeightedPair> pairs, do
   // The normal equations of the direct linear transform with h33 = 1, about the two centres.
   cv::Matx<double, 8, 8> normal;
   cv::Vec<double, 8> right;
-  for (const WeightedPair& pair : pairs) {
+  for (const WeightedPoints& pair : pairs) {
     const double x = pair.from.x - from[0];
     const double y = pair.from.y - from[1];
     const std::array<double, 2> target = {pair.to.x - to[0], pair.to.y - to[1]};

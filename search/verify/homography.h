@@ -25,7 +25,7 @@ struct Homography {
   std::array<float, 9> h = {1, 0, 0, 0, 1, 0, 0, 0, 1};
 };
 
-struct WeightedPair {
+struct WeightedPoints {
   Point from;
   Point to;
   float weight;  ///< one over the variance of `to`
@@ -33,7 +33,7 @@ struct WeightedPair {
 
 /// Least squares, with priors that pull towards a similarity: `skew` and `perspective` are the deviations
 /// that are thought likely. So few, collinear or repeated points get the simplest map that explains them.
-std::optional<Homography> fit_homography(std::span<const WeightedPair> pairs, double skew,
+std::optional<Homography> fit_homography(std::span<const WeightedPoints> pairs, double skew,
                                          double perspective);
 
 }  // namespace bow

@@ -81,7 +81,7 @@ void read_segment(std::string_view bytes) {
   VocabularyParts parts;
   parts.centres.resize(segment->words() * kDescriptorSize);
   const Snapshot snapshot(std::make_shared<const Vocabulary>(std::move(parts)),
-                          {Part(segment, {0, 0, {0}, {}})});
+                          {LiveSegment(segment, {0, 0, {0}, {}})});
   for (const PhotoId photo : snapshot.photos()) attempt([&] { snapshot.record(photo); });
   for (WordId word = 0; word < segment->words(); ++word) {
     snapshot.photos_with(word);
@@ -92,10 +92,10 @@ void read_segment(std::string_view bytes) {
 }
 
 void read_layout(std::string_view bytes) {
-  const Layout layout = unpack_layout(bytes, 70'000);
+  const LocalFeatures layout = unpack_features(bytes, 70'000);
   require(layout.feature_words.size() == layout.places.size() &&
           layout.signatures.size() == layout.places.size());
-  require(unpack_layout(pack_layout(layout), 70'000).feature_words == layout.feature_words);
+  require(unpack_features(pack_features(layout), 70'000).feature_words == layout.feature_words);
 }
 
 struct Target {

@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/info.h"
 #include "bow/invindex/write/writer.h"
-#include "bow/tests/invindex/collection.h"
+#include "bow/tests/invindex/workspace.h"
 
 namespace bow {
 namespace {
@@ -20,7 +20,7 @@ void flip_byte(const fs::path& file, size_t offset) {
   File(file, O_WRONLY).write_at(offset, std::string(1, static_cast<char>(~read_file(file).at(offset))));
 }
 
-struct Faults : testing::Test, Collection {
+struct Faults : testing::Test, Workspace {
   Faults() {
     paint_album("photos", 4);
     paint("single.jpg", 10);

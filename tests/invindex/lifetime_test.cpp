@@ -3,7 +3,7 @@
 #include "bow/base/parallel.h"
 #include "bow/invindex/info.h"
 #include "bow/invindex/staging.h"
-#include "bow/tests/invindex/collection.h"
+#include "bow/tests/invindex/workspace.h"
 
 namespace bow {
 namespace {
@@ -13,7 +13,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::ThrowsMessage;
 
-struct Moving : testing::Test, Collection {
+struct Moving : testing::Test, Workspace {
   Moving() {
     paint_album("home/photos", 3);
     paint_album("drive", 1, 10);
@@ -99,7 +99,7 @@ TEST_F(Moving, TheFolderOfTrainingFollowsBeforeThereIsAnIndex) {
   EXPECT_EQ(starting_folders(Models(root / "moved/models")), paths({"moved"}));
 }
 
-struct Retraining : testing::Test, Collection {
+struct Retraining : testing::Test, Workspace {
   Retraining() {
     paint_album("home", 3);
     paint_album("drive", 2, 10);
@@ -178,7 +178,7 @@ TEST_F(Retraining, StagedWorkSurvivesAnUpdateThatKeepsTheOldVocabulary) {
   EXPECT_EQ(photos_to_index(models, {}), paths({"home/new.jpg"}));
 }
 
-struct Staging : testing::Test, Collection {
+struct Staging : testing::Test, Workspace {
   Staging() { paint_album("photos", 4); }
 
   size_t stage(const Names& names) const { return stage_photos(models, small_vocabulary(), paths(names)); }

@@ -5,7 +5,7 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/io/envelope.h"
 #include "bow/invindex/info.h"
-#include "bow/tests/invindex/collection.h"
+#include "bow/tests/invindex/workspace.h"
 
 namespace bow {
 namespace {
@@ -15,7 +15,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-struct Pinned : testing::TestWithParam<uint32_t>, Collection {
+struct Pinned : testing::TestWithParam<uint32_t>, Workspace {
   Pinned() {
     fs::copy(BOW_TEST_DATA "/format-" + std::to_string(GetParam()), root.path(),
              fs::copy_options::recursive | fs::copy_options::overwrite_existing);

@@ -3,7 +3,7 @@
 
 #include "bow/base/parallel.h"
 #include "bow/base/support/random.h"
-#include "bow/tests/invindex/collection.h"
+#include "bow/tests/invindex/workspace.h"
 
 namespace bow {
 namespace {
@@ -13,7 +13,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::ThrowsMessage;
 
-struct Updates : testing::Test, Collection {};
+struct Updates : testing::Test, Workspace {};
 
 TEST_F(Updates, AnIndexOfOnePhotoFindsIt) {
   paint("photos/only.jpg", 1);
@@ -219,7 +219,7 @@ TEST_F(Updates, AnOutgrownVocabularyGetsTheCommandToRun) {
   EXPECT_THAT(outgrown_advice(models, 100'000, small_vocabulary()), HasSubstr("bow-train --k "));
 }
 
-class AnyChanges : public testing::TestWithParam<uint64_t>, public Collection {
+class AnyChanges : public testing::TestWithParam<uint64_t>, public Workspace {
  protected:
   void change() {
     const std::string name = any_name();

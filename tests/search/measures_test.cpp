@@ -165,15 +165,15 @@ TEST(Emd, AFarClusterDoesNotBlurTheNearOnes) {
 TEST(Emd, OnALineIsTheMeanGapOfTheSortedPointsAtAnyLength) {
   Random random(3);
   for (const size_t length : {1, 5, 32, 33, 250}) {
-    std::array<Numbers, 2> places = {random_numbers(length, random), random_numbers(length, random)};
+    std::array<Numbers, 2> keypoints = {random_numbers(length, random), random_numbers(length, random)};
     std::array<Matrix, 2> signatures;
     for (size_t side = 0; side < 2; ++side) {
       signatures[side] = Matrix(length, 2);
       for (size_t i = 0; i < length; ++i)
-        std::ranges::copy(Numbers{1, places[side][i]}, signatures[side][i].begin());
-      std::ranges::sort(places[side]);
+        std::ranges::copy(Numbers{1, keypoints[side][i]}, signatures[side][i].begin());
+      std::ranges::sort(keypoints[side]);
     }
-    const double expected = between(places[0], places[1], Metric::kL1) / static_cast<double>(length);
+    const double expected = between(keypoints[0], keypoints[1], Metric::kL1) / static_cast<double>(length);
     EXPECT_NEAR(earth_movers_distance(signatures[0], signatures[1]) / expected, 1, 1e-5) << length;
   }
 }

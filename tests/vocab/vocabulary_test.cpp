@@ -131,7 +131,7 @@ TEST(Bag, HoldsEachWordsCountAndTheSignsOfItsSummedResiduals) {
   on_every_target([&] {
     const Quantised found = quantise(Vocabulary({{}, centres, axes, {}, {}}), sample, Purpose::kIndex);
     ASSERT_EQ(found.bag.words.size(), expected.size());
-    EXPECT_EQ(found.sites.size(), sample.size());
+    EXPECT_EQ(found.features.size(), sample.size());
     for (size_t i = 0; i < expected.size(); ++i) {
       const auto& [count, sums] = expected.at(found.bag.words[i]);
       EXPECT_EQ(found.bag.counts[i], count);

@@ -2,7 +2,7 @@
 
 #include "bow/base/io/json_text.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/formats/folder_scan.h"
+#include "bow/extract/formats/folder_listing.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/search/json.h"
 #include "bow/tools/serve/api.h"
@@ -11,9 +11,9 @@ namespace bow::serve {
 namespace {
 
 /// What a request asks of one commit.
-class Question {
+class SearchRequest {
  public:
-  Question(Collection& collection, Request& request, Options (*accepted)(SearchOptions&))
+  SearchRequest(Collection& collection, Request& request, Options (*accepted)(SearchOptions&))
       : index_(collection.latest()),
         posted_(request.method == "POST"),
         name_(posted_ ? request.take("name").value_or("query") : request.require("path")),
@@ -70,16 +70,16 @@ Options correspondence_options(SearchOptions& options) {
 }
 
 Response search(Collection& collection, Request& request) {
-  return json_response(to_json(Question(collection, request, options_of).answer()));
+  return json_response(to_json(SearchRequest(collection, request, options_of).answer()));
 }
 
 Response classify(Collection& collection, Request& request) {
-  return json_response(to_json(bow::classify(Question(collection, request, classify_options).answer())));
+  return json_response(to_json(bow::classify(SearchRequest(collection, request, classify_options).answer())));
 }
 
 Response correspondences(Collection& collection, Request& request) {
   const std::string path = request.require("photo");
-  const Question question(collection, request, correspondence_options);
+  const SearchRequest question(collection, request, correspondence_options);
   const PhotoId photo = require_photo(question.index(), path);
   const Query query = question.query();
   Json pairs = Json::array();

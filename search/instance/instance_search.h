@@ -1,0 +1,12 @@
+#pragma once
+
+#include "bow/search/score/ranking.h"
+
+namespace bow {
+
+/// The default search, for the same object or place: words, then colour, geometry and query expansion.
+std::vector<Ranked> instance_search(const Snapshot& snapshot, const Query& query,
+                                    std::span<const PhotoId> candidates, const SearchOptions& options,
+                                    const WordScorer& score_words);
+
+}  // namespace bow

@@ -1,0 +1,37 @@
+#include "bow/search/instance/neighbours.h"
+
+#include <algorithm>
+
+namespace bow {
+
+std::vector<Ranked> neighbours_of(const Snapshot& snapshot, PhotoId photo,
+                                  std::span<const PhotoId> candidates, size_t count, bool verify) {
+  const Query query = query_from_index(snapshot, photo);
+  const Verifier verifier(snapshot, query);
+  Scores scores = asmk_scores(snapshot, query.variants[0].bag);
+  scores[photo] = 0;
+  const auto best = [&](size_t depth) {
+    std::vector<Ranked> ranking = best_of(snapshot, candidates, scores, depth);
+    std::erase_if(ranking, [](const Ranked& ranked) { return ranked.score <= 0; });
+    return ranking;
+  };
+  std::vector<Ranked> neighbours = best(count);
+  if (neighbours.size() == count && count >= 4 && verifier.verify(neighbours.back().photo).match) {
+    // With steps that grow, of any two clumps of near copies the smaller one meets the larger.
+    std::vector<Ranked> far;
+    for (size_t depth = count;;) {
+      const std::vector<Ranked> deeper = best(depth + depth / 2);
+      if (deeper.size() == depth || !verifier.verify(deeper.back().photo).match) break;
+      far.push_back(deeper.back());
+      depth = deeper.size();
+    }
+    const auto taken = static_cast<ptrdiff_t>(std::min(far.size(), count / 4));
+    std::copy(far.end() - taken, far.end(), neighbours.end() - taken);
+  }
+  if (!verify) return neighbours;
+  verify_all(verifier, neighbours);
+  std::erase_if(neighbours, [](const Ranked& ranked) { return !ranked.verdict.match; });
+  return neighbours;
+}
+
+}  // namespace bow
