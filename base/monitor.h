@@ -9,7 +9,7 @@
 
 namespace bow {
 
-/// How long work talks to its caller. Calls may come from any thread, but never two at once.
+/// Receives reports from long work, and can cancel it. Calls may come from any thread, but never two at once.
 struct Monitor {
   std::function<void(std::string_view stage, size_t done, size_t total)> progress = [](auto...) {};
   std::function<void(const std::string& path, const std::string& reason)> skipped = [](const auto&...) {};
@@ -17,6 +17,13 @@ struct Monitor {
   /// Polled from several threads at once.
   std::function<bool()> cancelled = [] { return false; };
 
+  /// Whose wording the reasons and notices have.
+  Interface interface = Interface::kLibrary;
+
+  void advise(const Message& message) const { notice(message.in(interface)); }
+  void skip(const std::string& path, const Error& error) const {
+    skipped(path, error.message().in(interface));
+  }
   void throw_if_cancelled() const {
     if (cancelled()) throw Interrupted("interrupted");
   }

@@ -5,17 +5,18 @@
 #include <charconv>
 
 #include "bow/base/error.h"
+#include "bow/base/support/wording.h"
 
 namespace bow {
 namespace {
 
 template <class T>
-T parse_between(std::string_view what, std::string_view text, T least, T most, std::string_view kind) {
+T parse_between(const Message& what, std::string_view text, T least, T most, std::string_view kind) {
   T value{};
   const char* end = text.data() + text.size();
   const auto parsed = std::from_chars(text.data(), end, value);
   if (parsed.ec != std::errc() || parsed.ptr != end || !(value >= least && value <= most)) {
-    throw UsageError(fmt::format("{} takes {} from {} to {}, not '{}'", what, kind, least, most, text));
+    throw UsageError(worded("{} takes {} from {} to {}, not '{}'", what, kind, least, most, text));
   }
   return value;
 }
@@ -28,35 +29,34 @@ void set_option(const Options& options, std::string_view name, std::string_view 
     if (option.name == name) return option.set(value);
     names.emplace_back(option.name);
   }
-  throw UsageError(fmt::format("there is no option '{}'; use {}", name, join(names)));
+  throw UsageError(fmt::format("there is no option '{}'", name), fmt::format("use {}", join(names)));
 }
 
-uint64_t parse_count(std::string_view what, std::string_view text, uint64_t least, uint64_t most) {
+uint64_t parse_count(const Message& what, std::string_view text, uint64_t least, uint64_t most) {
   return parse_between(what, text, least, most, "a whole number");
 }
 
-double parse_number(std::string_view what, std::string_view text, double least, double most) {
+double parse_number(const Message& what, std::string_view text, double least, double most) {
   return parse_between(what, text, least, most, "a number");
 }
 
-size_t parse_choice(std::string_view what, std::string_view text, std::span<const std::string_view> choices) {
+size_t parse_choice(const Message& what, std::string_view text, std::span<const std::string_view> choices) {
   const auto found = std::find(choices.begin(), choices.end(), text);
-  if (found == choices.end())
-    throw UsageError(fmt::format("{} takes {}, not '{}'", what, join(choices), text));
+  if (found == choices.end()) throw UsageError(worded("{} takes {}, not '{}'", what, join(choices), text));
   return static_cast<size_t>(found - choices.begin());
 }
 
 Option flag_option(const std::string& name, bool& field, const std::string& help) {
   static constexpr std::array<std::string_view, 4> kValues = {"true", "1", "false", "0"};
   return {name, "", help, [=, &field](std::string_view text) {
-            field = text.empty() || parse_choice("--" + name, text, kValues) < 2;
+            field = text.empty() || parse_choice(option_name(name), text, kValues) < 2;
           }};
 }
 
 Option text_option(const std::string& name, const std::string& value_name, std::string& field,
                    const std::string& help) {
   return {name, value_name, help, [&field, name](std::string_view value) {
-            if (value.empty()) throw UsageError("--" + name + " is empty");
+            if (value.empty()) throw UsageError(worded("{} is empty", option_name(name)));
             field = value;
           }};
 }
@@ -73,7 +73,7 @@ Option threads_option(size_t& field) {
 Option number_option(const std::string& name, double& field, double least, double most,
                      const std::string& help) {
   return {name, "X", fmt::format("{} (default: {})", help, field),
-          [=, &field](std::string_view text) { field = parse_number("--" + name, text, least, most); }};
+          [=, &field](std::string_view text) { field = parse_number(option_name(name), text, least, most); }};
 }
 
 }  // namespace bow

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bow/base/message.h"
 #include "bow/base/text.h"
 
 namespace bow {
@@ -27,9 +28,9 @@ using Options = std::vector<Option>;
 void set_option(const Options& options, std::string_view name, std::string_view value);
 
 /// `what` names the value in the UsageError.
-uint64_t parse_count(std::string_view what, std::string_view text, uint64_t least, uint64_t most);
-double parse_number(std::string_view what, std::string_view text, double least, double most);
-size_t parse_choice(std::string_view what, std::string_view text, std::span<const std::string_view> choices);
+uint64_t parse_count(const Message& what, std::string_view text, uint64_t least, uint64_t most);
+double parse_number(const Message& what, std::string_view text, double least, double most);
+size_t parse_choice(const Message& what, std::string_view text, std::span<const std::string_view> choices);
 
 Option flag_option(const std::string& name, bool& field, const std::string& help);
 Option number_option(const std::string& name, double& field, double least, double most,
@@ -49,7 +50,7 @@ template <class T>
 Option count_option(const std::string& name, T& field, uint64_t least, uint64_t most, std::string help) {
   if (field >= least) help += " (default: " + std::to_string(field) + ")";
   return {name, "N", help, [=, &field](std::string_view text) {
-            field = static_cast<T>(parse_count("--" + name, text, least, most));
+            field = static_cast<T>(parse_count(option_name(name), text, least, most));
           }};
 }
 
@@ -60,7 +61,7 @@ Option choice_option(const std::string& name, Enum& field, std::span<const std::
   const std::string initial(choices[static_cast<size_t>(field)]);
   return {name, "NAME", help + ": " + join(choices) + " (default: " + initial + ")",
           [=, &field](std::string_view text) {
-            field = static_cast<Enum>(parse_choice("--" + name, text, choices));
+            field = static_cast<Enum>(parse_choice(option_name(name), text, choices));
           }};
 }
 

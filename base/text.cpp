@@ -1,6 +1,7 @@
 #include "bow/base/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glib.h>
 
 #include <boost/algorithm/string/split.hpp>

@@ -1,6 +1,6 @@
 // Warm searches through the library, one at a time.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

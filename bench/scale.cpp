@@ -1,7 +1,7 @@
 // Makes large indexes from a small one of real photos, and times searches in them. scale.py drives it.
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Our SIFT beside Debian's OpenCV on one core: speed, and quality on sequences with homographies.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 #include <malloc.h>
 

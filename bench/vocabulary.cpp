@@ -1,6 +1,6 @@
 // Learning a vocabulary from descriptors in a file. vocabulary.py runs this beside FAISS.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bow/base/io/bytes.h"
 #include "bow/base/support/buckets.h"

@@ -1,6 +1,6 @@
 #include "bow/extract/codecs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmodule.h>
 #include <vips/vips.h>
 

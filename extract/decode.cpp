@@ -1,6 +1,6 @@
 #include "bow/extract/decode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -152,8 +152,9 @@ auto with_header(std::string_view bytes, const Work& work) {
   try {
     const VImage header = load(loader, bytes);
     if (static_cast<size_t>(header.width()) * header.height() > kMaxPhotoPixels) {
-      throw PhotoError(fmt::format("at {}x{} it is past the limit of {} megapixels; reduce it",
-                                   header.width(), header.height(), kMaxPhotoPixels / 1'000'000));
+      throw PhotoError(fmt::format("at {}x{} it is past the limit of {} megapixels", header.width(),
+                                   header.height(), kMaxPhotoPixels / 1'000'000),
+                       "reduce it");
     }
     return work(loader, header);
   } catch (const vips::VError&) {
@@ -167,7 +168,7 @@ auto with_header(std::string_view bytes, const Work& work) {
 
 void require_photo_within_limit(size_t bytes) {
   if (bytes > kMaxPhotoBytes)
-    throw PhotoError(fmt::format("it is past the limit of {} GB; reduce it", kMaxPhotoBytes >> 30));
+    throw PhotoError(fmt::format("it is past the limit of {} GB", kMaxPhotoBytes >> 30), "reduce it");
 }
 
 bool looks_like_photo(std::string_view head) { return find_loader(head) != nullptr; }

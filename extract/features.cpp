@@ -30,7 +30,7 @@ Features extract_features(const Image& grey, const ExtractorSettings& settings) 
   if (grey.channels != 1) throw UsageError("SIFT needs a grey image");
   if (std::min(grey.width, grey.height) < kLeastSide) return {grey.size(), {}, {}};
   if (size_t{64} * grey.height + grey.pixels.size() > kMostPixels) {
-    throw PhotoError("SIFT takes at most 50 megapixels; reduce the image");
+    throw PhotoError("SIFT takes at most 50 megapixels", "reduce the image");
   }
   return kExtractors.at(static_cast<size_t>(settings.extractor))(grey, settings);
 }

@@ -1,7 +1,7 @@
 #include "bow/invindex/info.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

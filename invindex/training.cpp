@@ -1,6 +1,6 @@
 #include "bow/invindex/training.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glib.h>
 
 #include "bow/base/io/envelope.h"
@@ -59,8 +59,8 @@ std::vector<std::string> starting_folders(const Models& models) {
     stored = split(unseal(kFoldersMagic, read_file(file), file.string()), '\0');
     if (stored.size() < 2) throw DamageError("it names no folder");
   } catch (const DamageError& error) {
-    throw DamageError(
-        fmt::format("{} is damaged: {}; delete it, or name the photos", file.string(), error.what()));
+    throw DamageError(fmt::format("{} is damaged: {}", file.string(), error.what()),
+                      "delete it, or name the photos");
   }
   // The models folder comes first. A folder may have been moved or copied along with it.
   std::vector<std::string> folders;

@@ -1,10 +1,12 @@
 #include "bow/invindex/update.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
+#include "bow/base/support/wording.h"
 #include "bow/base/text.h"
 #include "bow/invindex/info.h"
 #include "bow/invindex/staging.h"
@@ -64,7 +66,7 @@ size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
       return matched.contains(path) || stamp_of(path) != 0;
     };
     if (std::ranges::none_of(spellings[i], is_known))
-      throw Error(fmt::format("{} is neither in the index nor on the disk; check the path", names[i]));
+      throw Error(fmt::format("{} is neither in the index nor on the disk", names[i]), "check the path");
   }
   // Removed uploads are deleted, and a server's manifest would otherwise grow with every one.
   std::erase_if(writer.excluded, [uploads = writer.models().uploads().string()](const std::string& path) {
@@ -83,10 +85,10 @@ void report_unreachable(const Snapshot& index, const Scan& disk, const Monitor& 
   }
   for (const auto& [path, reason] : disk.unreachable) {
     if (kept.contains(path)) {
-      monitor.notice(
-          fmt::format("cannot read {} ({}), as if a drive were unplugged: kept {} in the index; "
-                      "if it is gone for good, take it out with --remove",
-                      path, reason, counted(kept[path], "photo")));
+      monitor.advise(
+          worded("cannot read {} ({}), as if a drive were unplugged: kept {} in the index; if it is gone for "
+                 "good, take it out with --remove",
+                 path, reason, counted(kept[path], "photo")));
     } else {
       monitor.skipped(path, reason);
     }
@@ -99,10 +101,10 @@ std::vector<std::string> synchronise(Writer& writer, size_t generation, const Sc
   const PathSet wanted = wanted_in(writer, generation);
   Changes changes = find_changes(writer.generations[generation], disk, wanted);
   if (!changes.missing.empty()) {
-    monitor.notice(
-        fmt::format("cannot find {} added by name, such as {}: kept in the index; take out with --remove "
-                    "what is gone for good",
-                    counted(changes.missing.size(), "photo"), changes.missing[0]));
+    monitor.advise(
+        worded("cannot find {} added by name, such as {}: kept in the index; take out with --remove what is "
+               "gone for good",
+               counted(changes.missing.size(), "photo"), changes.missing[0]));
   }
   for (std::string& path : ingest(writer, generation, changes, report, monitor)) {
     if (wanted.contains(path)) changes.out_of_reach.push_back(std::move(path));
@@ -121,10 +123,10 @@ void read_photos(Writer& writer, const Scan& disk, size_t target, bool publish, 
   if (target == 1 && !report.interrupted && lacking.empty()) {
     writer.generations.erase(writer.generations.begin());
   } else if (target == 1 && !report.interrupted) {
-    monitor.notice(fmt::format(
-        "the old vocabulary keeps answering, for want of {} such as {}; run bow-build-index again "
-        "once that is within reach, or take it out with --remove",
-        counted(lacking.size(), "photo"), lacking[0]));
+    monitor.advise(
+        worded("the old vocabulary keeps answering, for want of {} such as {}; run bow-build-index again "
+               "once that is within reach, or take it out with --remove",
+               counted(lacking.size(), "photo"), lacking[0]));
     Monitor quiet = monitor;
     quiet.skipped = Monitor().skipped;
     report = {};
@@ -155,8 +157,9 @@ UpdateReport try_update(const Models& models, const Update& update, const Monito
     read_photos(writer, disk, target, update.adopt_vocabulary, report, monitor);
     if (first_build && writer.generations[0].size() == 0) {
       monitor.throw_if_cancelled();
-      throw Error(fmt::format("there are no usable photos in {}; name a folder that holds some",
-                              fmt::join(disk.read.empty() ? disk.named : disk.read, ", ")));
+      throw Error(fmt::format("there are no usable photos in {}",
+                              fmt::join(disk.read.empty() ? disk.named : disk.read, ", ")),
+                  "name a folder that holds some");
     }
   }
   writer.commit();

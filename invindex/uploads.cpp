@@ -1,10 +1,11 @@
 #include "bow/invindex/uploads.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include "bow/base/io/bytes.h"
+#include "bow/base/support/wording.h"
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/formats/folder_listing.h"
@@ -17,11 +18,11 @@ constexpr size_t kLongestName = 230;  // leaves room for a checksum in a file sy
 
 void require_plain_name(std::string_view name) {
   if (name.size() > kLongestName)
-    throw UsageError(fmt::format("the name of a photo takes at most {} bytes; shorten it", kLongestName));
+    throw UsageError(fmt::format("the name of a photo takes at most {} bytes", kLongestName), "shorten it");
   for (const std::string& part : split(name, '/')) {
     if (part.empty() || part[0] == '.' || is_hidden_folder(part) || printable(part) != part) {
-      throw UsageError(
-          fmt::format("cannot name a photo '{}'; use a name such as 1.jpg or eiffel/1.jpg", printable(name)));
+      throw UsageError(fmt::format("cannot name a photo '{}'", printable(name)),
+                       "use a name such as 1.jpg or eiffel/1.jpg");
     }
   }
 }
@@ -33,7 +34,8 @@ Upload store_upload(const Models& models, std::string_view name, std::string_vie
   try {
     decode(bytes, kLeastMaxSide);
   } catch (const PhotoError& error) {
-    throw PhotoError(fmt::format("cannot add {}: {}", name.empty() ? "the photo" : name, error.what()));
+    throw PhotoError(worded("cannot add {}: {}", name.empty() ? "the photo" : name, error.cause()),
+                     error.remedy());
   }
   models.create();
   // The lock file marks the folder as ours, so that an upload before the first commit is not taken for a
@@ -48,8 +50,9 @@ Upload store_upload(const Models& models, std::string_view name, std::string_vie
     throw Error(fmt::format("cannot lock {}: {}", models.uploads().string(), system_reason()));
   for (fs::path folder = file.parent_path(); folder != models.uploads(); folder = folder.parent_path()) {
     if (fs::is_symlink(folder) || fs::is_regular_file(folder)) {
-      throw UsageError(fmt::format("cannot name a photo '{}': {} is a file or a link; choose another folder",
-                                   name, folder.filename().string()));
+      throw UsageError(
+          fmt::format("cannot name a photo '{}': {} is a file or a link", name, folder.filename().string()),
+          "choose another folder");
     }
   }
   if (fs::exists(file) && !holds_it())

@@ -1,7 +1,8 @@
 #include "bow/search/distance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "bow/base/support/wording.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/search/index.h"
@@ -30,7 +31,7 @@ struct Input {
       const Picture picture = decode(bytes, static_cast<int>(ExtractorSettings().max_side));
       return describe_appearance(picture.image, picture.profile);
     } catch (const PhotoError& error) {
-      throw PhotoError(fmt::format("cannot use {}: {}", name, error.what()));
+      throw PhotoError(worded("cannot use {}: {}", name, error.cause()), error.remedy());
     }
   }
 
@@ -69,7 +70,7 @@ Options options_of(DistanceOptions& options) {
   return {
       {"metric", "NAME", "Measure: " + join(kDistances),
        [&](std::string_view text) {
-         options.metric = static_cast<Metric>(1 + parse_choice("--metric", text, kDistances));
+         options.metric = static_cast<Metric>(1 + parse_choice(option_name("metric"), text, kDistances));
        }},
       order_option(options.p),
       {"features", "NAME", "What to compare photos by: " + join(kFeatureNames) + " (default: colour)",
@@ -82,7 +83,8 @@ Options options_of(DistanceOptions& options) {
 double file_distance(const std::string& a, const std::string& b, const DistanceOptions& options,
                      const Models& models, const Monitor& monitor) {
   if (!options.metric)
-    throw UsageError("name a measure with --metric: " + join(std::span(kMetricNames).subspan(1)));
+    throw UsageError("no measure is named",
+                     worded("give --metric one of {}", join(std::span(kMetricNames).subspan(1))));
   const Metric metric = *options.metric;
   std::optional<Named<Matrix>> matrix;
   if (!options.matrix.empty()) {
@@ -92,11 +94,13 @@ double file_distance(const std::string& a, const std::string& b, const DistanceO
   const Input first(a);
   const Input second(b);
   if (first.is_photo() != second.is_photo()) {
-    throw Error(fmt::format("{} is a photo, but {} is not; give two photos or two files of numbers",
-                            first.is_photo() ? a : b, first.is_photo() ? b : a));
+    throw Error(
+        fmt::format("{} is a photo, but {} is not", first.is_photo() ? a : b, first.is_photo() ? b : a),
+        "give two photos or two files of numbers");
   }
   if (first.is_photo()) return photo_distance(first, second, options, std::move(matrix), models);
-  if (options.feature) throw UsageError("--features is for photos; leave it out for files of numbers");
+  if (options.feature)
+    throw UsageError(worded("--features is for photos"), "leave it out for files of numbers");
   if (metric == Metric::kEmd) {
     const std::array signatures = {first.table(monitor), second.table(monitor)};
     if (signatures[0].value.rows == 1 && signatures[1].value.rows == 1) {

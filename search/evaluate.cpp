@@ -1,11 +1,12 @@
 #include "bow/search/evaluate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
 #include "bow/base/support/stopwatch.h"
+#include "bow/base/support/wording.h"
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/info.h"
 #include "bow/search/classify.h"
@@ -76,7 +77,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
     if (queries.empty()) paths.push_back(path);
   }
   if (!queries.empty()) paths = list_photos(queries, index.models().root().string(), monitor);
-  if (paths.empty()) throw Error("the index is empty; run bow-build-index on some photos");
+  if (paths.empty()) throw Error("the index is empty", worded("run bow-build-index on some photos"));
 
   std::vector<bool> is_ranked(classes.size());
   for (const PhotoId photo : index.candidates(options)) {
@@ -97,7 +98,8 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
     const auto end = evaluation.outcomes.end();
     // Past the skipped ones.
     next = std::find_if(next, end, [&](const Outcome& outcome) { return outcome.query == answer.query; });
-    if (next == end) throw Error("the photos have changed since they were indexed; run bow-build-index");
+    if (next == end)
+      throw Error("the photos have changed since they were indexed", worded("run bow-build-index"));
     for (const Result& result : answer.results) next->ranking.push_back(result.photo);
     next->figures = figures_of(*next, classes);
     ++next;

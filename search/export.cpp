@@ -53,7 +53,7 @@ void emit_files(const Index& index, std::span<const std::string> paths, const Em
       const Bag bag = analyse_photo(PhotoFile(paths[i]).bytes(), index.snapshot().vocabulary()).bag;
       for (size_t k = 0; k < bag.words.size(); ++k) append_word(line, bag.words[k], bag.counts[k]);
     } catch (const PhotoError& error) {
-      return [&, i, reason = std::string(error.what())] { monitor.skipped(paths[i], reason); };
+      return [&, i, error] { monitor.skip(paths[i], error); };
     }
     return [&, i, line] {
       emit(paths[i], line);

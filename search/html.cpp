@@ -1,6 +1,6 @@
 #include "bow/search/html.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,10 +1,11 @@
 #include "bow/search/index.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "bow/base/parallel.h"
+#include "bow/base/support/wording.h"
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/extract/formats/photo_file.h"
 
@@ -17,21 +18,21 @@ Query named_query(const std::string& name, const SearchOptions& options, const M
     Query query = make();
     query.name = name;
     if (query.variants[0].bag.words.empty() && by_words_alone(options)) {
-      throw PhotoError("it has no features; use a photo or region with more detail, or --features colour");
+      throw PhotoError("it has no features",
+                       worded("use a photo or region with more detail, or --features colour"));
     }
     return query;
   } catch (const PhotoError& error) {
-    throw QueryError(name, error.what());
+    throw QueryError(name, error);
   }
 }
 
 }  // namespace
 
-QueryError::QueryError(const std::string& name, const std::string& cause)
-    : PhotoError(
-          fmt::format("cannot search for {}: {}{}", name, cause,
-                      cause.find(';') == std::string::npos ? "; check it, or choose another photo" : "")),
-      cause(cause) {}
+QueryError::QueryError(const std::string& name, const PhotoError& reason)
+    : PhotoError(worded("cannot search for {}: {}", name, reason.cause()),
+                 reason.remedy().empty() ? "check it, or choose another photo" : reason.remedy()),
+      reason(reason) {}
 
 Index::Index(Models models, const Index* earlier)
     : models_(std::move(models)),
@@ -68,7 +69,8 @@ std::vector<PhotoId> Index::candidates(const SearchOptions& options) const {
   const std::string folder = index_path(options.under, commit_.manifest.folders);
   std::vector<PhotoId> found = photos_at(folder);
   if (found.empty())
-    throw Error(fmt::format("no indexed photo lies in {}; check --under, or index that folder", folder));
+    throw Error(fmt::format("no indexed photo lies in {}", folder),
+                worded("check --under, or index that folder"));
   return found;
 }
 
@@ -77,7 +79,7 @@ Query Index::query(const std::string& path, const SearchOptions& options) const 
     const std::optional<PhotoId> offline = stamp_of(path) == 0 ? find(path) : std::nullopt;
     if (!offline) return query_from_bytes(PhotoFile(path).bytes(), snapshot().vocabulary(), options);
     if (options.region || options.mirror || options.negative)
-      throw PhotoError("--region, --mirror and --negative need its file; plug its drive in");
+      throw PhotoError(worded("--region, --mirror and --negative need its file"), "plug its drive in");
     return query_from_index(snapshot(), *offline);
   });
 }
@@ -141,8 +143,8 @@ size_t Index::search_all(std::span<const std::string> names, const SearchOptions
       };
     } catch (const QueryError& error) {
       if (queries.size() == 1) throw;
-      return [&, i, cause = error.cause] {
-        monitor.skipped(queries[i].first, cause);
+      return [&, i, reason = error.reason] {
+        monitor.skip(queries[i].first, reason);
         failed += static_cast<size_t>(queries[i].second);
       };
     }
@@ -150,7 +152,7 @@ size_t Index::search_all(std::span<const std::string> names, const SearchOptions
   parallel_ordered(queries.size(), work, monitor.cancelled);
   monitor.throw_if_cancelled();
   if (answered == 0 && !queries.empty())
-    throw Error("none of the queries could be used; choose other photos");
+    throw Error("none of the queries could be used", "choose other photos");
   return failed;
 }
 

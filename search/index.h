@@ -9,10 +9,10 @@
 namespace bow {
 
 /// A query that cannot be used.
-struct QueryError : PhotoError {
-  QueryError(const std::string& name, const std::string& cause);
+struct BOW_API QueryError : PhotoError {
+  QueryError(const std::string& name, const PhotoError& reason);
 
-  std::string cause;
+  PhotoError reason;  ///< without the name of the query
 };
 
 struct Result : Ranked {

@@ -1,6 +1,6 @@
 #include "bow/search/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

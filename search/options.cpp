@@ -1,8 +1,9 @@
 #include "bow/search/options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bow/base/error.h"
+#include "bow/base/support/wording.h"
 
 namespace bow {
 namespace {
@@ -10,10 +11,10 @@ namespace {
 Rect parse_region(std::string_view text) {
   const std::vector<std::string> parts = split(text, ',');
   if (parts.size() != 4)
-    throw UsageError(fmt::format("--region takes X,Y,WIDTH,HEIGHT in pixels, not '{}'", text));
+    throw UsageError(worded("--region takes X,Y,WIDTH,HEIGHT in pixels, not '{}'", text));
   const auto pixels = [&](size_t i, double least) {
     return static_cast<int>(
-        parse_number(i < 2 ? "a corner of --region" : "a side of --region", parts[i], least, 1e9));
+        parse_number(worded("a {} of --region", i < 2 ? "corner" : "side"), parts[i], least, 1e9));
   };
   return {pixels(0, -1e9), pixels(1, -1e9), pixels(2, 1), pixels(3, 1)};
 }
@@ -25,21 +26,22 @@ std::vector<WeightedFeature> parse_features(std::string_view text) {
     const std::string name = item.substr(0, colon);
     const Feature feature = parse_feature(name);
     for (const WeightedFeature& earlier : features) {
-      if (earlier.feature == feature) throw UsageError(fmt::format("--features names {} twice", name));
+      if (earlier.feature == feature) throw UsageError(worded("--features names {} twice", name));
     }
     features.push_back({feature, colon == std::string::npos ? 1
-                                                            : parse_number("a weight in --features",
+                                                            : parse_number(worded("a weight in --features"),
                                                                            item.substr(colon + 1), 0, 1e6)});
   }
   std::erase_if(features, [](const WeightedFeature& feature) { return feature.weight == 0; });
-  if (features.empty()) throw UsageError("--features needs a weight above zero");
+  if (features.empty()) throw UsageError(worded("--features needs a weight above zero"));
   return features;
 }
 
 }  // namespace
 
 Feature parse_feature(std::string_view name) {
-  return static_cast<Feature>(parse_choice("--features", name == "color" ? "colour" : name, kFeatureNames));
+  return static_cast<Feature>(
+      parse_choice(option_name("features"), name == "color" ? "colour" : name, kFeatureNames));
 }
 
 Option order_option(double& p) {
@@ -55,7 +57,7 @@ Options options_of(SearchOptions& options) {
       flag_option("negative", options.negative, "Find negatives even beside a clear match"),
       {"metric", "NAME", "Measure: " + join(kMetricNames) + " (default for words: asmk)",
        [&](std::string_view text) {
-         options.metric = static_cast<Metric>(parse_choice("--metric", text, kMetricNames));
+         options.metric = static_cast<Metric>(parse_choice(option_name("metric"), text, kMetricNames));
        }},
       order_option(options.p),
       {"features", "F[:WEIGHT],...", "Find look-alikes by these features: " + join(kFeatureNames),

@@ -1,11 +1,12 @@
 #include "bow/search/pairs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "bow/base/parallel.h"
+#include "bow/base/support/wording.h"
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/search/instance/neighbours.h"
 
@@ -49,12 +50,13 @@ Members members_of(
     }
   }
   if (outside > 0 && outside == index.photos().size())
-    throw Error(fmt::format("no indexed photo lies in {}; check --root, or index that folder", root));
+    throw Error(fmt::format("no indexed photo lies in {}", root),
+                worded("check --root, or index that folder"));
   if (outside > 0) monitor.notice(fmt::format("left out {} outside {}", counted(outside, "photo"), root));
   if (!missing.empty()) {
-    monitor.notice(fmt::format(
-        "cannot find {} of the index, such as {}; if the photos have changed, run bow-build-index",
-        counted(missing.size(), "photo"), missing[0]));
+    monitor.advise(
+        worded("cannot find {} of the index, such as {}; if the photos have changed, run bow-build-index",
+               counted(missing.size(), "photo"), missing[0]));
   }
   return members;
 }
@@ -155,9 +157,8 @@ MatchList match_list(const Index& index, PairsOptions options, const Monitor& mo
   if (options.root.empty()) options.root = default_root(index);
   const Members members = members_of(index, options.root, monitor, colmap_skip_reason);
   if (members.photos.empty() && !index.photos().empty())
-    throw Error(
-        "no photo has a name that a COLMAP match list can carry; rename them, or give --root the folder that "
-        "holds them");
+    throw Error("no photo has a name that a COLMAP match list can carry",
+                worded("rename them, or give --root the folder that holds them"));
   MatchList list{"", 0, options.root};
   for (const Link& link : find_links(index.snapshot(), members, options, monitor)) {
     list.text += members.names[link.first] + ' ' + members.names[link.second] + '\n';

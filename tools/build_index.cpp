@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bow/base/text.h"
 #include "bow/search/json.h"
@@ -45,7 +46,7 @@ int main(int argc, char** argv) {
     if (json) command.console.print(to_json(report) + '\n');
     command.console.say(summary(report, command.console.seconds()));
     if (report.interrupted)
-      throw Interrupted("interrupted; what was indexed is saved, so run it again to go on");
+      throw Interrupted("interrupted", "what was indexed is saved, so run it again to go on");
     return true;
   });
 }

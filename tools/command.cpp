@@ -1,6 +1,6 @@
 #include "bow/tools/command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
@@ -23,6 +23,8 @@ std::string unshielded(std::string value) {
   if (value.ends_with('\0')) value.pop_back();
   return value;
 }
+
+std::string line_of(const Error& error) { return error.message().in(Interface::kCommand); }
 
 }  // namespace
 
@@ -48,7 +50,7 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
       for (const std::string& value : values) {
         // An unset shell variable must not come to mean the current folder.
         if (unshielded(value).empty())
-          throw UsageError("a path given as " + list.name + " is empty; name a file or folder");
+          throw UsageError("a path given as " + list.name + " is empty", "name a file or folder");
         list.field->push_back(unshielded(value));
       }
       return true;
@@ -92,12 +94,14 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
   } catch (const CLI::ParseError& error) {
     return fail(fmt::format("{}; see {} --help", error.what(), name_), 2);
   } catch (const UsageError& error) {
-    return fail(error.what(), 2);
+    return fail(line_of(error), 2);
+  } catch (const Error& error) {
+    return fail(line_of(error), 1);
   } catch (const std::bad_alloc&) {
     return fail("out of memory; try fewer --threads", 1);
   } catch (const fs::filesystem_error& error) {
     const std::string what = error.path1().empty() ? "a folder" : error.path1().string();
-    return fail(fmt::format("cannot use {}: {}", what, reason_and_remedy(error.code())), 1);
+    return fail(line_of(system_failure("use", what, error.code())), 1);
   } catch (const std::exception& error) {
     return fail(error.what(), 1);
   }

@@ -1,6 +1,6 @@
 #include "bow/tools/console.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -45,7 +45,8 @@ Monitor Console::monitor() {
   return {
       [this](std::string_view stage, size_t done, size_t total) { draw(stage, done, total); },
       [this](const std::string& path, const std::string& reason) { say("skipped " + path + ": " + reason); },
-      [this](const std::string& message) { say("note: " + message); }, [] { return signalled.load(); }};
+      [this](const std::string& message) { say("note: " + message); }, [] { return signalled.load(); },
+      Interface::kCommand};
 }
 
 void Console::cancel_on_signal() {

@@ -1,6 +1,6 @@
 #include "bow/search/distance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bow/tools/command.h"
 

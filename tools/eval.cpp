@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bow/search/json.h"
 #include "bow/search/report/evaluation_page.h"

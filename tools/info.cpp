@@ -1,5 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "bow/base/support/wording.h"
 #include "bow/base/text.h"
 #include "bow/search/export.h"
 #include "bow/search/json.h"
@@ -40,7 +41,7 @@ int main(int argc, char** argv) {
                "Write the word histograms in LIBSVM format, and the classes to FILE.labels");
   return command.run(argc, argv, [&] {
     if (!photos.empty() && histograms.empty())
-      throw UsageError("photos are named only for --export; see bow-info --help");
+      throw UsageError(worded("photos are named only for --export"), worded("see bow-info --help"));
     check_output_file(histograms);
     if (check) {
       const std::vector<std::string> damage = check_models(command.models());

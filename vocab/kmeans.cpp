@@ -1,6 +1,6 @@
 #include "bow/vocab/kmeans.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

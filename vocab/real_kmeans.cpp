@@ -36,7 +36,7 @@ Grid<T> grid_of(Rows<T> points) {
     double range = 0;
     for (size_t i = 0; i < points.length; ++i) {
       if (!std::isfinite(most[i] - least[i] + zeros[i]))
-        throw UsageError("k-means takes finite numbers; remove the points with NaN or infinity");
+        throw UsageError("k-means takes finite numbers", "remove the points with NaN or infinity");
       range = std::max<double>(range, most[i] - least[i]);
     }
     return {std::move(least), std::max<double>(range / 255, std::numeric_limits<T>::min())};

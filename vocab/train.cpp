@@ -1,6 +1,6 @@
 #include "bow/vocab/train.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <bit>
@@ -9,6 +9,7 @@
 #include "bow/base/os/huge_pages.h"
 #include "bow/base/parallel.h"
 #include "bow/base/support/random.h"
+#include "bow/base/support/wording.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/vocab/bag.h"
@@ -60,10 +61,12 @@ size_t suggested_words(size_t photos) {
 
 SamplePlan plan_sample(std::span<const std::string> photos, const TrainOptions& options) {
   if (options.method == Method::kForest) {
-    if (options.k > 0) throw UsageError("--k is for k-means; size a forest with --trees and --height");
+    if (options.k > 0)
+      throw UsageError(worded("--k is for k-means"), worded("size a forest with --trees and --height"));
     check(options.forest);
   } else if (options.forest != ForestOptions()) {
-    throw UsageError("--trees, --height, --spill, --min-items and --directions need --method rpforest");
+    throw UsageError(
+        worded("--trees, --height, --spill, --min-items and --directions need --method rpforest"));
   }
   const size_t words = planned_words(photos.size(), options);
   SamplePlan plan;
@@ -93,7 +96,7 @@ std::vector<Descriptor> sample_descriptors(const SamplePlan& plan, const TrainOp
         taken.push_back(features.descriptors[f]);
       }
     } catch (const PhotoError& error) {
-      return [&, i, reason = std::string(error.what())] { monitor.skipped(plan.photos[i], reason); };
+      return [&, i, error] { monitor.skip(plan.photos[i], error); };
     }
     return [&, i, taken = std::move(taken)] {
       const size_t count = std::min(taken.size(), plan.descriptors - sample.size());
@@ -111,14 +114,14 @@ std::vector<Descriptor> sample_descriptors(const SamplePlan& plan, const TrainOp
 std::shared_ptr<const Vocabulary> learn_vocabulary(std::span<const Descriptor> sample, size_t photos,
                                                    const TrainOptions& options, const Monitor& monitor) {
   if (sample.empty())
-    throw Error("no photo gave any features; train on readable photos with some detail in them");
+    throw Error("no photo gave any features", "train on readable photos with some detail in them");
   if (sample.size() < options.k) {
     throw Error(
-        fmt::format("the photos have {} descriptors, fewer than the {} words; add photos or lower --k",
-                    sample.size(), options.k));
+        fmt::format("the photos have {} descriptors, fewer than the {} words", sample.size(), options.k),
+        worded("add photos or lower --k"));
   }
   if (sample.size() < kPerWordPastTheLimit * options.k) {
-    monitor.notice(fmt::format(
+    monitor.advise(worded(
         "{} descriptors are few for {} words, which weakens their signatures; leave --k out, or add photos",
         sample.size(), options.k));
   }

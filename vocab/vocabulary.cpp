@@ -1,6 +1,6 @@
 #include "bow/vocab/vocabulary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bow {
 namespace {

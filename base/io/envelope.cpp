@@ -1,6 +1,6 @@
 #include "bow/base/io/envelope.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>
@@ -34,8 +34,9 @@ std::string_view unseal(std::string_view magic, std::string_view sealed, const s
   std::memcpy(&envelope, sealed.data(), sizeof envelope);
   if (bytes_of(envelope.magic) != magic) throw DamageError("it does not start like a file of its kind");
   if (envelope.version > kFormatVersion && envelope.version_complement == ~envelope.version) {
-    throw Error(fmt::format("{} has format {}, newer than format {} that this bow reads; upgrade bow", name,
-                            envelope.version, kFormatVersion));
+    throw Error(fmt::format("{} has format {}, newer than format {} that this bow reads", name,
+                            envelope.version, kFormatVersion),
+                "upgrade bow");
   }
   if (envelope.version != kFormatVersion || envelope.version_complement != ~kFormatVersion) {
     throw DamageError(fmt::format("it claims the unknown format {}", envelope.version));

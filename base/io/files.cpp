@@ -1,7 +1,7 @@
 #include "bow/base/io/files.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -24,21 +24,6 @@ fs::path temporary_beside(const fs::path& path) {
 
 std::string system_reason() { return std::generic_category().message(errno); }
 
-std::string reason_and_remedy(std::error_code error) {
-  switch (error.value()) {
-    case ENOSPC:
-    case EDQUOT:
-    case EFBIG:
-      return error.message() + "; free some space and run the command again";
-    case EACCES:
-    case EPERM:
-    case EROFS:
-      return error.message() + "; check the permissions, or choose another place";
-    default:
-      return error.message();
-  }
-}
-
 File::File(fs::path path, int flags)
     : path_(std::move(path)), handle_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
   if (handle_ < 0) fail((flags & O_CREAT) != 0 ? "write" : "read");
@@ -47,10 +32,10 @@ File::File(fs::path path, int flags)
 File::~File() { ::close(handle_); }
 
 void File::fail(std::string_view action) const {
-  const std::string reason = reason_and_remedy({errno, std::generic_category()});
+  const std::error_code error(errno, std::generic_category());
   const bool temporary = path_.native().ends_with(AtomicFile::kSuffix);
   const std::string what = temporary ? "in " + absolute_path(path_ / "..") : path_.string();
-  throw Error(fmt::format("cannot {} {}: {}", action, what, reason));
+  throw system_failure(action, what, error);
 }
 
 uint64_t File::size() const {
@@ -134,8 +119,7 @@ void write_atomically(const fs::path& path, std::string_view bytes) {
 void make_folder(const fs::path& path) {
   std::error_code error;
   if (fs::create_directories(path, error)) sync_parent(absolute_path(path));
-  if (error)
-    throw Error(fmt::format("cannot create the folder {}: {}", path.string(), reason_and_remedy(error)));
+  if (error) throw system_failure("create the folder", path.string(), error);
 }
 
 }  // namespace bow

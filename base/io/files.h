@@ -4,15 +4,13 @@
 #include <string>
 #include <string_view>
 
+#include "bow/base/error.h"
 #include "bow/base/io/paths.h"
 
 namespace bow {
 
 /// The system's words for `errno`.
 std::string system_reason();
-
-/// The system's words for an error, and what to do about it if that is plain.
-std::string reason_and_remedy(std::error_code error);
 
 /// An open file or folder. Failures throw an Error that names it.
 class File {

@@ -37,7 +37,7 @@ std::string name_under(const std::string& path, const std::string& folder) {
 }
 
 std::string index_path(const std::string& name, std::span<const std::string> folders) {
-  if (name.empty()) throw UsageError("a path is empty; name a file or folder");
+  if (name.empty()) throw UsageError("a path is empty", "name a file or folder");
   // After a link, .. leads elsewhere than its letters say.
   const fs::path given(name);
   const bool climbs = std::find(given.begin(), given.end(), "..") != given.end();

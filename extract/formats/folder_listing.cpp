@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
@@ -150,7 +151,7 @@ uint64_t stamp_of(const std::string& path) {
 
 void require_exists(const std::string& path) {
   if (stamp_of(path) == 0)
-    throw Error(fmt::format("cannot read {}: {}; check the path", path, system_reason()));
+    throw Error(fmt::format("cannot read {}: {}", path, system_reason()), "check the path");
 }
 
 std::vector<std::string> list_photos(std::span<const std::string> names, const std::string& skip,
@@ -173,8 +174,8 @@ std::vector<std::string> list_photos(std::span<const std::string> names, const s
     }
   }
   if (photos.empty()) {
-    throw Error(
-        fmt::format("there are no photos in {}; name a folder that holds some", fmt::join(names, ", ")));
+    throw Error(fmt::format("there are no photos in {}", fmt::join(names, ", ")),
+                "name a folder that holds some");
   }
   return photos;
 }

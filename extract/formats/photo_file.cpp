@@ -40,9 +40,9 @@ bool has_extension(std::string_view path, std::span<const std::string_view> exte
 PhotoFile::PhotoFile(const std::string& path) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0 || ::access(path.c_str(), R_OK) != 0)
-    throw PhotoError(system_reason());
+    throw UnreadablePhoto(system_reason());
   if (has_extension(path, kRawExtensions))
-    throw PhotoError("camera RAW is not supported; export it as JPEG or TIFF");
+    throw PhotoError("camera RAW is not supported", "export it as JPEG or TIFF");
   if (!S_ISREG(status.st_mode)) throw PhotoError("it is not a regular file");
   const auto size = static_cast<size_t>(status.st_size);
   require_photo_within_limit(size);
@@ -51,7 +51,7 @@ PhotoFile::PhotoFile(const std::string& path) {
   try {
     bytes_ = read_file(path, kMaxPhotoBytes);
   } catch (const Error& error) {
-    throw PhotoError(error.what());
+    throw UnreadablePhoto(error.cause(), error.remedy());
   }
 }
 

@@ -1,7 +1,7 @@
 #include "bow/invindex/format/segment.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <cstring>

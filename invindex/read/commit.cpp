@@ -1,7 +1,8 @@
 #include "bow/invindex/read/commit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "bow/base/support/wording.h"
 #include "bow/invindex/sync/moves.h"
 
 namespace bow {
@@ -37,13 +38,12 @@ std::string read_manifest_bytes(const Models& models) {
       const Models above(folder / models.root().filename());
       if (std::error_code error; fs::exists(above.manifest_file(), error)) {
         throw NoIndex(
-            fmt::format("there is no index in {}; give --models {}, which has one, or run bow-build-index",
-                        models.root().string(), above.root().string()));
+            fmt::format("there is no index in {}", models.root().string()),
+            worded("give --models {}, which has one, or run bow-build-index", above.root().string()));
       }
     }
-    throw NoIndex(
-        fmt::format("there is no index in {}; run bow-build-index, or give --models the folder that has one",
-                    models.root().string()));
+    throw NoIndex(fmt::format("there is no index in {}", models.root().string()),
+                  worded("run bow-build-index, or give --models the folder that has one"));
   }
   return read_file(models.manifest_file());
 }

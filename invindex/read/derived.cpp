@@ -1,6 +1,6 @@
 #include "bow/invindex/read/derived.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

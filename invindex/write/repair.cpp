@@ -1,5 +1,6 @@
 #include "bow/invindex/write/repair.h"
 
+#include "bow/base/support/wording.h"
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/read/commit.h"
 #include "bow/invindex/training.h"
@@ -31,8 +32,7 @@ class Repairer {
       step();
       return true;
     } catch (const DamageError& error) {
-      const std::string message = error.what();
-      monitor_.notice(message.substr(0, message.rfind(';')) + "; repairing it");
+      monitor_.advise(worded("{}; repairing it", error.cause()));
       state_.found_damage = true;
       return false;
     }
@@ -48,7 +48,7 @@ class Repairer {
       if (bytes == copy_bytes) state_.manifest_bytes = bytes;
     });
     if (!whole && !survives([&] { state_.manifest = load_manifest(models_, copy, copy_bytes); }))
-      monitor_.notice("the list of indexed folders is lost; name them to bow-build-index again");
+      monitor_.advise(worded("the list of indexed folders is lost; name them to bow-build-index again"));
   }
 
   /// An index needs neither file of training: it has its own vocabulary and its own folders.
@@ -58,8 +58,8 @@ class Repairer {
     if (survives([&] { state_.trained = models_.trained_vocabulary(); })) return;
     state_.trained = state_.generations.back().shared_vocabulary();
     write_atomically(models_.trained_vocabulary_file(), state_.trained->save());
-    monitor_.notice(
-        "the vocabulary is that of the index again; if a newer one was waiting, run bow-train again");
+    monitor_.advise(
+        worded("the vocabulary is that of the index again; if a newer one was waiting, run bow-train again"));
   }
 
   std::shared_ptr<const Vocabulary> find_vocabulary(uint64_t id) {

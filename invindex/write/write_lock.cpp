@@ -1,7 +1,7 @@
 #include "bow/invindex/write/write_lock.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,9 +17,8 @@ WriteLock::WriteLock(const Models& models)
   constexpr double kPatience = 1;  // seconds; long enough for a server to finish adding a photo
   for (const Stopwatch waited; !try_lock();) {
     if (waited.seconds() > kPatience) {
-      throw BusyError(
-          fmt::format("another process is writing to the index in {}; try again when it has finished",
-                      models.root().string()));
+      throw BusyError(fmt::format("another process is writing to the index in {}", models.root().string()),
+                      "try again when it has finished");
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }

@@ -71,7 +71,7 @@ def _from_array(array: NDArray[Any]) -> Data:
             f"pixels have the shape (height, width) or (height, width, 1, 3 or 4), not {array.shape}"
         )
     if pixels.shape[0] * pixels.shape[1] > _core.MAX_PIXELS:
-        raise PhotoError(f"a photo has at most {_core.MAX_PIXELS:,} pixels; reduce it")
+        raise PhotoError(f"a photo has at most {_core.MAX_PIXELS:,} pixels", "reduce it")
     pixels = np.ascontiguousarray(pixels)
     return _core.png(pixels) if pixels.shape[2] == 4 else pixels  # the decoder puts it on white
 

@@ -17,7 +17,7 @@ def _prepare(*folders: str) -> None:
     for folder in set(folders):
         if not os.path.isdir(folder):
             raise Error(
-                f"the worker on {os.uname().nodename} cannot see {folder}; mount it there under that path"
+                f"the worker on {os.uname().nodename} cannot see {folder}", "mount it there under that path"
             )
 
 

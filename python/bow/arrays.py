@@ -126,7 +126,7 @@ def distance(
         isinstance(x, np.ndarray) and x.ndim == 2 and x.dtype == np.uint8 for x in (a, b)
     ):
         raise UsageError(
-            "a uint8 table may be a signature or a grey photo; pass astype(float) or [:, :, None]"
+            "a uint8 table may be a signature or a grey photo", "pass astype(float) or [:, :, None]"
         )
     tables = {
         name: _table(value, name, dimensions) for name, value in (("a", a), ("b", b)) if _holds_numbers(value)

@@ -56,9 +56,9 @@ def _result(future: Future[Any]) -> Any:
     try:
         return future.result()
     except KilledWorker as error:
-        raise Error("one task killed several workers; give them more memory, then run it again") from error
+        raise Error("one task killed several workers", "give them more memory, then run it again") from error
     except CancelledError as error:
-        raise Error("the scheduler cancelled a task, or is gone; check it, then run it again") from error
+        raise Error("the scheduler cancelled a task, or is gone", "check it, then run it again") from error
 
 
 class Cluster:

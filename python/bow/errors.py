@@ -4,6 +4,15 @@
 class Error(Exception):
     """Any failure of bow's own."""
 
+    cause: str
+    """What went wrong."""
+    remedy: str
+    """What to do about it. It may be empty."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause}; {remedy}" if remedy else cause)
+        self.cause, self.remedy = cause, remedy
+
 
 class UsageError(Error, ValueError):
     """An option or an argument that makes no sense."""

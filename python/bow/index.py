@@ -81,7 +81,7 @@ class Index:
         """
         given = _photos.listed(photos)
         if name is not None and (len(given) != 1 or _photos.is_path(given[0])):
-            raise UsageError("name is for one photo in memory; a file keeps its path")
+            raise UsageError("name is for one photo in memory", "a file keeps its path")
         files = [encode(photo) for photo in given if _photos.is_path(photo)]
         listener = Listener(progress)
         uploads: list[_core.Upload] = []
@@ -164,7 +164,7 @@ class Index:
 
     def _ask(self, photo: Photo, options: dict[str, Option], *, classifying: bool) -> str:
         if _photos.is_path(photo) and os.path.isdir(photo):
-            raise UsageError(f"{photo} is a folder; name one photo, or use search_all")
+            raise UsageError(f"{photo} is a folder", "name one photo, or use search_all")
         index = self._latest()
         return index.search(call(options), *_photos.named(photo), classifying, self._scorer(index))
 

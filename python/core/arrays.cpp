@@ -1,6 +1,7 @@
 // What works on arrays without an index: SIFT, k-means and distances.
 
 #include "bow/base/io/bytes.h"
+#include "bow/base/support/wording.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
 #include "bow/extract/formats/photo_file.h"
@@ -40,7 +41,7 @@ py::tuple sift(const Call& call, const std::string& name, const std::optional<py
       for (Keypoint& point : features.keypoints)
         point = {point.x * across, point.y * down, point.scale * across, point.angle, point.response};
     } catch (const PhotoError& error) {
-      throw PhotoError("cannot use " + name + ": " + error.what());
+      throw PhotoError(worded("cannot use {}: {}", name, error.cause()), error.remedy());
     }
   });
   return py::make_tuple(writable(features.keypoints), writable(features.descriptors));
@@ -78,7 +79,7 @@ double array_distance(const Call& call, const py::buffer& a, const py::buffer& b
   call.run_brief(options_of(options), [&] {
     const Metric metric = options.metric.value();
     if (form) require_takes_matrix(metric);
-    if (options.feature) throw UsageError("features are for photos; leave them out for numbers");
+    if (options.feature) throw UsageError("features are for photos", "leave them out for numbers");
     distance = metric == Metric::kEmd
                    ? signature_distance(first, second)
                    : vector_distance({first.value.values, first.name}, {second.value.values, second.name},

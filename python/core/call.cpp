@@ -24,7 +24,7 @@ class Mailbox {
             [this](const std::string& message) {
               post({"notice", message, ""});
             },
-            [this] { return cancelled.load(); }};
+            [this] { return cancelled.load(); }, Interface::kPython};
   }
 
   void deliver(const py::object& listener) {

@@ -7,8 +7,11 @@
 namespace bow::python {
 namespace {
 
-void raise(const char* type, const std::exception& error) {
-  PyErr_SetObject(py::module_::import("bow.errors").attr(type).ptr(), text(error.what()).ptr());
+void raise(const char* name, const Error& error) {
+  const py::object type = py::module_::import("bow.errors").attr(name);
+  const py::object raised =
+      type(text(error.cause().in(Interface::kPython)), text(error.remedy().in(Interface::kPython)));
+  PyErr_SetObject(type.ptr(), raised.ptr());
 }
 
 void translate(std::exception_ptr thrown) {
@@ -27,7 +30,7 @@ void translate(std::exception_ptr thrown) {
   } catch (const Error& error) {
     raise("Error", error);
   } catch (const fs::filesystem_error& error) {
-    raise("Error", error);
+    raise("Error", system_failure("use", error.path1().string(), error.code()));
   }
 }
 

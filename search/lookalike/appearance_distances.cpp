@@ -1,6 +1,6 @@
 #include "bow/search/lookalike/appearance_distances.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bow/base/parallel.h"
 #include "bow/search/lookalike/whitening.h"

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "bow/base/error.h"
+#include "bow/base/support/wording.h"
 
 namespace bow {
 namespace {
@@ -76,9 +77,9 @@ void require_suitable(Metric metric, Feature feature) {
   for (size_t i = 0; i < kFeatureNames.size(); ++i) {
     if (suits(metric, static_cast<Feature>(i))) features.push_back(kFeatureNames[i]);
   }
-  throw UsageError(
-      fmt::format("--metric {0} makes no sense for {1}; use it with --features {2}, or compare {1} by {3}",
-                  name_of(metric), name_of(feature), join(features), join(metrics)));
+  throw UsageError(worded("--metric {} makes no sense for {}", name_of(metric), name_of(feature)),
+                   worded("use it with --features {}, or compare {} by {}", join(features), name_of(feature),
+                          join(metrics)));
 }
 
 std::span<const uint8_t> roots_of(const Appearance& appearance, Feature feature) {

@@ -1,9 +1,10 @@
 #include "bow/search/lookalike/lookalike.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
+#include "bow/base/support/wording.h"
 #include "bow/search/lookalike/appearance_distances.h"
 #include "bow/search/lookalike/fusion.h"
 #include "bow/search/lookalike/word_distances.h"
@@ -30,12 +31,12 @@ std::vector<WeightedFeature> features_to_compare(const SearchOptions& options) {
   for (const WeightedFeature& named : features) {
     if (options.metric) require_suitable(metric, named.feature);
     if (metric == Metric::kMinkowski && named.feature == Feature::kWords && options.p > kMostOrderForWords)
-      throw UsageError(
-          fmt::format("words take a --p up to {}; use --metric chebyshev for more", kMostOrderForWords));
+      throw UsageError(worded("words take a --p up to {}", kMostOrderForWords),
+                       worded("use --metric chebyshev for more"));
   }
   if (metric == Metric::kMinkowski && options.p < kLeastOrder)
-    throw UsageError(
-        fmt::format("a search takes a --p of {} or more; use --metric hamming for less", kLeastOrder));
+    throw UsageError(worded("a search takes a --p of {} or more", kLeastOrder),
+                     worded("use --metric hamming for less"));
   return features;
 }
 

@@ -62,8 +62,9 @@ double earth_movers_distance(const Matrix& a, const Matrix& b) {
   Clusters light(a);
   Clusters heavy(b);
   if (light.weights.size() * heavy.weights.size() > kMaxClusterPairs) {
-    throw Error(fmt::format("signatures of {} and {} clusters make more than {} pairs; merge nearby clusters",
-                            light.weights.size(), heavy.weights.size(), kMaxClusterPairs));
+    throw Error(fmt::format("signatures of {} and {} clusters make more than {} pairs", light.weights.size(),
+                            heavy.weights.size(), kMaxClusterPairs),
+                "merge nearby clusters");
   }
   if (light.total() > heavy.total()) std::swap(light, heavy);
   // The solvers see a flow of one and costs up to one. No cluster can take more than the whole flow.

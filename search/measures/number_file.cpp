@@ -1,6 +1,7 @@
 #include "bow/search/measures/number_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glib.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include <optional>
 
 #include "bow/base/option.h"
+#include "bow/base/support/wording.h"
 #include "bow/base/text.h"
 
 namespace bow {
@@ -31,7 +33,7 @@ std::string plain_text(std::string_view bytes, const std::string& name) {
     text = utf8 ? utf8.get() : "";
   }
   if (text.find('\0') != std::string::npos)
-    throw Error(fmt::format("{} is neither a photo nor text; save it as CSV in UTF-8", name));
+    throw Error(fmt::format("{} is neither a photo nor text", name), "save it as CSV in UTF-8");
   constexpr std::array<std::array<std::string_view, 2>, 8> kSpellings = {{{"\ufeff", ""},
                                                                           {"\r\n", "\n"},
                                                                           {"\r", "\n"},
@@ -91,14 +93,14 @@ double parse_word(const std::string& word) {
   const size_t comma = word.find(',');
   const size_t first = word.find_first_not_of("+-");
   if (comma != std::string::npos && comma + 4 == word.size() && comma - first <= 3 && word[first] != '0')
-    throw refuse("may have a decimal or a thousands comma; write a decimal point, or no separator");
+    throw refuse("may have a decimal or a thousands comma", "write a decimal point, or no separator");
   const std::optional value = number_in(with_point(word));
-  if (!value) throw refuse("is not a number; keep only plain numbers below the heading");
-  if (!std::isfinite(*value)) throw refuse("is not a finite number; replace it with one");
+  if (!value) throw refuse("is not a number", "keep only plain numbers below the heading");
+  if (!std::isfinite(*value)) throw refuse("is not a finite number", "replace it with one");
   if (word.size() > first + 1 && word[first] == '0' &&
       std::isdigit(static_cast<unsigned char>(word[first + 1])))
-    throw refuse(
-        "looks like the end of a number that a comma or blank split; write a decimal point and no separator");
+    throw refuse("looks like the end of a number that a comma or blank split",
+                 "write a decimal point and no separator");
   return *value;
 }
 
@@ -109,7 +111,7 @@ std::vector<double> parse_line(const std::string& line, char separator) {
   for (const std::string& cell : cells) {
     const std::vector<std::string> words = words_of(cell, " \t");
     if (after_gap && !words.empty() && separator != '\t')
-      throw Error("a cell is empty; write 0 if that is meant");
+      throw Error("a cell is empty", "write 0 if that is meant");
     after_gap = words.empty() && !values.empty();
     for (const std::string& word : words) values.push_back(parse_word(word));
   }
@@ -156,10 +158,10 @@ std::vector<Line> parse_lines(const std::vector<std::string>& lines, const std::
       Line line{i + 1, parse_line(lines[i], separator)};
       if (!line.values.empty()) parsed.push_back(std::move(line));
     } catch (const Error& error) {
-      throw Error(fmt::format("{}, line {}: {}", name, i + 1, error.what()));
+      throw Error(worded("{}, line {}: {}", name, i + 1, error.cause()), error.remedy());
     }
   }
-  if (parsed.empty()) throw Error(fmt::format("{} holds no numbers; give a text file of numbers", name));
+  if (parsed.empty()) throw Error(fmt::format("{} holds no numbers", name), "give a text file of numbers");
   return parsed;
 }
 
@@ -185,8 +187,8 @@ void refuse_decimal_commas(const std::vector<std::string>& lines, const std::str
   const bool telling =
       2 * below_one > std::ssize(words) || (below_one > 0 && std::ranges::any_of(words, is_long));
   if (telling && std::ranges::all_of(words, may_be_fraction))
-    throw Error(fmt::format(
-        "{} seems to have decimal commas; write points, or a blank after a comma that separates", name));
+    throw Error(fmt::format("{} seems to have decimal commas", name),
+                "write points, or a blank after a comma that separates");
   monitor.notice(
       fmt::format("{}: its commas were read as separators; if they are decimal, write points", name));
 }
@@ -224,9 +226,8 @@ std::vector<double> parse_vector(std::string_view bytes, const std::string& name
   const bool bin_row = lines.size() == 2 && counts_up(lines[0].values) && !counts_up(values);
   const bool fractions = std::ranges::any_of(values, [](double value) { return value != std::floor(value); });
   if (text.named_columns == columns || (fractions && (bin_column || (bin_row && values[0] == 0)))) {
-    throw Error(
-        fmt::format("{} is a table of {} rows and {} columns; keep only the row or column of the values",
-                    name, lines.size(), columns));
+    throw Error(fmt::format("{} is a table of {} rows and {} columns", name, lines.size(), columns),
+                "keep only the row or column of the values");
   }
   if (bin_column || bin_row)
     monitor.notice(name + ": all its numbers were compared; if some only number the bins, take those out");
@@ -237,9 +238,9 @@ Matrix parse_table(std::string_view bytes, const std::string& name, const Monito
   const std::vector<Line> lines = parse_lines(text_of(bytes, name, monitor).lines, name);
   for (const Line& line : lines) {
     if (line.values.size() == lines[0].values.size()) continue;
-    throw Error(fmt::format("{}, line {}: it has {}, but line {} has {}; give every line as many", name,
-                            line.number, counted(line.values.size(), "number"), lines[0].number,
-                            lines[0].values.size()));
+    throw Error(fmt::format("{}, line {}: it has {}, but line {} has {}", name, line.number,
+                            counted(line.values.size(), "number"), lines[0].number, lines[0].values.size()),
+                "give every line as many");
   }
   Matrix table(lines.size(), lines[0].values.size());
   for (size_t i = 0; i < lines.size(); ++i) std::ranges::copy(lines[i].values, table[i].begin());

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "bow/base/error.h"
+#include "bow/base/support/wording.h"
 #include "bow/base/text.h"
 #include "bow/search/measures/comparison.h"
 #include "bow/search/measures/emd.h"
@@ -21,10 +22,11 @@ using Vector = Named<std::vector<double>>;
 constexpr double kLargestNumber = 1e100;
 
 void check_numbers(const std::vector<double>& values, const std::string& name) {
-  if (values.empty()) throw Error(fmt::format("{} holds no numbers; give at least one", name));
+  if (values.empty()) throw Error(fmt::format("{} holds no numbers", name), "give at least one");
   for (const double value : values) {
     if (!(std::abs(value) <= kLargestNumber))
-      throw Error(fmt::format("{0} holds {1}; give numbers from -{2} to {2}", name, value, kLargestNumber));
+      throw Error(fmt::format("{} holds {}", name, value),
+                  fmt::format("give numbers from -{} to {}", kLargestNumber, kLargestNumber));
   }
 }
 
@@ -34,8 +36,8 @@ void check_vector(const Vector& vector, Metric metric) {
   const auto [least, most] = std::ranges::minmax(vector.value);
   const auto refuse_if = [&](bool wrong, std::string_view cause) {
     if (!wrong) return;
-    throw Error(fmt::format("{} {}, so {} is not defined for it; use a measure such as l1 or l2", vector.name,
-                            cause, name_of(metric)));
+    throw Error(fmt::format("{} {}, so {} is not defined for it", vector.name, cause, name_of(metric)),
+                "use a measure such as l1 or l2");
   };
   const bool divides_by_total = metric == Metric::kKl || metric == Metric::kIntersection;
   refuse_if((divides_by_total || metric == Metric::kChi2) && least < 0, "holds a negative number");
@@ -53,9 +55,9 @@ double form_distance(std::vector<double> a, const std::vector<double>& b, Metric
                      const Named<Matrix>& matrix) {
   check_numbers(matrix.value.values, matrix.name);
   if (matrix.value.rows != a.size() || matrix.value.columns != a.size()) {
-    throw Error(fmt::format("{0} is {1} x {2}, but the vectors have {3}; give a {4} x {4} matrix",
-                            matrix.name, matrix.value.rows, matrix.value.columns, counted(a.size(), "number"),
-                            a.size()));
+    throw Error(fmt::format("{} is {} x {}, but the vectors have {}", matrix.name, matrix.value.rows,
+                            matrix.value.columns, counted(a.size(), "number")),
+                fmt::format("give a {} x {} matrix", a.size(), a.size()));
   }
   std::ranges::transform(a, b, a.begin(), std::minus());
   try {
@@ -65,10 +67,10 @@ double form_distance(std::vector<double> a, const std::vector<double>& b, Metric
     const double rounding = 1e-12 * std::ranges::max(matrix.value.values) *
                             std::inner_product(a.begin(), a.end(), a.begin(), 0.0);
     if (square < -std::abs(rounding))
-      throw Error("it makes the squared distance negative; give a positive semidefinite one");
+      throw Error("it makes the squared distance negative", "give a positive semidefinite one");
     return std::sqrt(std::max(0.0, square));
   } catch (const Error& error) {
-    throw Error(fmt::format("cannot use the matrix {}: {}", matrix.name, error.what()));
+    throw Error(worded("cannot use the matrix {}: {}", matrix.name, error.cause()), error.remedy());
   }
 }
 
@@ -76,45 +78,47 @@ void check_signature(const Named<Matrix>& signature) {
   const Matrix& clusters = signature.value;
   check_numbers(clusters.values, signature.name);
   if (clusters.columns < 2)
-    throw Error(fmt::format(
-        "{} has no coordinates; give one cluster a line: its weight, then its coordinates", signature.name));
+    throw Error(fmt::format("{} has no coordinates", signature.name),
+                "give one cluster a line: its weight, then its coordinates");
   double total = 0;
   for (size_t i = 0; i < clusters.rows; ++i) {
     if (clusters[i][0] < 0)
-      throw Error(fmt::format("{}: cluster {} has the negative weight {}; give weights of 0 or more",
-                              signature.name, i + 1, clusters[i][0]));
+      throw Error(
+          fmt::format("{}: cluster {} has the negative weight {}", signature.name, i + 1, clusters[i][0]),
+          "give weights of 0 or more");
     total += clusters[i][0];
   }
   if (total == 0)
-    throw Error(fmt::format("{}: every weight is 0; give at least one cluster a weight", signature.name));
+    throw Error(fmt::format("{}: every weight is 0", signature.name), "give at least one cluster a weight");
 }
 
 }  // namespace
 
 void require_takes_matrix(Metric metric) {
   if (takes_matrix(metric)) return;
-  throw UsageError(
-      fmt::format("{} takes no --matrix; leave it out, or use quadratic or mahalanobis", name_of(metric)));
+  throw UsageError(worded("{} takes no --matrix", name_of(metric)),
+                   "leave it out, or use quadratic or mahalanobis");
 }
 
 double vector_distance(Vector a, Vector b, const Measure& measure,
                        const std::optional<Named<Matrix>>& matrix) {
   const Metric metric = measure.metric;
   if (metric == Metric::kAsmk || metric == Metric::kEmd)
-    throw UsageError(
-        fmt::format("{} does not compare vectors; use a measure such as l1, l2 or cosine", name_of(metric)));
+    throw UsageError(fmt::format("{} does not compare vectors", name_of(metric)),
+                     "use a measure such as l1, l2 or cosine");
   if (metric == Metric::kMinkowski && !(measure.p > 0 && std::isfinite(measure.p)))
     throw UsageError(fmt::format("minkowski takes a finite p above 0, not {}", measure.p));
   if (matrix) require_takes_matrix(metric);
   if (!matrix && takes_matrix(metric)) {
-    throw UsageError(fmt::format("{} needs --matrix FILE, with the {}", name_of(metric),
-                                 metric == Metric::kQuadratic ? "similarities of the bins" : "covariance"));
+    throw UsageError(worded("{} needs a --matrix with the {}", name_of(metric),
+                            metric == Metric::kQuadratic ? "similarities of the bins" : "covariance"));
   }
   check_vector(a, metric);
   check_vector(b, metric);
   if (a.value.size() != b.value.size()) {
-    throw Error(fmt::format("{} has {}, but {} has {}; give vectors of the same length", a.name,
-                            counted(a.value.size(), "number"), b.name, b.value.size()));
+    throw Error(fmt::format("{} has {}, but {} has {}", a.name, counted(a.value.size(), "number"), b.name,
+                            b.value.size()),
+                "give vectors of the same length");
   }
   if (matrix) return form_distance(std::move(a.value), b.value, metric, *matrix);
   if (metric == Metric::kPearson) {
@@ -126,7 +130,7 @@ double vector_distance(Vector a, Vector b, const Measure& measure,
   const double distance =
       Comparison(measure, std::move(a.value)).distances(Rows<double>{b.value, b.value.size()})[0];
   if (metric == Metric::kMinkowski && !std::isfinite(distance))
-    throw Error(fmt::format("the distance overflows with p = {}; use a larger --p", measure.p));
+    throw Error(fmt::format("the distance overflows with p = {}", measure.p), worded("use a larger --p"));
   return distance;
 }
 
@@ -134,8 +138,9 @@ double signature_distance(const Named<Matrix>& a, const Named<Matrix>& b) {
   check_signature(a);
   check_signature(b);
   if (a.value.columns != b.value.columns) {
-    throw Error(fmt::format("the clusters of {} have {}, but those of {} have {}; give both as many", a.name,
-                            counted(a.value.columns - 1, "coordinate"), b.name, b.value.columns - 1));
+    throw Error(fmt::format("the clusters of {} have {}, but those of {} have {}", a.name,
+                            counted(a.value.columns - 1, "coordinate"), b.name, b.value.columns - 1),
+                "give both as many");
   }
   return earth_movers_distance(a.value, b.value);
 }

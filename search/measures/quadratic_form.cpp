@@ -28,7 +28,7 @@ Matrix inverse_root(const Matrix& covariance) {
       const double rest = covariance[i][j] - dot(root[i].first(j + 1), root[j].first(j + 1));
       // On the diagonal, this is the variance that the earlier bins do not explain.
       if (j == i && rest <= 1e-12 * std::abs(covariance[i][i]))
-        throw Error("it is singular or not positive definite; add a little to its diagonal");
+        throw Error("it is singular or not positive definite", "add a little to its diagonal");
       root[i][j] = j == i ? std::sqrt(rest) : rest / root[j][j];
     }
   }

@@ -1,6 +1,6 @@
 #include "bow/search/report/curves.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bow/base/text.h"
 

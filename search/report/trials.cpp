@@ -1,6 +1,7 @@
 #include "bow/search/report/trials.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

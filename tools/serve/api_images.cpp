@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bow/base/io/envelope.h"
 #include "bow/base/io/json_text.h"
+#include "bow/base/support/wording.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
 #include "bow/extract/formats/colour_profile.h"
@@ -97,7 +98,7 @@ Response indexed_thumbnail(Collection& collection, Request& request) {
       response = thumbnail_response(file.bytes(), side);
     }
   } catch (const PhotoError& error) {
-    throw HttpError(404, fmt::format("cannot show {}: {}", path, error.what()));
+    throw HttpError(404, worded("cannot show {}: {}", path, error.cause()), error.remedy());
   }
   response.headers.insert({{"ETag", tag}, {"Cache-Control", "private, no-cache"}});
   return response;
@@ -107,7 +108,7 @@ Response posted_thumbnail(Collection& /*collection*/, Request& request) {
   try {
     return thumbnail_response(request.body, thumbnail_side(request));
   } catch (const PhotoError& error) {
-    throw PhotoError(fmt::format("cannot show the photo: {}", error.what()));
+    throw PhotoError(worded("cannot show the photo: {}", error.cause()), error.remedy());
   }
 }
 

@@ -38,7 +38,7 @@ class SearchRequest {
     try {
       photo_size(body_);
     } catch (const PhotoError& error) {
-      throw QueryError(name_, error.what());
+      throw QueryError(name_, error);
     }
     return {name_, {}};
   }
@@ -60,7 +60,7 @@ Json point_json(Point point) {
 
 void apply_parameters(const Request& request, const Options& options) {
   for (const auto& [name, value] : request.parameters) {
-    if (options.empty()) throw UsageError("there is no parameter '" + name + "' here; leave it out");
+    if (options.empty()) throw UsageError("there is no parameter '" + name + "' here", "leave it out");
     set_option(options, name, value);
   }
 }

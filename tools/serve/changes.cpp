@@ -1,7 +1,8 @@
 #include "bow/tools/serve/changes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "bow/base/support/wording.h"
 #include "bow/invindex/update.h"
 #include "bow/invindex/uploads.h"
 
@@ -29,8 +30,8 @@ Change remove_photo(Collection& collection, const std::string& path) {
   require_photo(collection.latest().get(), path);
   const UpdateReport report = update_index(models, {{}, {path}, false});
   if (report.removed == 0)
-    throw Error(
-        fmt::format("cannot remove {}: the index or its folders have changed; run bow-build-index", path));
+    throw Error(fmt::format("cannot remove {}: the index or its folders have changed", path),
+                worded("run bow-build-index"));
   if (is_upload(models, path)) fs::remove(path);
   return {path, report.photos, true};
 }

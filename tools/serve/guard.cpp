@@ -1,10 +1,12 @@
 #include "bow/tools/serve/guard.h"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <algorithm>
+
+#include "bow/base/support/wording.h"
 
 namespace bow::serve {
 namespace {
@@ -39,14 +41,13 @@ bool is_secret(std::string_view guess, std::string_view secret) {
 
 Guard::Guard(const std::string& host, std::string token) : token_(std::move(token)) {
   if (token_.empty() && !is_loopback(host)) {
-    throw UsageError(fmt::format(
-        "--host {} is open to other machines, so it needs a token; set BOW_TOKEN, or give --token", host));
+    throw UsageError(worded("--host {} is open to other machines, so it needs a token", host),
+                     worded("set BOW_TOKEN, or give --token"));
   }
   const bool plain = std::all_of(token_.begin(), token_.end(), [](char c) { return c > ' ' && c <= '~'; });
   if (!token_.empty() && (token_.size() < kShortestToken || !plain)) {
-    throw UsageError(fmt::format(
-        "a token has {} or more ASCII characters and no space; make one with: openssl rand -hex 16",
-        kShortestToken));
+    throw UsageError(fmt::format("a token has {} or more ASCII characters and no space", kShortestToken),
+                     "make one with: openssl rand -hex 16");
   }
 }
 
@@ -54,21 +55,21 @@ void Guard::check(const Request& request, bool is_public) const {
   const std::string host(request.header("host"));
   // Another site can point a name of its own at this machine (DNS rebinding), but it cannot know the token.
   if (token_.empty() && !is_loopback(host_name(host))) {
-    throw HttpError(
-        403, fmt::format("the Host '{}' is not this machine; use localhost, or start with a token", host));
+    throw HttpError(403, fmt::format("the Host '{}' is not this machine", host),
+                    "use localhost, or start with a token");
   }
   // Browsers send no Origin for the like of <img>, but they still say where the request comes from.
   const std::string_view origin = request.header("origin");
   const std::string_view site = request.header("sec-fetch-site");
   const bool foreign_origin = !origin.empty() && origin != "http://" + host && origin != "https://" + host;
   if (foreign_origin || (!is_public && site.ends_with("-site")))
-    throw HttpError(403, "the request comes from another site's page; use this server's own");
+    throw HttpError(403, "the request comes from another site's page", "use this server's own");
   if (is_public || token_.empty()) return;
   constexpr std::string_view kScheme = "Bearer ";
   const std::string credentials(request.header("authorization"));
   if (::strncasecmp(credentials.c_str(), kScheme.data(), kScheme.size()) != 0 ||
       !is_secret(credentials.substr(kScheme.size()), token_)) {
-    throw HttpError(401, "the token is missing or wrong; send it as 'Authorization: Bearer TOKEN'",
+    throw HttpError(401, "the token is missing or wrong", "send it as 'Authorization: Bearer TOKEN'",
                     {{"WWW-Authenticate", "Bearer"}});
   }
 }

@@ -1,6 +1,6 @@
 #include "bow/tools/serve/http.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glib.h>
 
 #include <algorithm>
@@ -18,14 +18,17 @@ using GlibText = std::unique_ptr<char, decltype(&g_free)>;
 std::string percent_decoded(std::string text) {
   std::replace(text.begin(), text.end(), '+', ' ');
   const GlibText bytes(g_uri_unescape_string(text.c_str(), nullptr), g_free);
-  if (!bytes) throw UsageError(fmt::format("'{}' holds a bad escape or a NUL; write % as %25", text));
+  if (!bytes) throw UsageError(fmt::format("'{}' holds a bad escape or a NUL", text), "write % as %25");
   return bytes.get();
 }
 
-Response failure(int status, std::string_view cause, Fields headers = {}) {
-  if (status == 500) fmt::print(stderr, "bow-serve: {}\n", printable(cause));
+Response failure(int status, const Error& error, Fields headers = {}) {
+  if (status == 500) fmt::print(stderr, "bow-serve: {}\n", printable(error.what()));
   if (status == 503) headers["Retry-After"] = "1";
-  Response response = json_response(dump({{"error", json_text(cause)}}), status);
+  Response response = json_response(dump({{"error", json_text(error.what())},
+                                          {"cause", json_text(error.cause().in(Interface::kLibrary))},
+                                          {"remedy", json_text(error.remedy().in(Interface::kLibrary))}}),
+                                    status);
   response.headers = std::move(headers);
   return response;
 }
@@ -44,7 +47,9 @@ std::optional<std::string> Request::take(const std::string& name) {
 
 std::string Request::require(const std::string& name) {
   std::optional<std::string> value = take(name);
-  if (!value) throw UsageError(fmt::format("the parameter '{0}' is missing; add {0}=... to the URL", name));
+  if (!value)
+    throw UsageError(fmt::format("the parameter '{}' is missing", name),
+                     fmt::format("add {}=... to the URL", name));
   return std::move(*value);
 }
 
@@ -72,17 +77,19 @@ Response error_response() {
   try {
     throw;
   } catch (const HttpError& error) {
-    return failure(error.status, error.what(), error.headers);
+    return failure(error.status, error, error.headers);
   } catch (const UsageError& error) {
-    return failure(400, error.what());
+    return failure(400, error);
   } catch (const PhotoError& error) {
-    return failure(422, error.what());
+    return failure(422, error);
   } catch (const BusyError& error) {
-    return failure(503, error.what());
+    return failure(503, error);
   } catch (const std::bad_alloc&) {
-    return failure(503, "the server is out of memory; try again in a moment");
+    return failure(503, Error("the server is out of memory", "try again in a moment"));
+  } catch (const Error& error) {
+    return failure(500, error);
   } catch (const std::exception& error) {
-    return failure(500, error.what());
+    return failure(500, Error(error.what()));
   }
 }
 

@@ -37,8 +37,8 @@ struct Response {
 
 /// A failure that has a status of its own.
 struct HttpError : Error {
-  HttpError(int status, const std::string& cause, Fields headers = {})
-      : Error(cause), status(status), headers(std::move(headers)) {}
+  HttpError(int status, Message cause, Message remedy = {}, Fields headers = {})
+      : Error(std::move(cause), std::move(remedy)), status(status), headers(std::move(headers)) {}
 
   int status;
   Fields headers;

@@ -1,6 +1,6 @@
 #include "bow/tools/serve/router.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bow/base/parallel.h"
 #include "bow/tools/serve/api.h"
@@ -32,8 +32,10 @@ constexpr auto kRoutes = std::to_array<Route>({
 });
 
 HttpError wrong_method(const Request& request, const std::string& allowed) {
-  return {
-      405, fmt::format("{} takes {}, not {}", request.path, allowed, request.method), {{"Allow", allowed}}};
+  return {405,
+          fmt::format("{} takes {}, not {}", request.path, allowed, request.method),
+          {},
+          {{"Allow", allowed}}};
 }
 
 const Route& route_of(const Request& request) {
@@ -44,8 +46,8 @@ const Route& route_of(const Request& request) {
     allowed += fmt::format("{}{}", allowed.empty() ? "" : ", ", route.method);
   }
   if (!allowed.empty()) throw wrong_method(request, allowed);
-  throw HttpError(404,
-                  fmt::format("there is nothing at {}; /api/openapi.json lists the routes", request.path));
+  throw HttpError(404, fmt::format("there is nothing at {}", request.path),
+                  "/api/openapi.json lists the routes");
 }
 
 }  // namespace
@@ -71,7 +73,7 @@ void Router::admit(const Request& request) const {
     throw wrong_method(request, "GET");
   }
   if (request.header("content-type").starts_with("multipart/"))
-    throw HttpError(415, "the body is a form; send the photo itself, as curl --data-binary @FILE does");
+    throw HttpError(415, "the body is a form", "send the photo itself, as curl --data-binary @FILE does");
 }
 
 void Router::handle(Request request, Reply reply) {

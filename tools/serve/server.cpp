@@ -3,7 +3,7 @@
 
 #include "bow/tools/serve/server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <utility>
@@ -15,6 +15,8 @@
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
+
+#include "bow/base/support/wording.h"
 
 namespace bow::serve {
 namespace {
@@ -90,11 +92,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void explain(error_code error) const {
     if (sending_ || !parser_ || !parser_->got_some()) return;
     if (error == asio::error::operation_aborted)
-      throw HttpError(408, "the request came too slowly; send it again");
+      throw HttpError(408, "the request came too slowly", "send it again");
     if (error == http::error::body_limit)
-      throw HttpError(413, "the body is past the limit of 64 MB; reduce the photo");
+      throw HttpError(413, "the body is past the limit of 64 MB", "reduce the photo");
     if (error == http::error::header_limit || error == http::error::buffer_overflow)
-      throw HttpError(431, "the headers are past the limit of 32 KB; shorten them");
+      throw HttpError(431, "the headers are past the limit of 32 KB", "shorten them");
     if (error.category() == make_error_code(http::error::bad_method).category())
       throw HttpError(400, "the request is not valid HTTP: " + error.message());
   }
@@ -116,7 +118,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void admit() {
     const auto& header = parser_->get();
     if (shared_.connections.size() > kMaxConnections)
-      throw BusyError("the server has too many connections; try again in a moment");
+      throw BusyError("the server has too many connections", "try again in a moment");
     request_ = {};
     request_.method = header.method() == http::verb::head ? "GET" : header.method_string();
     for (const auto& field : header) {
@@ -134,7 +136,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void read_body() {
     hold(parser_->get().body().size());
     if (held_ > 0 && shared_.held_bytes > kMaxHeldBytes)
-      throw BusyError("the server holds too many uploads; try again in a moment");
+      throw BusyError("the server holds too many uploads", "try again in a moment");
     if (parser_->is_done()) return dispatch();
     // A client may neither pause for long nor trickle.
     const auto earned = after(body_start_, static_cast<double>(held_) / kSlowestBytesPerSecond);
@@ -209,8 +211,9 @@ tcp::acceptor listen_on(asio::io_context& loop, const Listener& listener) {
   try {
     return {loop, tcp::endpoint(asio::ip::make_address(listener.host), static_cast<uint16_t>(listener.port))};
   } catch (const boost::system::system_error& error) {
-    throw Error(fmt::format("cannot listen on {}, port {}: {}; choose another --port or --host",
-                            listener.host, listener.port, error.code().message()));
+    throw Error(
+        fmt::format("cannot listen on {}, port {}: {}", listener.host, listener.port, error.code().message()),
+        worded("choose another --port or --host"));
   }
 }
 

@@ -16,7 +16,7 @@ Workers::~Workers() {
 
 void Workers::submit(std::function<void()> job) {
   const std::lock_guard lock(mutex_);
-  if (jobs_.size() >= capacity_) throw BusyError("the server is overloaded; try again in a moment");
+  if (jobs_.size() >= capacity_) throw BusyError("the server is overloaded", "try again in a moment");
   jobs_.push_back(std::move(job));
   changed_.notify_one();
 }

@@ -1,6 +1,6 @@
 #include "bow/vocab/quantise/forest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -8,6 +8,7 @@
 
 #include "bow/base/parallel.h"
 #include "bow/base/support/random.h"
+#include "bow/base/support/wording.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/quantise/projection.h"
 
@@ -121,12 +122,12 @@ Subtree grow(Vectors points, const std::vector<uint32_t>& members, size_t height
 
 void check(const ForestOptions& options) {
   if (options.trees << (options.height - 1) > kMaxWords) {
-    throw UsageError(
-        fmt::format("the forest could have more than {} words; lower --trees or --height", kMaxWords));
+    throw UsageError(fmt::format("the forest could have more than {} words", kMaxWords),
+                     worded("lower --trees or --height"));
   }
   if (std::pow(1 + options.spill, options.height - 1) > kMostSpillGrowth) {
-    throw UsageError(fmt::format(
-        "a descriptor would reach over {} leaves of a tree; lower --spill or --height", kMostSpillGrowth));
+    throw UsageError(fmt::format("a descriptor would reach over {} leaves of a tree", kMostSpillGrowth),
+                     worded("lower --spill or --height"));
   }
 }
 
