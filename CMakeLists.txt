@@ -49,7 +49,7 @@ endfunction()
 
 list(TRANSFORM BOW_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-add_library(bow SHARED ${sources})
+add_library(bow_objects OBJECT ${sources})
 bow_embed(vocab/vocabulary_file.cpp models/builtin.bow)
 # Highway compiles a kernel by including its file once for each target, so it cannot be joined to others.
 foreach(source ${sources})
@@ -58,12 +58,23 @@ foreach(source ${sources})
     set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endif()
 endforeach()
+set_target_properties(bow_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                             VISIBILITY_INLINES_HIDDEN ON)
+target_compile_options(bow_objects PRIVATE -fno-semantic-interposition)
+target_include_directories(bow_dependencies INTERFACE ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(bow_objects PRIVATE bow_dependencies)
+set_property(SOURCE extract/codecs.cpp PROPERTY COMPILE_DEFINITIONS BOW_VIPS_LIBRARIES="${bow_vips-cpp_LIBDIR}")
+set_property(SOURCE invindex/read/derived.cpp PROPERTY COMPILE_DEFINITIONS BOW_VERSION="${PROJECT_VERSION}")
+
+# The tests and benchmarks also call what the shared library hides.
+add_library(bow_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:bow_objects>)
+target_link_libraries(bow_internal INTERFACE bow_dependencies)
+
+add_library(bow SHARED $<TARGET_OBJECTS:bow_objects>)
 add_library(bow::bow ALIAS bow)
 set_target_properties(bow PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(bow PUBLIC cxx_std_20)
-target_compile_options(bow PRIVATE -fno-semantic-interposition)
-set_property(SOURCE extract/codecs.cpp PROPERTY COMPILE_DEFINITIONS BOW_VIPS_LIBRARIES="${bow_vips-cpp_LIBDIR}")
-set_property(SOURCE invindex/read/derived.cpp PROPERTY COMPILE_DEFINITIONS BOW_VERSION="${PROJECT_VERSION}")
+target_link_options(bow PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_include_directories(bow PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(bow PRIVATE $<BUILD_INTERFACE:bow_dependencies>)

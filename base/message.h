@@ -38,4 +38,8 @@ class Message {
 /// How each interface writes the option `name`, which has no leading dashes.
 BOW_API Message option_name(std::string_view name);
 
+/// Rewrites the options and commands that `text` names, such as --top and bow-build-index, for another
+/// interface. `text` must hold none of a user's words.
+BOW_API std::string reworded(std::string_view text, Interface interface);
+
 }  // namespace bow

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bow/base/api.h"
 #include "bow/base/message.h"
 #include "bow/base/text.h"
 
@@ -25,25 +26,26 @@ struct Option {
 
 using Options = std::vector<Option>;
 
-void set_option(const Options& options, std::string_view name, std::string_view value);
+BOW_API void set_option(const Options& options, std::string_view name, std::string_view value);
 
 /// `what` names the value in the UsageError.
-uint64_t parse_count(const Message& what, std::string_view text, uint64_t least, uint64_t most);
-double parse_number(const Message& what, std::string_view text, double least, double most);
-size_t parse_choice(const Message& what, std::string_view text, std::span<const std::string_view> choices);
+BOW_API uint64_t parse_count(const Message& what, std::string_view text, uint64_t least, uint64_t most);
+BOW_API double parse_number(const Message& what, std::string_view text, double least, double most);
+BOW_API size_t parse_choice(const Message& what, std::string_view text,
+                            std::span<const std::string_view> choices);
 
-Option flag_option(const std::string& name, bool& field, const std::string& help);
-Option number_option(const std::string& name, double& field, double least, double most,
-                     const std::string& help);
+BOW_API Option flag_option(const std::string& name, bool& field, const std::string& help);
+BOW_API Option number_option(const std::string& name, double& field, double least, double most,
+                             const std::string& help);
 
 /// Refuses an empty value, which is most often an unset shell variable.
-Option text_option(const std::string& name, const std::string& value_name, std::string& field,
-                   const std::string& help);
+BOW_API Option text_option(const std::string& name, const std::string& value_name, std::string& field,
+                           const std::string& help);
 
 /// Those of `options` that have one of the names.
-Options only(Options options, std::initializer_list<std::string_view> names);
+BOW_API Options only(Options options, std::initializer_list<std::string_view> names);
 
-Option threads_option(size_t& field);
+BOW_API Option threads_option(size_t& field);
 
 /// A field that starts below `least` has no default to show.
 template <class T>

@@ -11,6 +11,7 @@
 #include "bow/invindex/training.h"
 #include "bow/invindex/write/writer.h"
 #include "bow/search/index.h"
+#include "bow/search/index_state.h"
 #include "bow/tools/command.h"
 
 namespace bow {
@@ -81,7 +82,8 @@ void make_index(const Snapshot& real, const Models& models, size_t photos, bool 
   const std::vector<RealPhoto> pool = read_pool(real);
   const std::string folder = models.root().string() + "-photos";
   store_vocabulary(models, real.vocabulary(), {});
-  Writer writer(models, {});
+  const WriteLock lock(models);
+  Writer writer(lock, {});
   if (!writer.generations.empty()) throw Error(models.root().string() + " has an index; delete it first");
   writer.generations.push_back({real.shared_vocabulary(), {}});
   writer.folders.insert(folder);
@@ -125,8 +127,8 @@ std::string time_searches(const Models& models, std::span<const std::string> fil
   std::vector<Query> queries;
   size_t postings = 0;
   for (const std::string& file : files) {
-    const Bag& bag = queries.emplace_back(index.query(file, all)).variants[0].bag;
-    for (const WordId word : bag.words) postings += index.snapshot().photos_with(word);
+    const Bag& bag = prepared(queries.emplace_back(index.query(file, all))).variants[0].bag;
+    for (const WordId word : bag.words) postings += snapshot_of(index).photos_with(word);
     if (bags.empty()) continue;
     write_atomically(fmt::format("{}/{}.words", bags, queries.size() - 1), bytes_of(bag.words));
     write_atomically(fmt::format("{}/{}.signs", bags, queries.size() - 1), bytes_of(bag.signatures));

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <opencv2/features2d.hpp>
 
+#include "bow/base/io/files.h"
 #include "bow/base/parallel.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/formats/folder_listing.h"
@@ -17,6 +18,7 @@
 #include "bow/search/verify/homography.h"
 #include "bow/tools/command.h"
 #include "bow/vocab/kmeans.h"
+#include "bow/vocab/quantise/means.h"
 
 namespace bow {
 namespace {

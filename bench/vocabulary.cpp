@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include "bow/base/io/bytes.h"
+#include "bow/base/io/files.h"
 #include "bow/base/support/buckets.h"
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/tools/command.h"
 #include "bow/vocab/kmeans.h"
+#include "bow/vocab/quantise/means.h"
 #include "bow/vocab/train.h"
+#include "bow/vocab/vocabulary.h"
 
 namespace bow {
 namespace {

@@ -3,18 +3,30 @@
 #include <fmt/format.h>
 #include <gmodule.h>
 #include <vips/vips.h>
+#include <opencv2/core.hpp>
+
+#include <atomic>
 
 #include "bow/base/error.h"
 
 namespace bow {
+namespace {
+
+std::atomic<bool> tuned = false;
+
+void tune_vips() {
+  vips_concurrency_set(1);
+  vips_cache_set_max(0);
+  g_log_set_handler(
+      "VIPS", G_LOG_LEVEL_WARNING, [](auto...) {}, nullptr);
+}
+
+}  // namespace
 
 void start_codecs() {
   [[maybe_unused]] static const bool started = [] {
     if (VIPS_INIT("bow") != 0) throw Error(fmt::format("cannot start libvips: {}", vips_error_buffer()));
-    vips_concurrency_set(1);  // photos run in parallel already
-    vips_cache_set_max(0);    // a cached operation would outlive the bytes that it reads
-    g_log_set_handler(
-        "VIPS", G_LOG_LEVEL_WARNING, [](auto...) {}, nullptr);
+    if (tuned) tune_vips();
     return true;
   }();
 }
@@ -30,6 +42,11 @@ void start_all_codecs() {
     }
     return true;
   }();
+}
+
+void tune_codecs() {
+  cv::setNumThreads(0);
+  tuned = true;
 }
 
 void defer_codec_modules() { g_setenv("VIPSHOME", "/dev/null", FALSE); }

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "bow/base/api.h"
 #include "bow/extract/image.h"
 
 namespace bow {
@@ -22,13 +23,13 @@ struct Picture {
 void require_photo_within_limit(size_t bytes);
 
 /// Whether a file that starts with `head` is of a format that decode() reads.
-bool looks_like_photo(std::string_view head);
+BOW_API bool looks_like_photo(std::string_view head);
 
 /// Upright, on white, in 8-bit grey or RGB. The nominal side of a large photo ends up between three
 /// quarters of `max_side` and all of it, whichever is cheapest. Throws PhotoError with the cause alone.
-Picture decode(std::string_view bytes, int max_side);
+BOW_API Picture decode(std::string_view bytes, int max_side);
 
 /// The size that a viewer shows, from the header alone.
-Size photo_size(std::string_view bytes);
+BOW_API Size photo_size(std::string_view bytes);
 
 }  // namespace bow

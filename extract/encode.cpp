@@ -4,6 +4,8 @@
 #include <vips/vips8>
 
 #include "bow/extract/codecs.h"
+#include "bow/extract/decode.h"
+#include "bow/extract/formats/colour_profile.h"
 
 namespace bow {
 namespace {
@@ -29,6 +31,14 @@ std::string encode_jpeg(const Image& image, int quality) {
 
 std::string encode_png(const Image& image) {
   return take_bytes(as_vips(image).pngsave_buffer(VImage::option()->set("compression", 1)));
+}
+
+Thumbnail thumbnail_of(std::string_view bytes, int side) {
+  Picture picture = decode(bytes, side);
+  // A panorama is decoded larger than `side`.
+  const double excess = std::max(picture.image.width, picture.image.height) / static_cast<double>(side);
+  if (excess > 1) picture.image = resized(picture.image, scaled(picture.image.size(), 1 / excess));
+  return {encode_jpeg(in_srgb(picture.image, picture.profile)), picture.full};
 }
 
 }  // namespace bow

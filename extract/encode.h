@@ -2,14 +2,23 @@
 
 #include <string>
 
+#include "bow/base/api.h"
 #include "bow/extract/image.h"
 
 namespace bow {
 
 /// A JPEG of the pixels and nothing else: no EXIF, no location.
-std::string encode_jpeg(const Image& image, int quality = 82);
+BOW_API std::string encode_jpeg(const Image& image, int quality = 82);
 
 /// A PNG of the pixels, which may have a last channel of opacity.
-std::string encode_png(const Image& image);
+BOW_API std::string encode_png(const Image& image);
+
+struct Thumbnail {
+  std::string jpeg;  ///< upright and in sRGB, without metadata
+  Size full;         ///< of the photo that it shows
+};
+
+/// Reduces the bytes of a photo to at most `side` pixels each way. Throws PhotoError with the cause alone.
+BOW_API Thumbnail thumbnail_of(std::string_view bytes, int side);
 
 }  // namespace bow

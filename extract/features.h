@@ -2,10 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "bow/base/api.h"
 #include "bow/base/option.h"
 #include "bow/extract/image.h"
 
@@ -51,9 +54,16 @@ constexpr uint32_t kMostFeatures = 16384;
 constexpr double kMostContrast = 1;
 constexpr double kMostScalePreference = 2;
 
-Options options_of(ExtractorSettings& settings);
+BOW_API Options options_of(ExtractorSettings& settings);
 
 /// SIFT (Lowe, 2004) on a grey image as it is, with a doubled first octave.
-Features extract_features(const Image& grey, const ExtractorSettings& settings);
+BOW_API Features extract_features(const Image& grey, const ExtractorSettings& settings);
+
+/// A photo in any form that a caller may have it in: a file, the bytes of one, or pixels.
+using PhotoInput = std::variant<std::filesystem::path, std::string_view, std::reference_wrapper<const Image>>;
+
+/// The features that an index with these settings would take from a photo, in pixels of the full-size photo.
+/// Throws PhotoError with the cause alone.
+BOW_API Features photo_features(const PhotoInput& photo, const ExtractorSettings& settings);
 
 }  // namespace bow

@@ -4,21 +4,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "bow/base/api.h"
+#include "bow/base/geometry.h"
+
 namespace bow {
-
-struct Size {
-  int width = 0;
-  int height = 0;
-
-  bool operator==(const Size&) const = default;
-};
-
-struct Rect {
-  int x = 0;
-  int y = 0;
-  int width = 0;
-  int height = 0;
-};
 
 /// 8-bit pixels, row after row: grey, or red, green and blue.
 struct Image {
@@ -37,22 +26,22 @@ struct Image {
   std::vector<uint8_t> pixels;
 };
 
-Image to_grey(const Image& image);
-Image to_rgb(const Image& image);
-Image cropped(const Image& image, Rect area);
-Image resized(const Image& image, Size size);
+BOW_API Image to_grey(const Image& image);
+BOW_API Image to_rgb(const Image& image);
+BOW_API Image cropped(const Image& image, Rect area);
+BOW_API Image resized(const Image& image, Size size);
 
 /// Applies an EXIF orientation, 1 to 8.
-Image upright(Image image, int orientation);
+BOW_API Image upright(Image image, int orientation);
 
 /// `size` times `factor`, and at least one pixel each way.
-Size scaled(Size size, double factor);
+BOW_API Size scaled(Size size, double factor);
 
 /// The length that a bound on a photo's size applies to. It is the longest side, except that a panorama
 /// counts as up to three times shorter, so that it keeps enough rows to be recognised.
-double nominal_side(Size size);
+BOW_API double nominal_side(Size size);
 
 /// `image`, reduced if its nominal side exceeds `max_side`.
-Image bounded(Image image, int max_side);
+BOW_API Image bounded(Image image, int max_side);
 
 }  // namespace bow

@@ -4,7 +4,8 @@
 
 namespace bow {
 
-/// The ways in which a print or a scan of film may be the wrong way round.
+/// How a query is flipped before it is compared, since a print or a scan of film may be mirrored or a
+/// negative.
 struct QueryTransform {
   bool mirrored = false;
   bool negative = false;
@@ -20,8 +21,8 @@ constexpr std::string_view name_of(QueryTransform transform) {
   return transform.mirrored ? "mirrored" : "plain";
 }
 
-/// The features that the image would have in that transform. SIFT treats left and right alike, and dark and
-/// light, so they follow from the image's own without a look at its pixels.
+/// The features of the transformed image. They are a permutation of the image's own, so no pixel is read
+/// again.
 Features transformed(Features features, QueryTransform transform);
 
 }  // namespace bow

@@ -1,64 +1,22 @@
 #include "bow/invindex/info.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "bow/base/io/envelope.h"
 #include "bow/base/text.h"
+#include "bow/invindex/read/commit.h"
 #include "bow/invindex/training.h"
 
 namespace bow {
 
-namespace {
-
-/// The envelope of a file holds the checksum of the rest.
-std::string envelope_of(const fs::path& file) {
-  std::string bytes;
-  File(file, O_RDONLY).read_up_to(bytes, kEnvelopeBytes);
-  return bytes;
+std::string vocabulary_description(const IndexInfo& info) {
+  return fmt::format("{} ({}, {} extractor)", counted(info.words, "word"),
+                     kMethodNames[static_cast<size_t>(info.method)],
+                     kExtractorNames[static_cast<size_t>(info.extractor)]);
 }
 
-bool awaits_build(const Models& models, const Vocabulary& in_use) {
-  try {
-    return envelope_of(models.trained_vocabulary_file()) != envelope_of(models.vocabulary_file(in_use.id()));
-  } catch (const Error&) {
-    return false;  // there has been no training, or a build has just taken it up
-  }
-}
-
-}  // namespace
-
-IndexInfo describe_index(const Models& models, const Commit& commit) {
-  const Snapshot& snapshot = commit.snapshot;
-  const Vocabulary& vocabulary = snapshot.vocabulary();
-  std::error_code error;
-  const size_t vocabulary_bytes = fs::file_size(models.vocabulary_file(vocabulary.id()), error);
-  IndexInfo info{snapshot.size(),
-                 vocabulary.size(),
-                 commit.manifest_bytes.size(),
-                 error ? 0 : vocabulary_bytes,
-                 snapshot.parts().size(),
-                 kFormatVersion,
-                 vocabulary.method(),
-                 vocabulary.extractor().extractor,
-                 commit.manifest.folders,
-                 {}};
-  for (const LiveSegment& part : snapshot.parts()) info.bytes += part.segment->bytes();
-  if (awaits_build(models, vocabulary)) {
-    info.advice.emplace_back("a new vocabulary takes over once bow-build-index has reached every photo");
-  } else if (std::string advice = outgrown_advice(models, info.images, vocabulary); !advice.empty()) {
-    info.advice.push_back(std::move(advice));
-  }
-  if (!commit.manifest.lost.empty()) {
-    info.advice.push_back(fmt::format("a repair still lacks {}; run bow-build-index",
-                                      counted(commit.manifest.lost.size(), "photo")));
-  }
-  return info;
-}
-
-std::vector<std::string> check_models(const Models& models) {
+std::vector<std::string> check_models(const Models& models, Interface interface) {
   const auto latest = [&] {
     try {
       return read_manifest_bytes(models);
@@ -73,8 +31,8 @@ std::vector<std::string> check_models(const Models& models) {
       try {
         step();
       } catch (const Error& error) {
-        if (std::find(damage.begin(), damage.end(), error.what()) == damage.end())
-          damage.emplace_back(error.what());
+        const std::string line = error.message().in(interface);
+        if (std::ranges::count(damage, line) == 0) damage.push_back(line);
       }
     };
     Manifest manifest;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "bow/invindex/read/commit.h"
+#include "bow/base/api.h"
+#include "bow/invindex/models.h"
+#include "bow/vocab/train.h"
 
 namespace bow {
 
@@ -17,9 +19,11 @@ struct IndexInfo {
   std::vector<std::string> advice;  ///< what the user should do next, if anything
 };
 
-IndexInfo describe_index(const Models& models, const Commit& commit);
+/// For example "1000 words (kmeans, fast extractor)".
+BOW_API std::string vocabulary_description(const IndexInfo& info);
 
 /// Checks every checksum in the models folder, and returns a message for each damaged file.
-std::vector<std::string> check_models(const Models& models);
+BOW_API std::vector<std::string> check_models(const Models& models,
+                                              Interface interface = Interface::kLibrary);
 
 }  // namespace bow

@@ -2,17 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "bow/base/io/files.h"
 #include "bow/base/support/wording.h"
 #include "bow/extract/formats/photo_file.h"
+#include "bow/invindex/format/segment_format.h"
+#include "bow/vocab/vocabulary.h"
 
 namespace bow {
 
-std::string segment_name(uint64_t id) { return fmt::format("segment-{:016x}.bow", id); }
-
-void throw_damaged_index(const fs::path& file, std::string_view cause) {
-  throw DamagedIndex(fmt::format("{} is damaged: {}", file.string(), cause),
-                     worded("run bow-build-index to repair the index"));
-}
+Models::Models(const fs::path& folder) : root_(real_path(folder)) {}
 
 fs::path Models::segment_file(uint64_t id) const { return index() / segment_name(id); }
 
@@ -53,22 +51,6 @@ std::shared_ptr<const Vocabulary> Models::trained_vocabulary() const {
     throw DamageError(fmt::format("{} is damaged: {}", file.string(), error.what()),
                       worded("run bow-train again, or delete that file alone"));
   }
-}
-
-void check_output_file(const std::string& path) {
-  if (path.empty()) return;
-  if (!fs::is_directory(fs::absolute(path).parent_path()))
-    throw Error(fmt::format("cannot write {}: its folder does not exist", path), "create it");
-  if (!fs::exists(path)) return;
-  if (!fs::is_regular_file(path))
-    throw Error(fmt::format("cannot write {}: it is not a regular file", path), "name one");
-  if (may_be_photo(path) || path.ends_with(".bow"))
-    throw UsageError(fmt::format("{} is a photo or part of an index, and would be overwritten", path),
-                     "name another file to write");
-}
-
-void require_present(const fs::path& file) {
-  if (!fs::exists(file)) throw_damaged_index(file, "it is missing");
 }
 
 }  // namespace bow

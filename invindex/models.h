@@ -1,29 +1,32 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "bow/base/error.h"
-#include "bow/base/io/files.h"
-#include "bow/vocab/vocabulary.h"
 
 namespace bow {
 
+namespace fs = std::filesystem;
+
+class Vocabulary;
+
 /// The models folder has no index yet.
-struct NoIndex : Error {
+struct BOW_API NoIndex : Error {
   using Error::Error;
 };
 
 /// Damage that update_index can repair.
-struct DamagedIndex : DamageError {
+struct BOW_API DamagedIndex : DamageError {
   using DamageError::DamageError;
 };
 
 /// The folder that holds a vocabulary and an index, and where in it everything lies.
-class Models {
+class BOW_API Models {
  public:
   static constexpr const char* kDefaultFolder = "models";
 
-  explicit Models(const fs::path& folder = kDefaultFolder) : root_(real_path(folder)) {}
+  explicit Models(const fs::path& folder = kDefaultFolder);
 
   const fs::path& root() const { return root_; }
   fs::path trained_vocabulary_file() const { return root_ / "vocabulary.bow"; }
@@ -50,16 +53,5 @@ class Models {
  private:
   fs::path root_;
 };
-
-/// Refuses, before any work is done, a file to write that is a photo or a stored file, or whose folder is
-/// missing.
-void check_output_file(const std::string& path);
-
-std::string segment_name(uint64_t id);
-
-[[noreturn]] void throw_damaged_index(const fs::path& file, std::string_view cause);
-
-/// Throws DamagedIndex for a file of the index that is missing.
-void require_present(const fs::path& file);
 
 }  // namespace bow

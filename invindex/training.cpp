@@ -1,7 +1,6 @@
 #include "bow/invindex/training.h"
 
 #include <fmt/format.h>
-#include <glib.h>
 
 #include "bow/base/io/envelope.h"
 #include "bow/base/text.h"
@@ -104,23 +103,15 @@ TrainReport train(const Models& models, std::span<const std::string> photos, con
                   const Monitor& monitor) {
   const std::vector<std::string> files = training_photos(models, photos, monitor);
   const std::vector<Descriptor> sample = sample_descriptors(plan_sample(files, options), options, monitor);
-  const auto vocabulary = learn_vocabulary(sample, files.size(), options, monitor);
-  store_vocabulary(models, *vocabulary, photos);
-  return {files.size(), sample.size(), vocabulary->size()};
+  return train_on_sample(models, photos, sample, files.size(), options, monitor);
 }
 
-std::string outgrown_advice(const Models& models, size_t photos, const Vocabulary& vocabulary) {
-  // Long lists make searches slow and words vague, and it takes a much larger vocabulary to be worth it.
-  constexpr size_t kLongList = 2000;
-  const size_t words = suggested_words(photos);
-  if (words < 8 * vocabulary.size() ||
-      photos * vocabulary.extractor().max_features < kLongList * vocabulary.size())
-    return "";
-  const std::unique_ptr<gchar, decltype(&g_free)> folder(g_shell_quote(models.root().c_str()), g_free);
-  return fmt::format(
-      "{} photos have outgrown a vocabulary of {} words; for faster and better searches run: "
-      "bow-train --k {} --models {} && bow-build-index --models {}",
-      photos, vocabulary.size(), words, folder.get(), folder.get());
+TrainReport train_on_sample(const Models& models, std::span<const std::string> photos,
+                            std::span<const Descriptor> sample, size_t collection,
+                            const TrainOptions& options, const Monitor& monitor) {
+  const auto vocabulary = learn_vocabulary(sample, collection, options, monitor);
+  store_vocabulary(models, *vocabulary, photos);
+  return {collection, sample.size(), vocabulary->size()};
 }
 
 }  // namespace bow

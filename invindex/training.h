@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bow/base/api.h"
 #include "bow/invindex/models.h"
 #include "bow/vocab/train.h"
 
@@ -13,19 +14,21 @@ struct TrainReport {
 
 /// Learns a vocabulary from files and folders, and stores it. The index stays as it is until its next
 /// update. Without `photos` it reads those of the index and its folders, or else the starting folders.
-TrainReport train(const Models& models, std::span<const std::string> photos, const TrainOptions& options,
-                  const Monitor& monitor = {});
+BOW_API TrainReport train(const Models& models, std::span<const std::string> photos,
+                          const TrainOptions& options, const Monitor& monitor = {});
 
 // The steps of train() around sampling, for callers that sample elsewhere.
-std::vector<std::string> training_photos(const Models& models, std::span<const std::string> photos,
-                                         const Monitor& monitor);
-void store_vocabulary(const Models& models, const Vocabulary& vocabulary,
-                      std::span<const std::string> photos);
+BOW_API std::vector<std::string> training_photos(const Models& models, std::span<const std::string> photos,
+                                                 const Monitor& monitor);
+BOW_API void store_vocabulary(const Models& models, const Vocabulary& vocabulary,
+                              std::span<const std::string> photos);
+
+/// Learns a vocabulary from a sample that stands for `collection` photos, and stores it.
+BOW_API TrainReport train_on_sample(const Models& models, std::span<const std::string> photos,
+                                    std::span<const Descriptor> sample, size_t collection,
+                                    const TrainOptions& options, const Monitor& monitor = {});
 
 /// The folders that training last read, or else the current one: what an index without folders starts from.
 std::vector<std::string> starting_folders(const Models& models);
-
-/// Advice to train again if the collection is too large for its vocabulary, or else nothing.
-std::string outgrown_advice(const Models& models, size_t photos, const Vocabulary& vocabulary);
 
 }  // namespace bow

@@ -9,9 +9,12 @@
 #include "bow/base/support/wording.h"
 #include "bow/base/text.h"
 #include "bow/invindex/info.h"
+#include "bow/invindex/read/describe.h"
 #include "bow/invindex/staging.h"
 #include "bow/invindex/sync/ingest.h"
+#include "bow/invindex/sync/staged.h"
 #include "bow/invindex/training.h"
+#include "bow/invindex/write/upload_batch.h"
 
 namespace bow {
 namespace {
@@ -141,8 +144,9 @@ void read_photos(Writer& writer, const Scan& disk, size_t target, bool publish, 
   }
 }
 
-UpdateReport try_update(const Models& models, const Update& update, const Monitor& monitor) {
-  Writer writer(models, monitor);
+UpdateReport try_update(const WriteLock& lock, const Update& update, const Monitor& monitor) {
+  const Models& models = lock.models();
+  Writer writer(lock, monitor);
   const bool first_build = writer.generations.empty();
   const bool reads = !update.photos.empty() || update.remove.empty() || writer.found_damage();
   if (first_build && !reads)
@@ -166,27 +170,61 @@ UpdateReport try_update(const Models& models, const Update& update, const Monito
   writer.tidy(monitor);
   report.removed = removed;
   report.photos = writer.generations[0].size();
-  const std::string advice = outgrown_advice(models, report.photos, writer.generations.back().vocabulary());
-  if (!advice.empty()) monitor.notice(advice);
+  const Message advice = outgrown_advice(models, report.photos, writer.generations.back().vocabulary());
+  if (!advice.empty()) monitor.advise(advice);
   return report;
+}
+
+UpdateReport update_and_repair(const WriteLock& lock, const Update& update, const Monitor& monitor) {
+  try {
+    return try_update(lock, update, monitor);
+  } catch (const DamagedIndex&) {
+    // This damage showed only when a block was read. A check marks every file like it, for the repair to see.
+    check_models(lock.models());
+    return try_update(lock, update, monitor);
+  }
+}
+
+UpdateReport update_with_uploads(const WriteLock& lock, Update update, const Monitor& monitor) {
+  UploadBatch batch(lock.models());
+  try {
+    std::vector<std::string> stored;
+    for (const NewUpload& upload : update.uploads) stored.push_back(batch.store(upload).path);
+    update.photos.insert(update.photos.end(), stored.begin(), stored.end());
+    const PathSet required(stored.begin(), stored.end());
+    Monitor strict = monitor;
+    strict.skipped = [&](const std::string& path, const std::string& reason) {
+      if (required.contains(path)) throw PhotoError(fmt::format("cannot add {}: {}", path, reason));
+      monitor.skipped(path, reason);
+    };
+    UpdateReport report = update_and_repair(lock, update, strict);
+    if (report.interrupted) batch.withdraw_uncommitted();
+    for (const std::string& path : update.remove) {
+      if (update.delete_uploads && is_upload(lock.models(), path) && fs::is_regular_file(path))
+        fs::remove(path);
+    }
+    report.stored = std::move(stored);
+    return report;
+  } catch (const std::exception&) {
+    batch.withdraw_uncommitted();
+    throw;
+  }
 }
 
 }  // namespace
 
 UpdateReport update_index(const Models& models, const Update& update, const Monitor& monitor) {
   for (const std::string& name : update.photos) require_exists(name);
-  try {
-    return try_update(models, update, monitor);
-  } catch (const DamagedIndex&) {
-    // This damage showed only when a block was read. A check marks every file like it, for the repair to see.
-    check_models(models);
-    return try_update(models, update, monitor);
-  }
+  for (const NewUpload& upload : update.uploads) check_upload(upload);
+  const WriteLock lock(models);
+  return update.uploads.empty() && !update.delete_uploads ? update_and_repair(lock, update, monitor)
+                                                          : update_with_uploads(lock, update, monitor);
 }
 
 std::vector<std::string> photos_to_index(const Models& models, std::span<const std::string> photos,
                                          const Monitor& monitor) {
-  Writer writer(models, monitor);
+  const WriteLock lock(models);
+  Writer writer(lock, monitor);
   const size_t target = choose_generation(writer, true);
   const Snapshot& generation = writer.generations[target];
   std::set<std::pair<std::string, uint64_t>> staged;

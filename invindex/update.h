@@ -1,17 +1,32 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
+#include "bow/base/api.h"
 #include "bow/base/monitor.h"
 #include "bow/invindex/models.h"
 
 namespace bow {
 
+/// A photo that has no file of its own. store_upload describes its name.
+struct NewUpload {
+  std::string name;
+  std::string_view bytes;
+};
+
 struct Update {
   /// Files and folders to read. Without any, and with nothing to remove, the remembered folders are read.
-  std::vector<std::string> photos;
+  std::vector<std::string> photos = {};
   /// Files and folders to take out. They stay out until they are named in `photos`.
-  std::vector<std::string> remove;
+  std::vector<std::string> remove = {};
   /// Whether a newly trained vocabulary is taken up, which reads every indexed photo again.
   bool adopt_vocabulary = true;
+  /// Photos to store in the models folder and to add. If the update fails, those that it stored and did not
+  /// commit are deleted again.
+  std::vector<NewUpload> uploads = {};
+  /// Whether the files of the uploads that `remove` names are deleted too. No other file ever is.
+  bool delete_uploads = false;
 };
 
 struct UpdateReport {
@@ -22,16 +37,17 @@ struct UpdateReport {
   size_t removed = 0;  ///< by name
   size_t unchanged = 0;
   size_t skipped = 0;
-  size_t other_files = 0;    ///< that are no photos
-  size_t photos = 0;         ///< in the index now
-  bool interrupted = false;  ///< the monitor cancelled it; what was read by then is committed
+  size_t other_files = 0;           ///< that are no photos
+  size_t photos = 0;                ///< in the index now
+  bool interrupted = false;         ///< the monitor cancelled it; what was read by then is committed
+  std::vector<std::string> stored;  ///< the paths of Update::uploads, in their order
 };
 
 /// Brings the index up to date with the disk. When it returns, the changes would survive a kill.
-UpdateReport update_index(const Models& models, const Update& update, const Monitor& monitor = {});
+BOW_API UpdateReport update_index(const Models& models, const Update& update, const Monitor& monitor = {});
 
 /// The photos that update_index would have to read for `photos`, apart from those already staged.
-std::vector<std::string> photos_to_index(const Models& models, std::span<const std::string> photos,
-                                         const Monitor& monitor = {});
+BOW_API std::vector<std::string> photos_to_index(const Models& models, std::span<const std::string> photos,
+                                                 const Monitor& monitor = {});
 
 }  // namespace bow

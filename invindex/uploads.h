@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bow/base/api.h"
 #include "bow/invindex/models.h"
 
 namespace bow {
@@ -13,10 +14,9 @@ struct Upload {
 /// `name` may start with folders, as in "eiffel/1.jpg"; without one the photo is named after its checksum.
 /// No other photo is overwritten: if the name is taken, the checksum is added to it.
 /// Throws UsageError for a name that cannot be used, and PhotoError for bytes that are no whole photo.
-Upload store_upload(const Models& models, std::string_view name, std::string_view bytes);
+BOW_API Upload store_upload(const Models& models, std::string_view name, std::string_view bytes);
 
-/// After an update has failed: deletes the new uploads that it did not commit, so that no later build adds
-/// them.
-void withdraw_uploads(const Models& models, std::span<const Upload> uploads);
+/// Whether the file lies in Models::uploads(), and not merely behind a link there.
+BOW_API bool is_upload(const Models& models, const std::string& path);
 
 }  // namespace bow

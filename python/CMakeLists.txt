@@ -8,9 +8,9 @@ endif()
 set(package ${CMAKE_CURRENT_BINARY_DIR}/bow)
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
 pybind11_add_module(bow_python NO_EXTRAS ${core_sources})
-target_link_libraries(bow_python PRIVATE bow)
+target_link_libraries(bow_python PRIVATE bow fmt::fmt)
 set_source_files_properties(core/module.cpp PROPERTIES COMPILE_DEFINITIONS BOW_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(core/arrays.cpp core/call.cpp core/index.cpp core/module.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_compile_options(bow_python PRIVATE -O1)
 set_target_properties(bow_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
                                             INSTALL_RPATH $ORIGIN/lib)
 

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "bow/search/verify/verdict.h"
+
 namespace bow {
 
 std::string class_of(const std::string& path) {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "bow/base/api.h"
 #include "bow/search/index.h"
 
 namespace bow {
 
 /// A photo's class: the name of the folder that it lies in.
-std::string class_of(const std::string& path);
+BOW_API std::string class_of(const std::string& path);
 
 struct Classification {
   std::string query;
@@ -14,9 +15,9 @@ struct Classification {
 };
 
 /// Names the class for which the matches of a verified search give most evidence.
-Classification classify(const Answer& answer);
+BOW_API Classification classify(const Answer& answer);
 
 /// The search options that classifying takes.
-Options classify_options(SearchOptions& options);
+BOW_API Options classify_options(SearchOptions& options);
 
 }  // namespace bow

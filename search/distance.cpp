@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "bow/base/io/files.h"
 #include "bow/base/support/wording.h"
+#include "bow/extract/analyse.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/search/index.h"
+#include "bow/search/index_state.h"
 #include "bow/search/lookalike/appearance_distances.h"
 #include "bow/search/lookalike/word_distances.h"
 #include "bow/search/measures/number_file.h"
@@ -28,8 +31,7 @@ struct Input {
 
   Appearance appearance() const {
     try {
-      const Picture picture = decode(bytes, static_cast<int>(ExtractorSettings().max_side));
-      return describe_appearance(picture.image, picture.profile);
+      return analyse(std::string_view(bytes), {.features = false}).appearance;
     } catch (const PhotoError& error) {
       throw PhotoError(worded("cannot use {}: {}", name, error.cause()), error.remedy());
     }
@@ -52,10 +54,12 @@ double photo_distance(const Input& a, const Input& b, const DistanceOptions& opt
   if (feature == Feature::kWords || (metric == Metric::kMahalanobis && !matrix)) index.emplace(models);
   if (!matrix && metric == Metric::kQuadratic) matrix = {bin_similarities(feature), "of bin similarities"};
   if (!matrix && metric == Metric::kMahalanobis)
-    matrix = {shrunk_covariance(AppearanceSet(index->snapshot()), feature), "of the collection's covariance"};
+    matrix = {shrunk_covariance(AppearanceSet(snapshot_of(*index)), feature),
+              "of the collection's covariance"};
   const auto histogram = [&](const Input& photo) {
     if (feature != Feature::kWords) return histogram_of(photo.appearance(), feature, metric);
-    return word_histogram(index->query(photo.name, photo.bytes, {}).variants[0].bag, index->tf_idf(), metric);
+    return word_histogram(prepared(index->query(photo.name, photo.bytes, {})).variants[0].bag,
+                          state_of(*index).lookalikes().tf_idf(), metric);
   };
   const std::vector<double> first = histogram(a);
   return vector_distance({first, a.name}, {histogram(b), b.name},

@@ -2,6 +2,7 @@
 
 // One distance between two things. measures/pair.h takes vectors and signatures that are already in memory.
 
+#include "bow/base/api.h"
 #include "bow/base/monitor.h"
 #include "bow/invindex/models.h"
 #include "bow/search/measures/pair.h"
@@ -16,12 +17,12 @@ struct DistanceOptions {
   std::string matrix;              ///< a file, for quadratic and mahalanobis
 };
 
-Options options_of(DistanceOptions& options);
+BOW_API Options options_of(DistanceOptions& options);
 
 /// The distance between two files: photos, vectors, or for emd signatures. Photos get the distance that a
 /// search by that feature and measure reports. The index in `models` is opened only for words, and for
 /// mahalanobis on photos without a matrix.
-double file_distance(const std::string& a, const std::string& b, const DistanceOptions& options,
-                     const Models& models = Models(), const Monitor& monitor = {});
+BOW_API double file_distance(const std::string& a, const std::string& b, const DistanceOptions& options,
+                             const Models& models = Models(), const Monitor& monitor = {});
 
 }  // namespace bow

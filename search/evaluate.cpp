@@ -10,14 +10,14 @@
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/info.h"
 #include "bow/search/classify.h"
+#include "bow/search/index_state.h"
 
 namespace bow {
 namespace {
 
 /// Names what makes the figures other than a reader would take them for.
 void explain(const Index& index, const Evaluation& evaluation, const Monitor& monitor) {
-  for (const std::string& advice : describe_index(index.models(), index.commit()).advice)
-    monitor.notice(advice);
+  for (const std::string& advice : index.info(monitor.interface).advice) monitor.notice(advice);
   const auto is_alone = [](const Outcome& outcome) { return outcome.relevant == (outcome.self ? 1 : 0); };
   if (const auto alone = std::ranges::find_if(evaluation.outcomes, is_alone);
       alone != evaluation.outcomes.end()) {
@@ -69,7 +69,7 @@ Figures mean_figures(std::span<const Outcome> outcomes) {
 
 Evaluation evaluate(const Index& index, std::span<const std::string> queries, const SearchOptions& options,
                     const Monitor& monitor) {
-  std::vector<std::string> classes(index.snapshot().id_count());
+  std::vector<std::string> classes(snapshot_of(index).id_count());
   std::map<std::string, size_t> class_sizes;
   std::vector<std::string> paths;
   for (const auto& [path, photo] : index.photos()) {

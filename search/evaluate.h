@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bow/base/api.h"
 #include "bow/search/index.h"
 
 namespace bow {
@@ -43,13 +44,13 @@ struct Evaluation {
 };
 
 /// `classes` are those of the PhotoIds.
-Figures figures_of(const Outcome& outcome, std::span<const std::string> classes);
+BOW_API Figures figures_of(const Outcome& outcome, std::span<const std::string> classes);
 
-Figures mean_figures(std::span<const Outcome> outcomes);
+BOW_API Figures mean_figures(std::span<const Outcome> outcomes);
 
 /// Searches for each query, or for each indexed photo if none is given. A photo is relevant if it has the
 /// query's class. A query that cannot be used, and a photo past `options.top`, count as never found.
-Evaluation evaluate(const Index& index, std::span<const std::string> queries, const SearchOptions& options,
-                    const Monitor& monitor = {});
+BOW_API Evaluation evaluate(const Index& index, std::span<const std::string> queries,
+                            const SearchOptions& options, const Monitor& monitor = {});
 
 }  // namespace bow

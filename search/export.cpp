@@ -9,6 +9,7 @@
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/search/classify.h"
+#include "bow/search/index_state.h"
 
 namespace bow {
 namespace {
@@ -23,7 +24,7 @@ void append_word(std::string& line, WordId word, unsigned count) {
 }
 
 void emit_indexed(const Index& index, const Emit& emit, const Monitor& monitor) {
-  const Snapshot& snapshot = index.snapshot();
+  const Snapshot& snapshot = snapshot_of(index);
   const auto& photos = index.photos();
   for (size_t first = 0; first < photos.size(); first += kPhotosAtOnce) {
     monitor.throw_if_cancelled();
@@ -50,7 +51,7 @@ void emit_files(const Index& index, std::span<const std::string> paths, const Em
   const auto read = [&](size_t i) -> Finish {
     std::string line;
     try {
-      const Bag bag = analyse_photo(PhotoFile(paths[i]).bytes(), index.snapshot().vocabulary()).bag;
+      const Bag bag = analyse_photo(PhotoFile(paths[i]).bytes(), snapshot_of(index).vocabulary()).bag;
       for (size_t k = 0; k < bag.words.size(); ++k) append_word(line, bag.words[k], bag.counts[k]);
     } catch (const PhotoError& error) {
       return [&, i, error] { monitor.skip(paths[i], error); };

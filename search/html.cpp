@@ -6,28 +6,14 @@
 
 #include "bow/base/parallel.h"
 #include "bow/base/text.h"
-#include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
-#include "bow/extract/formats/colour_profile.h"
 #include "bow/extract/formats/photo_file.h"
+#include "bow/search/report/page.h"
 
 namespace bow {
 namespace {
 
 constexpr int kThumbnailSide = 360;
-
-constexpr std::string_view kStyle = R"(
-:root{color-scheme:light dark;--ink:#1c2024;--soft:#60676f;--page:#f6f7f8;--card:#fff;--line:#dde0e3;--good:#13803f}
-@media(prefers-color-scheme:dark){:root{--ink:#e8eaec;--soft:#9aa2aa;--page:#16181a;--card:#212427;--line:#363b40;--good:#4ad27f}}
-body{margin:0 auto;padding:24px;max-width:1200px;font:15px/1.45 system-ui,sans-serif;color:var(--ink);background:var(--page)}
-h1{font-size:24px}h2{font-size:18px;margin:32px 0 4px;overflow-wrap:anywhere}h3{font-size:15px;margin:20px 0 8px;color:var(--soft)}
-.grid{display:grid;gap:14px;grid-template-columns:repeat(auto-fill,minmax(210px,1fr))}
-figure{margin:0;padding:8px;background:var(--card);border:1px solid var(--line);border-radius:8px}
-figure.match{border-color:var(--good)}figure.match b{color:var(--good)}
-figcaption{margin-top:6px;font-size:13px;overflow-wrap:anywhere}figcaption small{display:block;color:var(--soft)}
-.photo{display:block;width:100%;aspect-ratio:4/3}div.photo{display:grid;place-items:center;color:var(--soft)}
-.photo polygon{fill:#19e06b22;stroke:#19e06b;stroke-width:3px;stroke-linejoin:round;vector-effect:non-scaling-stroke}
-)";
 
 std::string result_figure(const Result& result) {
   const Verdict& verdict = result.verdict;
@@ -71,22 +57,10 @@ std::string answer_section(const Answer& answer, const SearchOptions& options) {
 
 }  // namespace
 
-std::string html_page(std::string_view title, std::string_view body, std::string_view style) {
-  return fmt::format(R"(<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none';img-src data:;style-src 'unsafe-inline'">
-<title>{0}</title><style>{1}{2}</style>
-<body><h1>{0}</h1>
-{3}
-</body></html>
-)",
-                     html_escaped(title), kStyle, style, body);
-}
-
 std::string html_thumbnail(const std::string& path, int side, std::span<const Point> outline) {
-  Picture picture;
+  Thumbnail picture;
   try {
-    picture = decode(PhotoFile(path).bytes(), side);
+    picture = thumbnail_of(PhotoFile(path).bytes(), side);
   } catch (const PhotoError&) {
     return R"(<div class="photo">Out of reach</div>)";
   }
@@ -95,7 +69,7 @@ std::string html_thumbnail(const std::string& path, int side, std::span<const Po
   return fmt::format(
       R"(<svg class="photo" role="img" aria-label="{3}" viewBox="0 0 {0} {1}"><image width="{0}" height="{1}" )"
       R"(preserveAspectRatio="none" href="data:image/jpeg;base64,{2}"/>{4}</svg>)",
-      picture.full.width, picture.full.height, base64(encode_jpeg(in_srgb(picture.image, picture.profile))),
+      picture.full.width, picture.full.height, base64(picture.jpeg),
       html_escaped(fs::path(path).filename().string()),
       points.empty() ? "" : fmt::format(R"(<polygon points="{}"/>)", points));
 }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <memory>
+
 #include "bow/base/monitor.h"
-#include "bow/base/support/lazy.h"
-#include "bow/invindex/read/commit.h"
-#include "bow/search/instance/instance_search.h"
-#include "bow/search/lookalike/lookalike.h"
+#include "bow/invindex/info.h"
+#include "bow/search/options.h"
+#include "bow/search/result.h"
 
 namespace bow {
 
@@ -15,33 +16,68 @@ struct BOW_API QueryError : PhotoError {
   PhotoError reason;  ///< without the name of the query
 };
 
-struct Result : Ranked {
-  std::string path;
-  Size size;  ///< of the full-size photo
+/// The file of an indexed photo no longer holds what was indexed.
+struct BOW_API ChangedPhoto : Error {
+  using Error::Error;
 };
 
-struct Answer {
-  std::string query;
-  std::vector<Result> results;  ///< best first
-  bool verified = false;        ///< geometry was asked, so no match means that there is none
-  bool stored = false;          ///< the query's file was out of reach, and its words came from the index
+struct PreparedQuery;
+
+/// A photo, or a region of one, that is ready to be searched for. Index::query makes it, and it suits every
+/// index that has the same vocabulary.
+class Query {
+ public:
+  const std::string& name() const { return name_; }
+  /// Those that it was made with. Their region, mirror and negative are part of it.
+  const SearchOptions& options() const { return options_; }
+
+ private:
+  friend class Index;
+  friend const PreparedQuery& prepared(const Query& query) { return *query.prepared_; }
+
+  Query(std::string name, SearchOptions options, std::shared_ptr<const PreparedQuery> prepared)
+      : name_(std::move(name)), options_(std::move(options)), prepared_(std::move(prepared)) {}
+
+  std::string name_;
+  SearchOptions options_;
+  std::shared_ptr<const PreparedQuery> prepared_;
 };
+
+struct IndexedPhoto {
+  std::string path;
+  Size size;              ///< as a viewer shows it
+  uint64_t checksum = 0;  ///< of the bytes of its file
+};
+
+/// Every `count`-th segment of an index from `first` on: what one machine scores of a search.
+struct Shard {
+  size_t first = 0;
+  size_t count = 1;
+};
+
+/// Scores a query's words on other machines. It hands the bytes to Index::score_shard, and returns the scores
+/// of all segments in their order.
+using WordScorer = std::function<std::vector<float>(std::string_view words)>;
+
+class IndexState;
 
 /// One commit of an index, ready to be searched from any number of threads.
-class Index {
+class BOW_API Index {
  public:
   /// Opens the latest commit. It shares the open files of `earlier`.
   explicit Index(Models models, const Index* earlier = nullptr);
 
   /// Whether there has been no commit since.
-  bool is_current() const { return read_manifest_bytes(models_) == commit_.manifest_bytes; }
+  bool is_current() const;
+  /// The same number in every process that has this commit open.
+  uint64_t commit_id() const;
 
-  const Models& models() const { return models_; }
-  const Commit& commit() const { return commit_; }
-  const Snapshot& snapshot() const { return commit_.snapshot; }
-  const TfIdf& tf_idf() const { return lookalikes().tf_idf(); }
+  const Models& models() const;
+  /// How many photos it holds.
+  size_t size() const;
+  IndexInfo info(Interface interface = Interface::kLibrary) const;
 
-  /// The live photos with their paths, sorted by path.
+  /// The photos with their paths, sorted by path.
   const std::vector<std::pair<std::string, PhotoId>>& photos() const;
   /// Those that are `path` or lie in it. The path is taken as the index spells it, and the disk is not asked.
   std::vector<PhotoId> photos_at(const std::string& path) const;
@@ -50,16 +86,24 @@ class Index {
   /// The photos that a search with these options ranks.
   std::vector<PhotoId> candidates(const SearchOptions& options) const;
 
+  IndexedPhoto photo(PhotoId photo) const;
+  /// The bytes of its file. Throws PhotoError if that is out of reach, and ChangedPhoto if it has other bytes
+  /// now.
+  std::string read(PhotoId photo) const;
+
   // These throw QueryError.
   /// Reads the file. For an indexed photo that is out of reach, it takes the stored words.
   Query query(const std::string& path, const SearchOptions& options) const;
   Query query(const std::string& name, std::string_view bytes, const SearchOptions& options) const;
   Query query(const std::string& name, const Image& pixels, const SearchOptions& options) const;
 
-  /// `score_words` replaces the scan of the inverted file in the default search.
+  /// Throws UsageError for a query of another vocabulary, or for options that ask for a region, a mirror
+  /// image or a negative that the query was not made with. `score_words` replaces the scan of the inverted
+  /// file in the default search.
   Answer search(const Query& query, const SearchOptions& options, const WordScorer& score_words = {}) const;
+  Answer search(const Query& query) const { return search(query, query.options()); }
   Answer search(const std::string& path, const SearchOptions& options = {}) const {
-    return search(query(path, options), options);
+    return search(query(path, options));
   }
 
   /// Searches for files, and for every photo in folders, in parallel, and delivers the answers in order. A
@@ -69,13 +113,21 @@ class Index {
                     const std::function<void(Answer)>& deliver, const Monitor& monitor = {},
                     const WordScorer& score_words = {}) const;
 
- private:
-  const Lookalikes& lookalikes() const;
+  /// The points of the query and of a photo that agree on one mapping.
+  std::vector<Correspondence> correspondences(const Query& query, PhotoId photo) const;
 
-  Models models_;
-  Commit commit_;
-  Lazy<Lookalikes> lookalikes_;
-  Lazy<std::vector<std::pair<std::string, PhotoId>>> photos_;
+  /// How many scores each segment has, in order.
+  std::vector<size_t> segment_sizes() const;
+  /// The scores of a shard's segments, one after another, for the bytes that a WordScorer was given.
+  std::vector<float> score_shard(std::string_view words, Shard shard) const;
+
+ private:
+  friend const IndexState& state_of(const Index& index) { return *index.state_; }
+
+  Query named_query(const std::string& name, const SearchOptions& options,
+                    const std::function<PreparedQuery()>& prepare) const;
+
+  std::shared_ptr<const IndexState> state_;
 };
 
 }  // namespace bow

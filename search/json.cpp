@@ -12,9 +12,6 @@ namespace {
 
 double rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
 
-/// Seven digits, rather than the seventeen that the float would get as a double.
-double brief(float value) { return Json::parse(fmt::format("{:e}", value)).get<double>(); }
-
 Json texts(std::span<const std::string> values) {
   Json list = Json::array();
   for (const std::string& value : values) list.push_back(json_text(value));
@@ -23,7 +20,7 @@ Json texts(std::span<const std::string> values) {
 
 Json result_json(const Result& result) {
   const Verdict& verdict = result.verdict;
-  Json json = {{"path", json_text(result.path)}, {"score", brief(result.score)}};
+  Json json = {{"path", json_text(result.path)}, {"score", reported_score(result.score)}};
   if (result.distance) json["distance"] = *result.distance;
   json["match"] = verdict.match;
   json["inliers"] = verdict.inliers;
@@ -39,20 +36,11 @@ Json result_json(const Result& result) {
 
 }  // namespace
 
-// The library refuses lone surrogates, so such a byte passes through it as NUL and two hex digits.
-std::string json_text(std::string_view bytes) {
-  return escape_invalid_utf8(
-      bytes, [](unsigned char byte) { return byte == 0 ? "?" : fmt::format("{}{:02x}", '\0', byte); });
-}
+double reported_score(float score) { return Json::parse(fmt::format("{:e}", score)).get<double>(); }
 
-std::string dump(const Json& json) {
-  constexpr std::string_view kNul = "\\u0000";
-  std::string text = json.dump();
-  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
-    if (text.compare(at, kNul.size(), kNul) == 0) text.replace(at, kNul.size(), "\\udc");
-  }
-  return text;
-}
+double reported_confidence(double confidence) { return rounded(confidence, 1e4); }
+
+double reported_figure(double figure) { return rounded(figure, 1e3); }
 
 std::string to_json(const Answer& answer) {
   Json json = {{"query", json_text(answer.query)}, {"results", Json::array()}};
@@ -64,21 +52,21 @@ std::string to_json(const Answer& answer) {
 std::string to_json(const Classification& classification) {
   return dump({{"query", json_text(classification.query)},
                {"label", classification.label ? Json(json_text(*classification.label)) : Json()},
-               {"confidence", rounded(classification.confidence, 1e4)}});
+               {"confidence", reported_confidence(classification.confidence)}});
 }
 
 std::string to_json(const Evaluation& evaluation) {
   const Figures& figures = evaluation.figures;
   Json json = {{"queries", figures.queries},
                {"top", evaluation.top},
-               {"mAP", rounded(figures.map, 1e3)},
-               {"top1", rounded(figures.top1, 1e3)},
-               {"NS", rounded(figures.ns, 1e3)}};
+               {"mAP", reported_figure(figures.map)},
+               {"top1", reported_figure(figures.top1)},
+               {"NS", reported_figure(figures.ns)}};
   for (size_t c = 0; c < kCutoffs.size(); ++c) {
-    json[fmt::format("P{}", kCutoffs[c])] = rounded(figures.precision[c], 1e3);
-    json[fmt::format("R{}", kCutoffs[c])] = rounded(figures.recall[c], 1e3);
+    json[fmt::format("P{}", kCutoffs[c])] = reported_figure(figures.precision[c]);
+    json[fmt::format("R{}", kCutoffs[c])] = reported_figure(figures.recall[c]);
   }
-  json["seconds"] = rounded(evaluation.seconds, 1e3);
+  json["seconds"] = reported_figure(evaluation.seconds);
   return dump(json);
 }
 
@@ -109,7 +97,8 @@ std::string to_json(const UpdateReport& report) {
 }
 
 std::string to_json(const Pair& pair) {
-  Json json = {{"a", json_text(pair.first)}, {"b", json_text(pair.second)}, {"score", brief(pair.score)}};
+  Json json = {
+      {"a", json_text(pair.first)}, {"b", json_text(pair.second)}, {"score", reported_score(pair.score)}};
   if (pair.inliers) json["inliers"] = *pair.inliers;
   return dump(json);
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-// The JSON that the commands, the server and Python share. Each is one line, without the line's end.
+// The JSON that the commands and the server print. Each is one line, without the line's end.
 
+#include "bow/base/api.h"
 #include "bow/invindex/info.h"
 #include "bow/invindex/update.h"
 #include "bow/search/classify.h"
@@ -10,12 +11,18 @@
 
 namespace bow {
 
-std::string to_json(const Answer& answer);
-std::string to_json(const Classification& classification);
-std::string to_json(const Evaluation& evaluation);
-std::string to_json(const IndexInfo& info);
-std::string to_json(const UpdateReport& report);
-std::string to_json(const Pair& pair);
-std::string to_json(std::span<const std::string> group);
+BOW_API std::string to_json(const Answer& answer);
+BOW_API std::string to_json(const Classification& classification);
+BOW_API std::string to_json(const Evaluation& evaluation);
+BOW_API std::string to_json(const IndexInfo& info);
+BOW_API std::string to_json(const UpdateReport& report);
+BOW_API std::string to_json(const Pair& pair);
+BOW_API std::string to_json(std::span<const std::string> group);
+
+// How numbers are rounded for output. Python's results have the same values.
+/// To seven digits, which is all that a float holds.
+BOW_API double reported_score(float score);
+BOW_API double reported_confidence(double confidence);
+BOW_API double reported_figure(double figure);
 
 }  // namespace bow

@@ -37,4 +37,12 @@ constexpr bool takes_matrix(Metric metric) {
 /// The exponent of the Minkowski distance, unless one is given.
 constexpr double kDefaultOrder = 3;
 
+struct Measure {
+  Metric metric = Metric::kL2;
+  /// The order of minkowski.
+  double p = kDefaultOrder;
+  /// What kl adds to every bin.
+  double smoothing = 0;
+};
+
 }  // namespace bow

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "bow/base/api.h"
 #include "bow/base/option.h"
 #include "bow/extract/image.h"
 #include "bow/search/metric.h"
@@ -42,6 +43,6 @@ Feature parse_feature(std::string_view name);
 /// --p, of the Minkowski distance.
 Option order_option(double& p);
 
-Options options_of(SearchOptions& options);
+BOW_API Options options_of(SearchOptions& options);
 
 }  // namespace bow

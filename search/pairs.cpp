@@ -8,6 +8,7 @@
 #include "bow/base/parallel.h"
 #include "bow/base/support/wording.h"
 #include "bow/extract/formats/folder_listing.h"
+#include "bow/search/index_state.h"
 #include "bow/search/instance/neighbours.h"
 
 namespace bow {
@@ -33,7 +34,8 @@ using SkipReason = std::function<std::string(const std::string& name)>;
 Members members_of(
     const Index& index, const std::string& given_root, const Monitor& monitor,
     const SkipReason& skip_reason = [](const std::string&) { return ""; }) {
-  const std::string root = given_root.empty() ? "" : index_path(given_root, index.commit().manifest.folders);
+  const std::string root =
+      given_root.empty() ? "" : index_path(given_root, state_of(index).commit.manifest.folders);
   Members members;
   size_t outside = 0;
   std::vector<std::string> missing;
@@ -106,7 +108,7 @@ std::string default_root(const Index& index) {
   if (photos.empty()) return "/";
   fs::path root = fs::path(photos.front().first).parent_path();
   while (!is_under(photos.back().first, root.native())) root = root.parent_path();
-  for (const std::string& folder : index.commit().manifest.folders) {
+  for (const std::string& folder : state_of(index).commit.manifest.folders) {
     if (is_under(root.native(), folder)) return folder;
   }
   return root.string();
@@ -130,7 +132,7 @@ Options options_of(PairsOptions& options) {
 std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options, const Monitor& monitor) {
   const Members members = members_of(index, options.root, monitor);
   std::vector<Pair> pairs;
-  for (const Link& link : find_links(index.snapshot(), members, options, monitor)) {
+  for (const Link& link : find_links(snapshot_of(index), members, options, monitor)) {
     pairs.push_back({members.names[link.first], members.names[link.second], link.score,
                      options.verify ? std::optional(link.inliers) : std::nullopt});
   }
@@ -143,7 +145,7 @@ std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptio
   const Members members = members_of(index, options.root, monitor);
   const size_t count = members.photos.size();
   boost::disjoint_sets_with_storage<> sets(count);
-  for (const Link& link : find_links(index.snapshot(), members, options, monitor))
+  for (const Link& link : find_links(snapshot_of(index), members, options, monitor))
     sets.union_set(size_t{link.first}, size_t{link.second});
   std::vector<std::vector<std::string>> groups(count);
   for (size_t i = 0; i < count; ++i) groups[sets.find_set(i)].push_back(members.names[i]);
@@ -160,7 +162,7 @@ MatchList match_list(const Index& index, PairsOptions options, const Monitor& mo
     throw Error("no photo has a name that a COLMAP match list can carry",
                 worded("rename them, or give --root the folder that holds them"));
   MatchList list{"", 0, options.root};
-  for (const Link& link : find_links(index.snapshot(), members, options, monitor)) {
+  for (const Link& link : find_links(snapshot_of(index), members, options, monitor)) {
     list.text += members.names[link.first] + ' ' + members.names[link.second] + '\n';
     ++list.pairs;
   }

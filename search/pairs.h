@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bow/base/api.h"
 #include "bow/search/index.h"
 
 namespace bow {
@@ -10,7 +11,7 @@ struct PairsOptions {
   std::string root = {};  ///< only the photos in this folder take part, and their names start from it
 };
 
-Options options_of(PairsOptions& options);
+BOW_API Options options_of(PairsOptions& options);
 
 struct Pair {
   std::string first;  ///< the path that sorts first
@@ -20,11 +21,12 @@ struct Pair {
 };
 
 /// Each photo with its most similar ones, from the index alone. Each pair comes once, sorted by path.
-std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options, const Monitor& monitor = {});
+BOW_API std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options,
+                                     const Monitor& monitor = {});
 
 /// The photos that confirmed pairs connect, largest group first.
-std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptions options,
-                                                  const Monitor& monitor = {});
+BOW_API std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptions options,
+                                                          const Monitor& monitor = {});
 
 /// The pairs as COLMAP's matches_importer reads them.
 struct MatchList {
@@ -34,6 +36,6 @@ struct MatchList {
 };
 
 /// A photo whose name this format cannot carry is skipped.
-MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor = {});
+BOW_API MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor = {});
 
 }  // namespace bow

@@ -5,8 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "bow/base/os/huge_pages.h"
 #include "bow/base/parallel.h"
+#include "bow/base/process.h"
 #include "bow/extract/codecs.h"
 
 namespace bow {
@@ -76,6 +76,7 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
 
   prepare_heap();
   defer_codec_modules();
+  tune_codecs();
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails a write, as a full disk does
   const auto fail = [&](const std::string& message, int status) {
     console.say(name_ + ": " + message);

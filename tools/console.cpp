@@ -8,7 +8,6 @@
 #include <cmath>
 #include <csignal>
 
-#include "bow/base/io/files.h"
 #include "bow/base/text.h"
 
 namespace bow {
@@ -38,7 +37,7 @@ void Console::say(std::string_view message) {
 void Console::finish() {
   clear();
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-    throw Error("cannot write the results: " + system_reason());
+    throw system_failure("write", "the results", {errno, std::generic_category()});
 }
 
 Monitor Console::monitor() {

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
+#include "bow/search/export.h"
+#include "bow/search/html.h"
 #include "bow/search/json.h"
-#include "bow/search/report/evaluation_page.h"
 #include "bow/tools/command.h"
 
 namespace bow {
@@ -48,9 +49,9 @@ int main(int argc, char** argv) {
     const Evaluation evaluation = evaluate(index, queries, options, command.console.monitor());
     command.console.print(json ? to_json(evaluation) + '\n' : table(evaluation));
     if (!html.empty())
-      write_atomically(html, evaluation_page(index, evaluation, options, command.console.monitor()));
+      write_output_file(html, evaluation_page(index, evaluation, options, command.console.monitor()));
     command.console.say(fmt::format("Evaluated in {:.1f} s, with {}.", command.console.seconds(),
-                                    description_of(index.snapshot().vocabulary())));
+                                    vocabulary_description(index.info())));
     return evaluation.failed == 0;
   });
 }

@@ -9,11 +9,11 @@
 namespace bow {
 namespace {
 
-std::string table(const IndexInfo& info, const Vocabulary& vocabulary) {
+std::string table(const IndexInfo& info) {
   const auto megabytes = [](size_t bytes) { return static_cast<double>(bytes) / 1e6; };
   std::string text =
       fmt::format("photos      {}\nvocabulary  {}, {:.1f} MB\nindex       {:.1f} MB in {}\nformat      {}\n",
-                  info.images, description_of(vocabulary), megabytes(info.vocabulary_bytes),
+                  info.images, vocabulary_description(info), megabytes(info.vocabulary_bytes),
                   megabytes(info.bytes), counted(info.segments, "segment"), info.format);
   for (const std::string& folder : info.folders) text += fmt::format("folder      {}\n", printable(folder));
   for (const std::string& advice : info.advice) text += fmt::format("advice      {}\n", printable(advice));
@@ -44,7 +44,7 @@ int main(int argc, char** argv) {
       throw UsageError(worded("photos are named only for --export"), worded("see bow-info --help"));
     check_output_file(histograms);
     if (check) {
-      const std::vector<std::string> damage = check_models(command.models());
+      const std::vector<std::string> damage = check_models(command.models(), Interface::kCommand);
       for (const std::string& message : damage) command.console.say("bow-info: " + message);
       if (!damage.empty()) return false;
       command.console.say("Every checksum is right.");
@@ -56,8 +56,8 @@ int main(int argc, char** argv) {
       command.console.say(fmt::format("Wrote {0} to {1}, and the names of the classes to {1}.labels.",
                                       counted(count, "histogram"), histograms));
     }
-    const IndexInfo info = describe_index(index.models(), index.commit());
-    command.console.print(json ? to_json(info) + '\n' : table(info, index.snapshot().vocabulary()));
+    const IndexInfo info = index.info(Interface::kCommand);
+    command.console.print(json ? to_json(info) + '\n' : table(info));
     return true;
   });
 }

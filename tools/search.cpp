@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "bow/base/io/paths.h"
 #include "bow/base/text.h"
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/search/export.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
@@ -28,7 +29,8 @@ std::string headline(const Answer& answer, const SearchOptions& options) {
 }
 
 std::string table(const Answer& answer, const SearchOptions& options) {
-  const std::string here = real_path(".");
+  const std::string here = fs::current_path().string();
+  std::error_code error;
   const bool distances = !answer.results.empty() && answer.results[0].distance;
   std::string text =
       fmt::format("{}: {}\n{:>4}  {:>9}  {:<8}  {:>7}  photo\n", printable(answer.query),
@@ -42,7 +44,7 @@ std::string table(const Answer& answer, const SearchOptions& options) {
     text += fmt::format("{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score),
                         match, verdict.match ? std::to_string(verdict.inliers) : "-",
                         printable(name_under(result.path, here)) +
-                            (stamp_of(result.path) == 0 ? "  (moved, deleted or unplugged)" : ""));
+                            (!fs::exists(result.path, error) ? "  (moved, deleted or unplugged)" : ""));
   }
   return text;
 }
@@ -77,7 +79,7 @@ int main(int argc, char** argv) {
       if (!html.empty() && count <= kMostQueriesOnAPage) answers.push_back(std::move(answer));
     };
     const size_t failed = index.search_all(queries, options, show, command.console.monitor());
-    if (!html.empty()) write_atomically(html, results_page(answers, options));
+    if (!html.empty()) write_output_file(html, results_page(answers, options));
     if (!html.empty() && count > answers.size()) {
       command.console.say(fmt::format("note: {} shows the first {} queries", html, answers.size()));
     }

@@ -1,9 +1,35 @@
 #pragma once
 
+#include "bow/base/api.h"
 #include "bow/base/monitor.h"
-#include "bow/vocab/quantise/centroid_index.h"
+#include "bow/base/rows.h"
+#include "bow/extract/features.h"
 
 namespace bow {
+
+/// Vectors of bytes, one after another. The dimension is a multiple of four.
+struct BOW_API Vectors {
+  Vectors(std::span<const uint8_t> values, size_t dimension) : values(values), dimension(dimension) {}
+  explicit Vectors(std::span<const Descriptor> descriptors)
+      : Vectors({reinterpret_cast<const uint8_t*>(descriptors.data()), descriptors.size_bytes()},
+                kDescriptorSize) {}
+
+  size_t size() const { return values.size() / dimension; }
+  const uint8_t* operator[](size_t i) const { return values.data() + i * dimension; }
+  Vectors slice(size_t begin, size_t end) const {
+    return {values.subspan(begin * dimension, (end - begin) * dimension), dimension};
+  }
+  std::vector<const uint8_t*> pointers() const;
+
+  std::span<const uint8_t> values;
+  size_t dimension;
+};
+
+/// Coarse cells over many centroids, which are sorted by cell.
+struct Cells {
+  std::vector<uint8_t> centres;
+  std::vector<uint32_t> ends;  ///< one past the last centroid of each cell; empty if there are no cells
+};
 
 constexpr size_t kMaxWords = size_t{1} << 20;
 
@@ -20,14 +46,22 @@ struct Clustering {
 
 /// Lloyd's algorithm from random points, in integers: the result depends on neither threads nor CPU.
 /// Past a few thousand centroids, a point looks for its nearest in the nearest coarse cells only.
-Clustering kmeans(Vectors points, const KMeansOptions& options, const Monitor& monitor = {});
+BOW_API Clustering kmeans(Vectors points, const KMeansOptions& options, const Monitor& monitor = {});
 
 /// The nearest centroid of each point, found on all threads.
-std::vector<uint32_t> assign(Vectors points, const Clustering& clustering);
+BOW_API std::vector<uint32_t> assign(Vectors points, const Clustering& clustering);
 
-uint32_t squared_distance(const uint8_t* a, const uint8_t* b, size_t dimension);
+struct Clusters {
+  std::vector<double> centroids;  ///< the mean of the points of each label
+  std::vector<uint32_t> labels;
+  double distortion = 0;  ///< the mean squared distance of a point from its centroid
+  double rounding = 0;    ///< the mean squared distance that rounding to 8 bits moved a point by
+};
 
-/// Writes the rounded mean of some points, of which there is at least one.
-void mean_of(Vectors points, std::span<const uint32_t> members, uint8_t* mean);
+/// k-means for points of any length. The points are put on an 8-bit grid with one
+/// step for all axes, which keeps their distances. Only the last means are taken from the points themselves.
+BOW_API Clusters real_kmeans(Rows<uint8_t> points, const KMeansOptions& options, const Monitor& monitor = {});
+BOW_API Clusters real_kmeans(Rows<float> points, const KMeansOptions& options, const Monitor& monitor = {});
+BOW_API Clusters real_kmeans(Rows<double> points, const KMeansOptions& options, const Monitor& monitor = {});
 
 }  // namespace bow

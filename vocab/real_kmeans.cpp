@@ -1,10 +1,10 @@
-#include "bow/vocab/real_kmeans.h"
-
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "bow/base/parallel.h"
 #include "bow/base/support/buckets.h"
+#include "bow/vocab/kmeans.h"
 
 namespace bow {
 namespace {
@@ -84,10 +84,8 @@ double move_to_mean(Rows<T> points, std::span<const uint32_t> members, std::span
   return total;
 }
 
-}  // namespace
-
 template <class T>
-Clusters real_kmeans(Rows<T> points, KMeansOptions options, const Monitor& monitor) {
+Clusters cluster_on_grid(Rows<T> points, KMeansOptions options, const Monitor& monitor) {
   const size_t length = points.length;
   const size_t padded = (length + 3) / 4 * 4;
   const Grid<T> grid = grid_of(points);
@@ -110,8 +108,18 @@ Clusters real_kmeans(Rows<T> points, KMeansOptions options, const Monitor& monit
   return clusters;
 }
 
-template Clusters real_kmeans(Rows<uint8_t>, KMeansOptions, const Monitor&);
-template Clusters real_kmeans(Rows<float>, KMeansOptions, const Monitor&);
-template Clusters real_kmeans(Rows<double>, KMeansOptions, const Monitor&);
+}  // namespace
+
+Clusters real_kmeans(Rows<uint8_t> points, const KMeansOptions& options, const Monitor& monitor) {
+  return cluster_on_grid(points, options, monitor);
+}
+
+Clusters real_kmeans(Rows<float> points, const KMeansOptions& options, const Monitor& monitor) {
+  return cluster_on_grid(points, options, monitor);
+}
+
+Clusters real_kmeans(Rows<double> points, const KMeansOptions& options, const Monitor& monitor) {
+  return cluster_on_grid(points, options, monitor);
+}
 
 }  // namespace bow

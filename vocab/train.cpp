@@ -5,21 +5,19 @@
 #include <atomic>
 #include <bit>
 
-#include "bow/base/io/bytes.h"
 #include "bow/base/os/huge_pages.h"
 #include "bow/base/parallel.h"
 #include "bow/base/support/random.h"
 #include "bow/base/support/wording.h"
-#include "bow/extract/decode.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/analyse.h"
 #include "bow/vocab/bag.h"
 #include "bow/vocab/kmeans.h"
 
 namespace bow {
 namespace {
 
-// Descriptors a word. More than the most changes little; with fewer than the least, a word is little more
-// than one feature, whose residual says nothing.
+// Descriptors sampled for each word. More than 256 gain little. With fewer than 32, a centre lies so close to
+// its few features that their residuals, and so their signatures, are noise.
 constexpr size_t kMostPerWord = 256;
 constexpr size_t kLeastPerChosenWord = 32;
 constexpr size_t kUsualSampleLimit = size_t{1} << 21;
@@ -88,10 +86,10 @@ std::vector<Descriptor> sample_descriptors(const SamplePlan& plan, const TrainOp
   const auto read = [&](size_t i) -> Finish {
     std::vector<Descriptor> taken;
     try {
-      const PhotoFile file(plan.photos[i]);
-      const Picture picture = decode(file.bytes(), static_cast<int>(options.extractor.max_side));
-      const Features features = extract_features(to_grey(picture.image), options.extractor);
-      Random random = random_stream(options.seed, checksum(file.bytes()));
+      const Analysis analysis = analyse(std::filesystem::path(plan.photos[i]),
+                                        {.extractor = options.extractor, .appearance = false});
+      const Features& features = analysis.features;
+      Random random = random_stream(options.seed, analysis.content);
       for (const uint32_t f : draw(plan.per_photo, features.descriptors.size(), random)) {
         taken.push_back(features.descriptors[f]);
       }

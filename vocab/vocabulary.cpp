@@ -44,10 +44,4 @@ std::vector<Assignment> Vocabulary::assign(std::span<const Descriptor> descripto
   return assignments;
 }
 
-std::string description_of(const Vocabulary& vocabulary) {
-  return fmt::format("{} ({}, {} extractor)", counted(vocabulary.size(), "word"),
-                     kMethodNames[static_cast<size_t>(vocabulary.method())],
-                     kExtractorNames[static_cast<size_t>(vocabulary.extractor().extractor)]);
-}
-
 }  // namespace bow

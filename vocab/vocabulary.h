@@ -12,9 +12,6 @@ namespace bow {
 
 using WordId = uint32_t;
 
-enum class Method : uint32_t { kKMeans, kForest };
-constexpr std::array<std::string_view, 2> kMethodNames = {"kmeans", "rpforest"};
-
 /// All that a vocabulary file holds.
 struct VocabularyParts {
   ExtractorSettings extractor;
@@ -70,9 +67,6 @@ class Vocabulary {
   uint64_t id_ = 0;
   Lazy<Lookup> lookup_;
 };
-
-/// "1000 words (kmeans, fast extractor)".
-std::string description_of(const Vocabulary& vocabulary);
 
 /// The vocabulary that is compiled in.
 std::shared_ptr<const Vocabulary> builtin_vocabulary();

@@ -35,6 +35,8 @@ class Fields {
       archive_& value;
     } else if constexpr (requires { value.resize(0); }) {
       sequence(value);
+    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+      for (auto& element : value) field(element);
     } else {
       describe(*this, value);
     }

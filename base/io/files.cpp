@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,6 +71,18 @@ void File::write_at(uint64_t offset, std::string_view bytes) const {
 void File::sync() const {
   // Some network file systems cannot sync a folder.
   if (::fsync(handle_) != 0 && errno != EINVAL) fail("write");
+}
+
+void File::lock() const {
+  while (::flock(handle_, LOCK_EX) != 0) {
+    if (errno != EINTR) fail("lock");
+  }
+}
+
+bool File::try_lock() const {
+  if (::flock(handle_, LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) fail("lock");
+  return false;
 }
 
 AtomicFile::AtomicFile(fs::path path)

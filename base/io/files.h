@@ -27,6 +27,10 @@ class File {
   void read_up_to(std::string& bytes, size_t limit) const;
   void write_at(uint64_t offset, std::string_view bytes) const;
   void sync() const;
+  /// Takes the exclusive flock(2), which lasts until the file is closed or its process dies.
+  void lock() const;
+  /// The same, unless another holds it.
+  bool try_lock() const;
 
  private:
   [[noreturn]] void fail(std::string_view action) const;

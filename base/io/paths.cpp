@@ -12,11 +12,6 @@ fs::path from_root(const fs::path& path) { return path.is_absolute() ? path : fs
 
 }  // namespace
 
-bool is_under(std::string_view path, std::string_view folder) {
-  return path.starts_with(folder) &&
-         (path.size() == folder.size() || folder == "/" || path[folder.size()] == '/');
-}
-
 std::string absolute_path(const fs::path& path) {
   std::string text = from_root(path).lexically_normal().string();
   if (text.size() > 1 && text.back() == '/') text.pop_back();
@@ -30,10 +25,6 @@ std::string real_path(const fs::path& path) {
                             ? fs::canonical(whole, error)
                             : fs::weakly_canonical(whole.parent_path(), error) / whole.filename();
   return absolute_path(error ? whole : real);
-}
-
-std::string name_under(const std::string& path, const std::string& folder) {
-  return is_under(path, folder) && path != folder ? path.substr(folder == "/" ? 1 : folder.size() + 1) : path;
 }
 
 std::string index_path(const std::string& name, std::span<const std::string> folders) {

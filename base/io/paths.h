@@ -11,7 +11,10 @@ namespace bow {
 namespace fs = std::filesystem;
 
 /// Whether `path` is `folder` or lies inside it. Both are absolute and normal.
-bool is_under(std::string_view path, std::string_view folder);
+inline bool is_under(std::string_view path, std::string_view folder) {
+  return path.starts_with(folder) &&
+         (path.size() == folder.size() || folder == "/" || path[folder.size()] == '/');
+}
 
 /// Absolute, without `.`, `..` or a last slash. Links stay as they are.
 std::string absolute_path(const fs::path& path);
@@ -20,7 +23,9 @@ std::string absolute_path(const fs::path& path);
 std::string real_path(const fs::path& path);
 
 /// The rest of `path` after `folder`, if it lies there, and otherwise all of it.
-std::string name_under(const std::string& path, const std::string& folder);
+inline std::string name_under(const std::string& path, const std::string& folder) {
+  return is_under(path, folder) && path != folder ? path.substr(folder == "/" ? 1 : folder.size() + 1) : path;
+}
 
 /// The path that an index of `folders` knows a file or folder by: as it was given if that lies in one of
 /// them, and otherwise without links.

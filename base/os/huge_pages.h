@@ -1,6 +1,5 @@
 #pragma once
 
-#include <malloc.h>
 #include <sys/mman.h>
 
 #include <memory>
@@ -19,16 +18,6 @@ void reserve_on_huge_pages(std::vector<T>& values, size_t count) {
   size_t bytes = count * sizeof(T);
   if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
     ::madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-}
-
-/// Has malloc keep freed memory, as it otherwise learns to only in time, and puts the next part of this
-/// thread's heap on huge pages. That halves the page faults of one search. It affects the whole process.
-inline void prepare_heap() {
-  constexpr int kLargestFromTheHeap = 32 << 20;
-  ::mallopt(M_MMAP_THRESHOLD, kLargestFromTheHeap);
-  ::mallopt(M_TRIM_THRESHOLD, 2 * kLargestFromTheHeap);
-  std::vector<char> room;
-  reserve_on_huge_pages(room, kLargestFromTheHeap - (2 << 20));
 }
 
 }  // namespace bow

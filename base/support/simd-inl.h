@@ -33,7 +33,8 @@ HWY_INLINE Ints pair_products(Shorts left, Shorts right) {
 }
 
 // dot_accumulate adds to each 32-bit lane the dot product of the DotLeft and DotRight numbers packed in it.
-#if HWY_TARGET == HWY_AVX3_DL
+// Highway numbers its targets from the best, so this holds for Zen 4, Sapphire Rapids and later ones too.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
 using DotLeft = uint8_t;
 using DotRight = int8_t;
 HWY_INLINE Ints dot_accumulate(Ints sum, Ints left, Ints right) {

@@ -9,10 +9,6 @@
 
 namespace bow {
 
-/// Rewrites the options and commands that `text` names, such as --top and bow-build-index, for another
-/// interface. `text` is bow's own, and never a user's.
-BOW_API std::string reworded(std::string_view text, Interface interface);
-
 template <class T>
 const auto& wording_of(const T& value, [[maybe_unused]] Interface interface) {
   if constexpr (std::is_same_v<T, Message>) {

@@ -9,6 +9,7 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/io/envelope.h"
 #include "bow/base/parallel.h"
+#include "bow/invindex/format/damage.h"
 #include "bow/invindex/models.h"
 
 namespace bow {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include <fmt/format.h>
+
 #include "bow/invindex/format/record.h"
 
 namespace bow::segment_format {
@@ -63,3 +65,9 @@ static_assert(std::has_unique_object_representations_v<Header> &&
 inline uint64_t block_seed(uint64_t segment, size_t block) { return segment + block; }
 
 }  // namespace bow::segment_format
+
+namespace bow {
+
+inline std::string segment_name(uint64_t id) { return fmt::format("segment-{:016x}.bow", id); }
+
+}  // namespace bow

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bow/base/support/wording.h"
+#include "bow/invindex/format/damage.h"
 #include "bow/invindex/sync/moves.h"
 
 namespace bow {

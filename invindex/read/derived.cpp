@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bow/base/io/envelope.h"
+#include "bow/base/io/files.h"
 
 namespace bow {
 

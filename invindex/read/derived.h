@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "bow/base/io/bytes.h"
 #include "bow/invindex/models.h"
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bow/invindex/format/damage.h"
+
 namespace bow {
 
 std::shared_ptr<const Segment> open_segment(const Models& models, uint64_t id) {

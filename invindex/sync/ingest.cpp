@@ -70,7 +70,9 @@ class Ingester {
         accept(job, std::move(*held));
       };
     } catch (const PhotoError& error) {
-      return [this, &job, content, reason = std::string(error.what())] { skip(job, content, reason); };
+      return [this, &job, content, reason = error.message().in(monitor_.interface)] {
+        skip(job, content, reason);
+      };
     }
   }
 

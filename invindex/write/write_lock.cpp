@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,10 +29,7 @@ bool WriteLock::try_lock() {
     models_.create();
     file_.emplace(models_.lock_file(), O_RDWR | O_CREAT);
   }
-  if (::flock(file_->handle(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno == EWOULDBLOCK) return false;
-    throw Error(fmt::format("cannot lock {}: {}", models_.lock_file().string(), system_reason()));
-  }
+  if (!file_->try_lock()) return false;
   // A first build that fails deletes the file, and a lock on that one keeps nobody out.
   struct stat status {};
   if (::fstat(file_->handle(), &status) == 0 && status.st_nlink == 0) file_.reset();

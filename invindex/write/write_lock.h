@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "bow/base/io/files.h"
 #include "bow/invindex/models.h"
 
 namespace bow {
@@ -15,6 +16,8 @@ class WriteLock {
   WriteLock& operator=(const WriteLock&) = delete;
   /// Deletes the folders that it created if nothing was put into them.
   ~WriteLock();
+
+  const Models& models() const { return models_; }
 
  private:
   bool try_lock();

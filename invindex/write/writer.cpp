@@ -28,8 +28,8 @@ Selection live_photos(const LiveSegment& part) {
 
 }  // namespace
 
-Writer::Writer(const Models& models, const Monitor& monitor) : models_(models), lock_(models) {
-  Recovery state = recover(models, monitor);
+Writer::Writer(const WriteLock& lock, const Monitor& monitor) : models_(lock.models()) {
+  Recovery state = recover(models_, monitor);
   folders.insert(state.manifest.folders.begin(), state.manifest.folders.end());
   mounts.insert(state.manifest.mounts.begin(), state.manifest.mounts.end());
   excluded.insert(state.manifest.excluded.begin(), state.manifest.excluded.end());

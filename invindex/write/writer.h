@@ -10,8 +10,8 @@ namespace bow {
 /// The one writer of a models folder. Nothing that it changes is seen, or lasts, until commit().
 class Writer {
  public:
-  /// Takes the lock, or throws BusyError. Damaged files are set aside, and their photos are listed in `lost`.
-  Writer(const Models& models, const Monitor& monitor);
+  /// `lock` must outlive it. Damaged files are set aside, and their photos are listed in `lost`.
+  Writer(const WriteLock& lock, const Monitor& monitor);
 
   const Models& models() const { return models_; }
   const std::shared_ptr<const Vocabulary>& trained_vocabulary() const { return trained_; }
@@ -35,8 +35,7 @@ class Writer {
   std::vector<Snapshot> generations;  ///< empty before the first commit
 
  private:
-  Models models_;
-  WriteLock lock_;
+  const Models& models_;
   std::shared_ptr<const Vocabulary> trained_;
   std::string committed_;  ///< the bytes of the manifest and of its copy
   bool found_damage_ = false;

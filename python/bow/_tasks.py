@@ -44,12 +44,8 @@ def stage(photos: list[str], models: str, build: str) -> None:
 _index = lru_cache(maxsize=4)(Index)
 
 
-def score(models: str, commit: int, words: bytes, signatures: bytes, first: int, count: int) -> bytes | None:
+def score(models: str, commit: int, words: bytes, first: int, count: int) -> bytes | None:
     """The scores of every `count`-th segment from `first` on, or None if this worker sees another commit."""
     _prepare(models)
     index = _index(models)._latest()
-    return (
-        index.score_share(call(_ONE_THREAD), words, signatures, first, count)
-        if index.commit() == commit
-        else None
-    )
+    return index.score_shard(call(_ONE_THREAD), words, first, count) if index.commit_id() == commit else None

@@ -12,6 +12,7 @@ from __future__ import annotations
 import asyncio
 import io
 import os
+import threading
 import time
 import uuid
 from collections import deque
@@ -32,7 +33,7 @@ from bow import _core, _photos, _tasks
 from bow._calls import Listener, Option, Path, Progress, call, log, models_in
 from bow.errors import Error
 from bow.index import Index
-from bow.results import TrainReport
+from bow.results import TrainReport, UpdateReport
 
 _SAMPLE_RUN = 16
 _SHORTEST_RUN = 8
@@ -136,7 +137,7 @@ class Cluster:
                 pending += self._submit(task, islice(runs, 1))
         finally:
             self.client.cancel(list(pending))
-        return TrainReport(*_core.learn(work, folder, names, bytes(sample), len(files)))
+        return _core.learn(work, folder, names, bytes(sample), len(files))
 
     def _threads(self) -> int:
         if not self.client.nthreads():
@@ -174,6 +175,21 @@ class ClusterIndex(Index):
     def __init__(self, cluster: Cluster, models: Path = "models") -> None:
         super().__init__(models)
         self._cluster = cluster
+        self._turn = threading.Lock()  # planning for the workers takes the writer's lock too
+
+    def _update(
+        self,
+        files: list[bytes],
+        uploads: list[tuple[bytes, bytes]],
+        remove: list[bytes],
+        options: dict[str, Option],
+        listener: Listener,
+    ) -> UpdateReport:
+        """The workers index the files first, so that the update has only to publish their segments."""
+        with self._turn:
+            if files or not (uploads or remove):
+                self._stage(files, listener)
+            return super()._update(files, uploads, remove, options, listener)
 
     def _stage(self, files: list[bytes], listener: Listener) -> None:
         photos = _core.photos_to_index(call({}, listener), self._models, files)
@@ -187,9 +203,9 @@ class ClusterIndex(Index):
                 done += length
                 listener.progress("Indexing on workers", done, len(photos))
 
-    def _scorer(self, index: _core.Index) -> Callable[[bytes, bytes], bytes] | None:
+    def _scorer(self, index: _core.Index) -> Callable[[bytes], bytes] | None:
         client = self._cluster.client
-        sizes = index.part_sizes()
+        sizes = index.segment_sizes()
         workers = [address for address, threads in sorted(client.nthreads().items()) for _ in range(threads)]
         count = min(len(workers), len(sizes))
         if count == 0:
@@ -197,10 +213,10 @@ class ClusterIndex(Index):
 
         stalled = False
 
-        def score(words: bytes, signatures: bytes) -> bytes:
+        def score(words: bytes) -> bytes:
             nonlocal stalled
-            task = partial(_tasks.score, self.models, index.commit(), words, signatures)
-            # A share goes to the same worker each time, which then has those segments in memory.
+            task = partial(_tasks.score, self.models, index.commit_id(), words)
+            # A shard goes to the same worker each time, which then has those segments in memory.
             futures = [
                 client.submit(
                     task,
@@ -214,17 +230,17 @@ class ClusterIndex(Index):
                 for first in range(count)
             ]
             deadline = time.monotonic() + (0 if stalled else _SEARCH_PATIENCE)
-            shares = []
+            shards = []
             for first, future in enumerate(futures):
                 try:
                     scores = future.result(max(0.01, deadline - time.monotonic()))
                 except (TimeoutError, asyncio.TimeoutError, KilledWorker, CancelledError):
                     if not stalled:
-                        log.warning("a worker did not answer, so its share of the search runs here")
+                        log.warning("a worker did not answer, so its shard of the search runs here")
                     stalled, scores = True, None
                 if scores is None:
-                    scores = index.score_share(call({}), words, signatures, first, count)
-                shares.append(io.BytesIO(scores))
-            return b"".join(shares[part % count].read(4 * size) for part, size in enumerate(sizes))
+                    scores = index.score_shard(call({}), words, first, count)
+                shards.append(io.BytesIO(scores))
+            return b"".join(shards[part % count].read(4 * size) for part, size in enumerate(sizes))
 
         return score

@@ -1,9 +1,8 @@
 """Training, indexing and searching. Keyword options are the commands', with _ for -."""
 
-import json
 import os
-import threading
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from bow import _core, _photos
 from bow._calls import Listener, Option, Path, Progress, call, encode, models_in
@@ -18,9 +17,9 @@ from bow.results import (
     Pair,
     TrainReport,
     UpdateReport,
-    parse,
-    parse_answer,
 )
+
+_T = TypeVar("_T")
 
 
 def train(
@@ -31,7 +30,7 @@ def train(
     Without `photos` it reads the folders that `models` remembers, or else the current one.
     """
     with _photos.as_files(_photos.listed(photos)) as files:
-        return TrainReport(*_core.train(call(options, Listener(progress)), models_in(models), files))
+        return _core.train(call(options, Listener(progress)), models_in(models), files)
 
 
 def open(models: Path = "models") -> "Index":
@@ -44,8 +43,7 @@ class Index:
 
     def __init__(self, models: Path = "models") -> None:
         self._models = models_in(models)
-        self._opened: _core.Index | None = None
-        self._writing = threading.Lock()
+        self._collection = _core.Collection(self._models)
 
     @property
     def models(self) -> str:
@@ -64,7 +62,7 @@ class Index:
             return 0
 
     def info(self) -> Info:
-        return parse(Info, self._latest().info())
+        return self._latest().info()
 
     def add(
         self,
@@ -83,51 +81,36 @@ class Index:
         if name is not None and (len(given) != 1 or _photos.is_path(given[0])):
             raise UsageError("name is for one photo in memory", "a file keeps its path")
         files = [encode(photo) for photo in given if _photos.is_path(photo)]
-        listener = Listener(progress)
-        uploads: list[_core.Upload] = []
-        with self._writing:
-            try:
-                for photo in given:
-                    if not _photos.is_path(photo):
-                        data = _photos.file_bytes(photo)
-                        uploads.append(_core.store_upload(self._models, os.fsencode(name or ""), data))
-                stored = [upload.path for upload in uploads]
-                files += map(encode, stored)
-                self._stage(files, listener)
-                report = _core.update(call({"threads": threads}, listener), self._models, files, [])
-            except BaseException:
-                if uploads:
-                    _core.withdraw_uploads(self._models, uploads)
-                raise
-        return parse(UpdateReport, report, reasons=listener.skips, stored=stored)
+        uploads = [
+            (os.fsencode(name or ""), _photos.file_bytes(photo))
+            for photo in given
+            if not _photos.is_path(photo)
+        ]
+        return self._update(files, uploads, [], {"threads": threads}, Listener(progress))
 
     def remove(self, photos: Path | Iterable[Path], *, progress: Progress = None) -> UpdateReport:
         """Take files and folders out of the index until they are added by name. No file is deleted."""
         names = _photos.paths([photos] if photos is None else photos)
-        with self._writing:
-            return parse(UpdateReport, _core.update(call({}, Listener(progress)), self._models, [], names))
+        return self._update([], [], names, {}, Listener(progress))
 
     def search(self, photo: Photo, **options: Option) -> Answer:
         """Rank the indexed photos for one query, with the options of bow-search."""
-        return parse_answer(self._ask(photo, options, classifying=False))
+        return self._ask(_core.Index.search, photo, options)
 
     def search_all(
         self, photos: Path | Iterable[Path], *, progress: Progress = None, **options: Option
     ) -> list[Answer]:
         """Search for files, and for every photo in folders, in parallel. Unusable ones are skipped."""
         index = self._latest()
-        lines = index.search_all(
-            call(options, Listener(progress)), _photos.paths(photos), self._scorer(index)
-        )
-        return list(map(parse_answer, lines))
+        return index.search_all(call(options, Listener(progress)), _photos.paths(photos), self._scorer(index))
 
     def classify(self, photo: Photo, **options: Option) -> Classification:
         """Name the object or place by the parent folder of its matches, with the options of bow-classify."""
-        return parse(Classification, self._ask(photo, options, classifying=True))
+        return self._ask(_core.Index.classify, photo, options)
 
     def pairs(self, *, progress: Progress = None, **options: Option) -> list[Pair]:
         """The pairs of indexed photos that are worth matching. It takes `top`, `verify` and `root`."""
-        return [parse(Pair, line) for line in self._latest().pairs(call(options, Listener(progress)), False)]
+        return self._latest().pairs(call(options, Listener(progress)))
 
     def match_list(self, *, progress: Progress = None, **options: Option) -> str:
         """The same pairs as the text that COLMAP's matches_importer reads."""
@@ -135,8 +118,7 @@ class Index:
 
     def groups(self, *, progress: Progress = None, **options: Option) -> list[Group]:
         """The photos that confirmed pairs connect, largest group first. It takes `top` and `root`."""
-        lines = self._latest().pairs(call(options, Listener(progress)), True)
-        return [Group(json.loads(line)["group"]) for line in lines]
+        return list(map(Group, self._latest().groups(call(options, Listener(progress)))))
 
     def evaluate(
         self,
@@ -148,7 +130,7 @@ class Index:
     ) -> Evaluation:
         """Measure the index as bow-eval does. A photo's class is its parent folder. `html` gets a report."""
         work, page = call(options, Listener(progress)), b"" if html is None else encode(html)
-        return parse(Evaluation, self._latest().evaluate(work, _photos.paths(queries), page))
+        return self._latest().evaluate(work, _photos.paths(queries), page)
 
     def export(
         self, file: Path, photos: Path | Iterable[Path] | None = None, *, progress: Progress = None
@@ -157,20 +139,24 @@ class Index:
         return self._latest().export(call({}, Listener(progress)), _photos.paths(photos), encode(file))
 
     def _latest(self) -> _core.Index:
-        index = self._opened
-        if index is None or not index.is_current():
-            self._opened = index = _core.Index(self._models, index)
-        return index
+        return self._collection.latest()
 
-    def _ask(self, photo: Photo, options: dict[str, Option], *, classifying: bool) -> str:
+    def _ask(self, job: Callable[..., _T], photo: Photo, options: dict[str, Option]) -> _T:
         if _photos.is_path(photo) and os.path.isdir(photo):
             raise UsageError(f"{photo} is a folder", "name one photo, or use search_all")
         index = self._latest()
-        return index.search(call(options), *_photos.named(photo), classifying, self._scorer(index))
+        return job(index, call(options), *_photos.named(photo), self._scorer(index))
 
-    def _stage(self, files: list[bytes], listener: Listener) -> None:
-        """Has others index the files before the update, which then only publishes their segments."""
+    def _update(
+        self,
+        files: list[bytes],
+        uploads: list[tuple[bytes, bytes]],
+        remove: list[bytes],
+        options: dict[str, Option],
+        listener: Listener,
+    ) -> UpdateReport:
+        return self._collection.update(call(options, listener), files, uploads, remove)
 
-    def _scorer(self, index: _core.Index) -> Callable[[bytes, bytes], bytes] | None:
+    def _scorer(self, index: _core.Index) -> Callable[[bytes], bytes] | None:
         """What scans the inverted file, if not this process."""
         return None

@@ -1,15 +1,13 @@
 """What calls return. The fields are those of the commands' JSON."""
 
 import html
-import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar, overload
+from dataclasses import dataclass, field
+from typing import overload
 
 from bow import _core
 
-_T = TypeVar("_T")
 _MOST_THUMBNAILS = 50
 _STYLE = (
     ".bow{display:flex;flex-wrap:wrap;gap:10px}"
@@ -17,15 +15,6 @@ _STYLE = (
     ".bow .photo{display:block;width:180px;height:135px}"
     ".bow polygon{fill:none;stroke:#19e06b;stroke-width:3px;vector-effect:non-scaling-stroke}"
 )
-
-
-def _build(kind: type[_T], values: dict[str, Any], **more: Any) -> _T:
-    known = {entry.name for entry in fields(kind)}  # type: ignore[arg-type]
-    return kind(**{name: value for name, value in values.items() if name in known} | more)
-
-
-def parse(kind: type[_T], line: str, **more: Any) -> _T:
-    return _build(kind, json.loads(line), **more)
 
 
 def _escaped(text: str) -> str:
@@ -100,15 +89,6 @@ class Answer(Sequence[Result]):
     def _repr_html_(self) -> str:
         shown = self.results[:_MOST_THUMBNAILS]
         return _gallery(map(Result._figure, shown), f"{self.query}: {len(shown)} of {len(self)} results")
-
-
-def parse_answer(line: str) -> Answer:
-    answer = json.loads(line)
-    results = (
-        _build(Result, result, outline=result["outline"] and tuple(map(tuple, result["outline"])))
-        for result in answer["results"]
-    )
-    return _build(Answer, answer, results=tuple(results))
 
 
 @dataclass(frozen=True)

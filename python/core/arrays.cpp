@@ -2,11 +2,9 @@
 
 #include "bow/base/io/bytes.h"
 #include "bow/base/support/wording.h"
-#include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
-#include "bow/extract/formats/photo_file.h"
 #include "bow/search/distance.h"
-#include "bow/vocab/real_kmeans.h"
+#include "bow/vocab/kmeans.h"
 #include "bow/vocab/train.h"
 #include "call.h"
 
@@ -20,26 +18,17 @@ py::bytearray writable(const std::vector<T>& values) {
   return {bytes.data(), bytes.size()};
 }
 
-Picture picture_of(const std::string& path, std::optional<Photo> photo, int side) {
-  if (!photo) return decode(PhotoFile(path).bytes(), side);
-  if (!photo->pixels) return decode(photo->bytes, side);
-  const Size full = photo->pixels->size();
-  return {bounded(std::move(*photo->pixels), side), full};
-}
-
 py::tuple sift(const Call& call, const std::string& name, const std::optional<py::buffer>& data) {
   ExtractorSettings settings;
   settings.max_side = INT32_MAX;  // alone, SIFT reduces a photo only when it is asked to
-  auto photo = data ? std::optional<Photo>(*data) : std::nullopt;
+  const auto photo = data ? std::optional<Photo>(*data) : std::nullopt;
   Features features;
   call.run_brief(options_of(settings), [&] {
     try {
-      const Picture picture = picture_of(name, std::move(photo), static_cast<int>(settings.max_side));
-      features = extract_features(to_grey(picture.image), settings);
-      const float across = static_cast<float>(picture.full.width) / static_cast<float>(features.size.width);
-      const float down = static_cast<float>(picture.full.height) / static_cast<float>(features.size.height);
-      for (Keypoint& point : features.keypoints)
-        point = {point.x * across, point.y * down, point.scale * across, point.angle, point.response};
+      features = photo_features(!photo          ? PhotoInput(fs::path(name))
+                                : photo->pixels ? PhotoInput(std::cref(*photo->pixels))
+                                                : PhotoInput(std::string_view(photo->bytes)),
+                                settings);
     } catch (const PhotoError& error) {
       throw PhotoError(worded("cannot use {}: {}", name, error.cause()), error.remedy());
     }
@@ -54,9 +43,11 @@ py::tuple cluster(const Call& call, const py::buffer& points) {
   Clusters found;
   call.run(options_of(chosen), [&](const Monitor& monitor) {
     const KMeansOptions options{chosen.k, chosen.iterations, chosen.seed};
-    if (array.itemsize == 1) found = real_kmeans<uint8_t>({items<uint8_t>(array), length}, options, monitor);
-    if (array.itemsize == 4) found = real_kmeans<float>({items<float>(array), length}, options, monitor);
-    if (array.itemsize == 8) found = real_kmeans<double>({items<double>(array), length}, options, monitor);
+    if (array.itemsize == 1)
+      found = real_kmeans(Rows<uint8_t>{items<uint8_t>(array), length}, options, monitor);
+    if (array.itemsize == 4) found = real_kmeans(Rows<float>{items<float>(array), length}, options, monitor);
+    if (array.itemsize == 8)
+      found = real_kmeans(Rows<double>{items<double>(array), length}, options, monitor);
   });
   return py::make_tuple(writable(found.centroids), writable(found.labels), found.distortion, found.rounding);
 }

@@ -29,6 +29,9 @@ class Call {
   /// Python allows its main thread alone. An exception from either cancels the work, and is then rethrown.
   void run(Options options, const std::function<void(const Monitor&)>& work) const;
 
+  /// Why each photo that this call skipped was skipped, by path.
+  py::object skips() const { return listener_.attr("skips"); }
+
  private:
   /// Returns the thread bound.
   size_t apply(Options options) const;
@@ -47,6 +50,13 @@ std::span<const T> items(const py::buffer_info& array) {
   return {static_cast<const T*>(array.ptr), static_cast<size_t>(array.size)};
 }
 
+template <class T>
+std::vector<T> from_bytes(std::string_view bytes) {
+  std::vector<T> values(bytes.size() / sizeof(T));
+  std::copy_n(bytes.data(), values.size() * sizeof(T), reinterpret_cast<char*>(values.data()));
+  return values;
+}
+
 /// A photo in memory: the bytes of a file, or an array of height, width and channels.
 struct Photo {
   explicit Photo(const py::buffer& buffer);
@@ -55,6 +65,10 @@ struct Photo {
   std::optional<Image> pixels;
 };
 
+using Paths = std::vector<std::string>;
+
+void bind_training(py::module_& module);
+void bind_collection(py::module_& module);
 void bind_index(py::module_& module);
 void bind_arrays(py::module_& module);
 

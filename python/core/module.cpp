@@ -43,6 +43,13 @@ PYBIND11_MODULE(_core, module) {
   module.attr("VERSION") = BOW_VERSION;
   module.attr("MAX_PIXELS") = bow::kMaxPhotoPixels;
   py::class_<Call>(module, "Call").def(py::init<Call::Keywords, py::object>());
+  py::class_<bow::Models>(module, "Models")
+      .def(py::init<std::string>())
+      .def_property_readonly("root", [](const bow::Models& models) { return text(models.root().native()); })
+      .def_property_readonly("index",
+                             [](const bow::Models& models) { return text(models.index().native()); });
+  bind_training(module);
   bind_index(module);
+  bind_collection(module);
   bind_arrays(module);
 }

@@ -4,10 +4,10 @@
 
 namespace bow {
 
-/// Where the default search has found no clear match, a quick look at the query's other guises. Returns the
-/// views that deserve a whole search.
-std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const Query& query,
+/// If the results `found` hold no clear match, tries the query's best features mirrored and as a negative.
+/// Returns the variants that match well enough to deserve a whole search.
+std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const PreparedQuery& query,
                                      std::span<const Ranked> found, std::span<const PhotoId> candidates,
-                                     const WordScorer& score_words);
+                                     const BagScorer& score_words);
 
 }  // namespace bow

@@ -51,8 +51,8 @@ bool is_match(const Ranked& ranked) { return ranked.verdict.match; }
 
 class Search {
  public:
-  Search(const Snapshot& snapshot, const Query& query, std::span<const PhotoId> candidates,
-         const SearchOptions& options, const WordScorer& score_words)
+  Search(const Snapshot& snapshot, const PreparedQuery& query, std::span<const PhotoId> candidates,
+         const SearchOptions& options, const BagScorer& score_words)
       : snapshot_(snapshot),
         query_(query),
         candidates_(candidates),
@@ -174,26 +174,26 @@ class Search {
   }
 
   const Snapshot& snapshot_;
-  const Query& query_;
+  const PreparedQuery& query_;
   std::span<const PhotoId> candidates_;
   const SearchOptions& options_;
-  const WordScorer& score_words_;
+  const BagScorer& score_words_;
   Scores words_;
   Scores points_;  ///< of the query's own words and colour
 };
 
 }  // namespace
 
-std::vector<Ranked> instance_search(const Snapshot& snapshot, const Query& query,
+std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuery& query,
                                     std::span<const PhotoId> candidates, const SearchOptions& options,
-                                    const WordScorer& score_words) {
+                                    const BagScorer& score_words) {
   if (candidates.empty()) return {};
   std::vector<Ranked> pool = Search(snapshot, query, candidates, options, score_words).run();
   const std::vector<QueryVariant> variants = options.no_verify
                                                  ? std::vector<QueryVariant>()
                                                  : flip_probe(snapshot, query, pool, candidates, score_words);
   if (!variants.empty()) {
-    Query wider = query;
+    PreparedQuery wider = query;
     wider.variants.insert(wider.variants.end(), variants.begin(), variants.end());
     pool = Search(snapshot, wider, candidates, options, score_words).run();
   }

@@ -5,8 +5,8 @@
 namespace bow {
 
 /// The default search, for the same object or place: words, then colour, geometry and query expansion.
-std::vector<Ranked> instance_search(const Snapshot& snapshot, const Query& query,
+std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuery& query,
                                     std::span<const PhotoId> candidates, const SearchOptions& options,
-                                    const WordScorer& score_words);
+                                    const BagScorer& score_words);
 
 }  // namespace bow

@@ -57,8 +57,8 @@ class Lookalikes::State {
   }
 
   /// By one feature, and exactly the measure.
-  std::vector<Ranked> nearest(const Query& query, Feature feature, std::span<const PhotoId> candidates,
-                              const SearchOptions& options) const {
+  std::vector<Ranked> nearest(const PreparedQuery& query, Feature feature,
+                              std::span<const PhotoId> candidates, const SearchOptions& options) const {
     const std::vector<double> distances = *options.metric == Metric::kEmd
                                               ? nearest_by_emd(query, candidates, options.top)
                                               : by_id(this->distances(query, feature, options));
@@ -78,7 +78,7 @@ class Lookalikes::State {
     return ranking;
   }
 
-  std::vector<Ranked> most_alike(const Query& query, std::span<const WeightedFeature> features,
+  std::vector<Ranked> most_alike(const PreparedQuery& query, std::span<const WeightedFeature> features,
                                  std::span<const PhotoId> candidates, const SearchOptions& options) const {
     std::vector<Channel> channels;
     for (const WeightedFeature& named : features) {
@@ -110,7 +110,8 @@ class Lookalikes::State {
   }
 
   /// For each live photo.
-  std::vector<double> distances(const Query& query, Feature feature, const SearchOptions& options) const {
+  std::vector<double> distances(const PreparedQuery& query, Feature feature,
+                                const SearchOptions& options) const {
     if (feature != Feature::kWords) {
       const auto make = [&] { return std::make_unique<AppearanceDistances>(appearances(), feature); };
       return of_feature_[static_cast<size_t>(feature)].distances.get(make)->from(query.appearance,
@@ -127,7 +128,7 @@ class Lookalikes::State {
   }
 
   /// For each PhotoId, and infinite past the top.
-  std::vector<double> nearest_by_emd(const Query& query, std::span<const PhotoId> candidates,
+  std::vector<double> nearest_by_emd(const PreparedQuery& query, std::span<const PhotoId> candidates,
                                      size_t top) const {
     const std::vector<Palette>& all = palettes_.get([&] {
       std::vector<Palette> palettes(snapshot_.id_count());
@@ -143,7 +144,7 @@ class Lookalikes::State {
     return distances;
   }
 
-  Channel channel(const Query& query, Feature feature, const SearchOptions& options) const {
+  Channel channel(const PreparedQuery& query, Feature feature, const SearchOptions& options) const {
     Channel channel;
     if (options.metric.value_or(Metric::kAsmk) != Metric::kAsmk) {
       for (const double distance : distances(query, feature, options)) channel.scores.push_back(-distance);
@@ -174,7 +175,7 @@ Lookalikes::Lookalikes(const Snapshot& snapshot, Derived derived)
 
 const TfIdf& Lookalikes::tf_idf() const { return state_->tf_idf(); }
 
-std::vector<Ranked> Lookalikes::rank(const Query& query, std::span<const PhotoId> candidates,
+std::vector<Ranked> Lookalikes::rank(const PreparedQuery& query, std::span<const PhotoId> candidates,
                                      const SearchOptions& options) const {
   const std::vector<WeightedFeature> features = features_to_compare(options);
   if (candidates.empty()) return {};

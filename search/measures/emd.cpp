@@ -21,8 +21,8 @@ constexpr size_t kMaxOpenCvClusters = 32;
 /// share of it.
 constexpr double kLeastOpenCvResult = 0.02;
 
-struct Clusters {
-  explicit Clusters(const Matrix& signature) : dimensions(signature.columns - 1) {
+struct ClusterSignature {
+  explicit ClusterSignature(const Matrix& signature) : dimensions(signature.columns - 1) {
     for (size_t i = 0; i < signature.rows; ++i) {
       if (signature[i][0] == 0) continue;
       weights.push_back(signature[i][0]);
@@ -37,7 +37,7 @@ struct Clusters {
   std::vector<double> keypoints;
 };
 
-Matrix ground_distances(const Clusters& from, const Clusters& to) {
+Matrix ground_distances(const ClusterSignature& from, const ClusterSignature& to) {
   Matrix costs(from.weights.size(), to.weights.size());
   for (size_t i = 0; i < costs.rows; ++i) {
     const std::span place = Rows<double>{from.keypoints, from.dimensions}[i];
@@ -48,7 +48,7 @@ Matrix ground_distances(const Clusters& from, const Clusters& to) {
 }
 
 /// As least_transport_cost, for short signatures.
-double opencv_cost(const Clusters& light, const Clusters& heavy, const Matrix& costs) {
+double opencv_cost(const ClusterSignature& light, const ClusterSignature& heavy, const Matrix& costs) {
   const auto floats = [](const std::vector<double>& values) { return cv::Mat_<float>(cv::Mat(values)); };
   const float cost = cv::EMD(floats(light.weights), floats(heavy.weights), cv::DIST_USER,
                              floats(costs.values).reshape(1, static_cast<int>(costs.rows)));
@@ -59,8 +59,8 @@ double opencv_cost(const Clusters& light, const Clusters& heavy, const Matrix& c
 }  // namespace
 
 double earth_movers_distance(const Matrix& a, const Matrix& b) {
-  Clusters light(a);
-  Clusters heavy(b);
+  ClusterSignature light(a);
+  ClusterSignature heavy(b);
   if (light.weights.size() * heavy.weights.size() > kMaxClusterPairs) {
     throw Error(fmt::format("signatures of {} and {} clusters make more than {} pairs", light.weights.size(),
                             heavy.weights.size(), kMaxClusterPairs),

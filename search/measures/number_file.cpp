@@ -86,8 +86,8 @@ bool is_heading(const std::string& line) {
 
 /// Throws Error with the cause alone.
 double parse_word(const std::string& word) {
-  const auto refuse = [&](std::string_view cause) {
-    return Error(fmt::format("'{}' {}", word.substr(0, 40), cause));
+  const auto refuse = [&](std::string_view cause, const char* remedy) {
+    return Error(fmt::format("'{}' {}", word.substr(0, 40), cause), remedy);
   };
   // A comma that gets here was quoted, or stands between semicolons or tabs.
   const size_t comma = word.find(',');

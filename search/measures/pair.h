@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "bow/search/measures/terms.h"
+#include "bow/base/api.h"
+#include "bow/search/measures/matrix.h"
+#include "bow/search/metric.h"
 
 namespace bow {
 
@@ -18,13 +20,13 @@ struct Named {
 };
 
 /// Throws UsageError unless the measure is a quadratic form.
-void require_takes_matrix(Metric metric);
+BOW_API void require_takes_matrix(Metric metric);
 
 /// `matrix` is the covariance for mahalanobis and the bin similarities for quadratic.
-double vector_distance(Named<std::vector<double>> a, Named<std::vector<double>> b, const Measure& measure,
-                       const std::optional<Named<Matrix>>& matrix = {});
+BOW_API double vector_distance(Named<std::vector<double>> a, Named<std::vector<double>> b,
+                               const Measure& measure, const std::optional<Named<Matrix>>& matrix = {});
 
 /// The Earth Mover's Distance. Each row is a cluster's weight, then its coordinates.
-double signature_distance(const Named<Matrix>& a, const Named<Matrix>& b);
+BOW_API double signature_distance(const Named<Matrix>& a, const Named<Matrix>& b);
 
 }  // namespace bow

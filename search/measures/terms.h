@@ -11,14 +11,6 @@
 
 namespace bow {
 
-struct Measure {
-  Metric metric = Metric::kL2;
-  /// The order of minkowski.
-  double p = kDefaultOrder;
-  /// What kl adds to every bin.
-  double smoothing = 0;
-};
-
 using Sums = std::array<double, 3>;
 
 /// The sums over all bins, for `query` against each row.

@@ -1,5 +1,3 @@
-#include "bow/search/report/evaluation_page.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +6,9 @@
 #include "bow/base/text.h"
 #include "bow/search/classify.h"
 #include "bow/search/html.h"
+#include "bow/search/index_state.h"
 #include "bow/search/report/curves.h"
+#include "bow/search/report/page.h"
 #include "bow/search/report/tables.h"
 
 namespace bow {
@@ -57,8 +57,7 @@ std::string summary(const Index& index, const Evaluation& evaluation, const Sear
       "is left out of its own ranking for mAP, top-1 and the curves, and counts for the rest.</p>"
       R"(<div class="tiles">{}</div>)",
       html_escaped(typed(options)), options.under.empty() ? "" : ", under " + html_escaped(options.under),
-      figures.queries, classes, index.snapshot().size(), description_of(index.snapshot().vocabulary()),
-      options.top,
+      figures.queries, classes, snapshot_of(index).size(), vocabulary_description(index.info()), options.top,
       tile("mAP, %", figures.map) + tile("Top-1, %", figures.top1) + tile("NS, of 4", figures.ns, 2) +
           tile("Precision at 5, %", figures.precision[1]) + tile("Precision at 20, %", figures.precision[3]) +
           tile("Recall at 20, %", figures.recall[3]));
@@ -98,7 +97,7 @@ std::string example(const Index& index, const Outcome& outcome) {
   for (const PhotoId photo : outcome.ranking) {
     if (photo == outcome.self) continue;
     if (++rank > kResultsShown) break;
-    const std::string path = index.snapshot().path(photo);
+    const std::string path = snapshot_of(index).path(photo);
     const bool relevant = class_of(path) == outcome.label;
     row += photo_figure(path, relevant ? "match" : "miss",
                         fmt::format("{}. {}", rank, relevant ? "Relevant" : "Other class"));
@@ -137,7 +136,7 @@ std::string timings(const Evaluation& evaluation, const Trials& trials) {
 
 std::string evaluation_page(const Index& index, const Evaluation& evaluation, const SearchOptions& options,
                             const Monitor& monitor) {
-  std::vector<std::string> classes(index.snapshot().id_count());
+  std::vector<std::string> classes(snapshot_of(index).id_count());
   for (const auto& [path, photo] : index.photos()) classes[photo] = class_of(path);
   ByClass by_class;
   for (const Outcome& outcome : evaluation.outcomes) by_class[outcome.label].push_back(outcome);

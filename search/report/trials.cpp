@@ -7,6 +7,7 @@
 
 #include "bow/base/support/random.h"
 #include "bow/base/support/stopwatch.h"
+#include "bow/search/index_state.h"
 #include "bow/search/lookalike/histograms.h"
 
 namespace bow {
@@ -19,7 +20,7 @@ struct Sampled {
 
 /// Some fifty trials search for each query, so a larger index gets a smaller sample.
 std::vector<Sampled> read_sample(const Index& index, const Evaluation& evaluation, SearchOptions options) {
-  size_t count = std::clamp<size_t>(2'000'000 / (index.snapshot().size() + 1), 20, 200);
+  size_t count = std::clamp<size_t>(2'000'000 / (snapshot_of(index).size() + 1), 20, 200);
   if (evaluation.outcomes.size() <= 2 * count)
     count = evaluation.outcomes.size();  // so the page has one figure
   // A photo without words is still a query for the other features.
@@ -43,7 +44,8 @@ void run(Trial& trial, const Index& index, std::span<const Sampled> sample,
          std::span<const std::string> classes) {
   for (const Sampled& sampled : sample) {
     Outcome& outcome = trial.outcomes.emplace_back(sampled.outcome);
-    if (sampled.query && (!sampled.query->variants[0].bag.words.empty() || !by_words_alone(trial.options))) {
+    if (sampled.query &&
+        (!prepared(*sampled.query).variants[0].bag.words.empty() || !by_words_alone(trial.options))) {
       const Stopwatch stopwatch;
       const Answer answer = index.search(*sampled.query, trial.options);
       trial.seconds.push_back(stopwatch.seconds());

@@ -7,7 +7,7 @@
 
 namespace bow {
 
-Scores best_variant_scores(const Query& query, const WordScorer& score_words) {
+Scores best_variant_scores(const PreparedQuery& query, const BagScorer& score_words) {
   Scores best = score_words(query.variants[0].bag);
   for (const QueryVariant& variant : std::span(query.variants).subspan(1)) {
     const Scores scores = score_words(variant.bag);

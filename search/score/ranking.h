@@ -8,19 +8,11 @@
 
 namespace bow {
 
-struct Ranked {
-  PhotoId photo = 0;
-  float score = 0;                 ///< a similarity, higher first
-  std::optional<double> distance;  ///< if the measure is one
-  Verdict verdict;
-  bool verified = false;
-};
-
 /// Scores every photo against a bag of words, here or on other machines.
-using WordScorer = std::function<Scores(const Bag&)>;
+using BagScorer = std::function<Scores(const Bag&)>;
 
 /// Each photo's score against the view of the query that suits it best.
-Scores best_variant_scores(const Query& query, const WordScorer& score_words);
+Scores best_variant_scores(const PreparedQuery& query, const BagScorer& score_words);
 
 /// Whether `a` goes before `b`. Ties break by path, so that no order depends on the history of the index.
 inline bool ranks_before(const Snapshot& snapshot, PhotoId a, float score_a, PhotoId b, float score_b) {

@@ -2,17 +2,12 @@
 
 #include "bow/invindex/read/derived.h"
 #include "bow/invindex/read/snapshot.h"
+#include "bow/search/index.h"
 
 namespace bow {
 
 /// One number for each PhotoId. That of a removed photo means nothing.
 using Scores = std::vector<float>;
-
-/// Every `count`-th part of an index from `first` on: one machine's share of a search.
-struct Shard {
-  size_t first = 0;
-  size_t count = 1;
-};
 
 /// The aggregated selective match kernel ASMK* (Tolias, Avrithis and Jegou, 2013). Photos outside `share`
 /// score zero, so the shares add up to the whole. `bag` may hold a word more than once.

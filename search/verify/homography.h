@@ -4,12 +4,9 @@
 #include <optional>
 #include <span>
 
-namespace bow {
+#include "bow/base/geometry.h"
 
-struct Point {
-  float x = 0;
-  float y = 0;
-};
+namespace bow {
 
 /// A plane projective map, row by row.
 struct Homography {

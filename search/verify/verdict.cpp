@@ -16,7 +16,7 @@ bool is_overshadowed(const Verdict& verdict, float best_evidence) {
          verdict.inlier_ratio < kSignificantInlierRatio;
 }
 
-Verifier::Verifier(const Snapshot& snapshot, const Query& query)
+Verifier::Verifier(const Snapshot& snapshot, const PreparedQuery& query)
     : snapshot_(snapshot), query_(query), extent_({query.area.width, query.area.height}) {
   for (const QueryVariant& variant : query.variants)
     matchers_.emplace_back(variant.layout, extent_, snapshot.vocabulary().size());
@@ -70,14 +70,6 @@ Verdict Verifier::verify(PhotoId photo) const {
     verdict.copy &= std::hypot(at.x - whole[i].x, at.y - whole[i].y) < kSlackOfACopy * extent.pixels;
   }
   return verdict;
-}
-
-std::vector<Point> corners_of(Rect area) {
-  const auto left = static_cast<float>(area.x);
-  const auto top = static_cast<float>(area.y);
-  const float right = left + static_cast<float>(area.width);
-  const float bottom = top + static_cast<float>(area.height);
-  return {{left, top}, {right, top}, {right, bottom}, {left, bottom}};
 }
 
 std::vector<Correspondence> Verifier::correspondences(PhotoId photo) const {

@@ -59,6 +59,13 @@ class Shell:
         noise.resize(size, Image.Resampling.BICUBIC).save(path, "JPEG", quality=90)
         return path
 
+    def altered(self, name):
+        """A crop of a photo, beside the folder. The file itself would match by its checksum alone."""
+        with Image.open(self.folder / name) as photo:
+            crop = self.folder.with_name(self.folder.name + "-crop.png")
+            photo.crop((photo.width // 16, photo.height // 20, photo.width, photo.height)).save(crop)
+        return crop
+
     def models(self):
         """The bytes of every file in the models folder."""
         return {path: path.read_bytes() for path in (self.folder / "models").rglob("*") if path.is_file()}

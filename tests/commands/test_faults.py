@@ -121,14 +121,15 @@ def test_a_disk_that_fills_at_any_step_keeps_the_index_whole(bow):
 
 
 def test_damage_is_named_never_scored_and_repaired(indexed):
-    expected = indexed.results("home.jpg")
+    query = indexed.altered("home.jpg")
+    expected = indexed.results(query)
     (segment,) = (indexed.folder / "models/index").glob("segment-*")
     data = segment.read_bytes()
     segment.write_bytes(data[:600] + bytes(byte ^ 1 for byte in data[600:]))
     assert segment.name in indexed.error("info", "--check")
     assert "run bow-build-index" in indexed.error("search", "home.jpg")
     assert "repairing" in indexed.run("build-index").stderr
-    assert indexed.results("home.jpg") == expected
+    assert indexed.results(query) == expected
 
 
 def test_a_mount_point_that_is_empty_again_is_an_unplugged_drive(bow):

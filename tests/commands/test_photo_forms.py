@@ -112,7 +112,7 @@ def test_junk_stops_neither_training_nor_indexing(bow):
         names = {os.path.basename(line.split(": ")[0]) for line in skipped}
         assert names == {"empty.jpg", "shot.NEF", "drawing.png", "dangling.jpg", "itself.jpg"}
         assert any("RAW is not supported" in line for line in said)
-    assert next(iter(bow.results("good.jpg"))) == "good.jpg"
+    assert bow.results(bow.altered("good.jpg"))["good.jpg"]["match"]
 
 
 def png_that_claims(width, height):

@@ -46,7 +46,7 @@ struct Faults : testing::Test, Workspace {
 };
 
 TEST_F(Faults, ASecondWriterIsToldAndAReaderIsNotHeldUp) {
-  const Writer first(models, monitor);
+  const WriteLock first(models);
   EXPECT_THAT([&] { build(); }, ThrowsMessage<BusyError>(HasSubstr("another process is writing")));
   EXPECT_EQ(best_for(1), "photos/1.jpg");
 }
@@ -55,7 +55,7 @@ TEST_F(Faults, AnOpenIndexAnswersAfterItsFilesAreDeleted) {
   const Index index(models);
   remove({"photos", "single.jpg"});
   EXPECT_FALSE(index.is_current());
-  EXPECT_EQ(index.search(root / "photos/2.jpg").results.at(0).path, root / "photos/2.jpg");
+  EXPECT_EQ(best_in(index, root / "photos/2.jpg").path, root / "photos/2.jpg");
 }
 
 TEST_F(Faults, ReadersBesideAWriterSeeOnlyWholeCommits) {
@@ -123,7 +123,7 @@ TEST_F(Faults, ARepairWaitsForAnUnpluggedDrive) {
   EXPECT_THAT(indexed(), ElementsAre("single.jpg"));
   rename("away", "photos");
   EXPECT_EQ(build().photos, 5);
-  EXPECT_THAT(describe_index(models, open_commit(models)).advice, IsEmpty());
+  EXPECT_THAT(Index(models).info().advice, IsEmpty());
 }
 
 TEST_F(Faults, WithBothManifestsDamagedTheUserIsToldToNameTheFolders) {

@@ -3,6 +3,8 @@
 #include "bow/base/parallel.h"
 #include "bow/invindex/info.h"
 #include "bow/invindex/staging.h"
+#include "bow/invindex/sync/staged.h"
+#include "bow/search/index_state.h"
 #include "bow/tests/invindex/workspace.h"
 
 namespace bow {
@@ -108,7 +110,7 @@ struct Retraining : testing::Test, Workspace {
   }
 
   bool uses(uint64_t seed) const {
-    return Index(models).snapshot().vocabulary().id() == small_vocabulary(seed).id();
+    return snapshot_of(Index(models)).vocabulary().id() == small_vocabulary(seed).id();
   }
 };
 
@@ -138,10 +140,10 @@ TEST_F(Retraining, WaitsForAnUnpluggedDriveAndStaysCurrentMeanwhile) {
 }
 
 TEST_F(Retraining, ReadsWhatTheIndexHoldsAndSaysThatItWaits) {
-  EXPECT_THAT(describe_index(models, open_commit(models)).advice, ElementsAre(HasSubstr("a new vocabulary")));
+  EXPECT_THAT(Index(models).info().advice, ElementsAre(HasSubstr("a new vocabulary")));
   paint("single.jpg", 20);
   build({"single.jpg"}, {"drive", "home/1.jpg"});
-  EXPECT_THAT(describe_index(models, open_commit(models)).advice, IsEmpty());
+  EXPECT_THAT(Index(models).info().advice, IsEmpty());
   EXPECT_EQ(training_photos(models, {}, monitor), paths({"home/0.jpg", "home/2.jpg", "single.jpg"}));
 }
 
@@ -166,7 +168,7 @@ TEST_F(Retraining, GoesOnWhereItWasInterrupted) {
 TEST_F(Retraining, ThatFailsLeavesTheVocabulary) {
   TrainOptions options;
   options.k = 100'000;
-  EXPECT_THAT([&] { train(models, {}, options); }, ThrowsMessage<Error>(HasSubstr("lower --k")));
+  EXPECT_THAT([&] { train(models, {}, options); }, ThrowsMessage<Error>(HasSubstr("lower `k`")));
   EXPECT_EQ(models.trained_vocabulary()->id(), small_vocabulary(1).id());
 }
 

@@ -5,6 +5,7 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/io/envelope.h"
 #include "bow/invindex/info.h"
+#include "bow/search/index_state.h"
 #include "bow/tests/invindex/workspace.h"
 
 namespace bow {
@@ -26,15 +27,17 @@ TEST_P(Pinned, IndexOpensWholeAndAnswers) {
   EXPECT_THAT(check_models(models), IsEmpty());
   EXPECT_THAT(indexed(), ElementsAre("1.jpg", "2.jpg", "3.jpg", "4.jpg", "5.jpg", "7.jpg"));
   const Index index(models);
-  EXPECT_EQ(index.snapshot().vocabulary().size(), 32);
+  EXPECT_EQ(snapshot_of(index).vocabulary().size(), 32);
   SearchOptions by_colour;
   by_colour.features = {{Feature::kColour}};
   for (const auto& [path, photo] : index.photos()) {
-    const Result best = index.search(path).results.at(0);
+    const Result best = best_in(index, path);
     EXPECT_EQ(best.path, path);
     EXPECT_TRUE(best.verdict.match);
     EXPECT_EQ(best.size, (Size{84, 66}));
-    EXPECT_EQ(index.search(path, by_colour).results.at(0).path, path);
+    EXPECT_EQ(best_in(index, path, by_colour).path, path);
+    EXPECT_EQ(best_in(index, path, {.no_verify = true, .no_colour = true}).path, path);
+    EXPECT_EQ(best_in(index, path, {.metric = Metric::kCosine}).path, path);
   }
 }
 
@@ -51,7 +54,7 @@ TEST_P(Pinned, ForestIndexesPhotos) {
   models = Models(root / "forest");
   EXPECT_EQ(models.trained_vocabulary()->method(), Method::kForest);
   build({"1.jpg", "2.jpg"});
-  EXPECT_EQ(Index(models).search(root / "2.jpg").results.at(0).path, root / "2.jpg");
+  EXPECT_EQ(best_in(Index(models), root / "2.jpg").path, root / "2.jpg");
 }
 
 TEST_P(Pinned, ANewerFormatIsRefusedByNameAndNeverRepaired) {

@@ -3,6 +3,7 @@
 
 #include "bow/base/parallel.h"
 #include "bow/base/support/random.h"
+#include "bow/search/index_state.h"
 #include "bow/tests/invindex/workspace.h"
 
 namespace bow {
@@ -104,9 +105,9 @@ TEST_F(Updates, RemovingAWrongOrEmptyPathChangesNothing) {
 TEST_F(Updates, SegmentsMergeAndShedRemovedPhotos) {
   paint_album("photos", 20);
   for (int i = 0; i < 20; ++i) build({"photos/" + std::to_string(i) + ".jpg"});
-  EXPECT_LT(Index(models).snapshot().parts().size(), 8);
+  EXPECT_LT(snapshot_of(Index(models)).parts().size(), 8);
   remove({"photos"});
-  EXPECT_THAT(Index(models).snapshot().parts(), IsEmpty());
+  EXPECT_THAT(snapshot_of(Index(models)).parts(), IsEmpty());
   for (const auto& entry : fs::directory_iterator(models.index()))
     EXPECT_FALSE(entry.path().filename().native().starts_with("segment-"));
 }
@@ -215,8 +216,9 @@ TEST_F(Updates, AnInterruptedBuildKeepsWhatItReadAndDropsNothing) {
 }
 
 TEST_F(Updates, AnOutgrownVocabularyGetsTheCommandToRun) {
-  EXPECT_EQ(outgrown_advice(models, 20, small_vocabulary()), "");
-  EXPECT_THAT(outgrown_advice(models, 100'000, small_vocabulary()), HasSubstr("bow-train --k "));
+  EXPECT_EQ(outgrown_advice(models, 20, small_vocabulary()), Message());
+  EXPECT_THAT(outgrown_advice(models, 100'000, small_vocabulary()).in(Interface::kCommand),
+              HasSubstr("bow-train --k "));
 }
 
 class AnyChanges : public testing::TestWithParam<uint64_t>, public Workspace {

@@ -4,9 +4,11 @@
 
 #include <map>
 
+#include "bow/invindex/read/describe.h"
 #include "bow/invindex/training.h"
 #include "bow/invindex/update.h"
 #include "bow/search/index.h"
+#include "bow/search/index_state.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/temp_folder.h"
 
@@ -77,17 +79,22 @@ class Workspace {
     return names;
   }
 
-  /// Every photo, with its score for the painted photo `seed`.
+  /// Every photo, with its score for an altered copy of the painted photo `seed`.
   std::vector<std::pair<std::string, float>> ranking(uint64_t seed, SearchOptions options = {}) const {
     options.top = 1000;
     const Index index(models);
     std::vector<std::pair<std::string, float>> ranked;
     for (const Result& result :
-         index.search(index.query("query", painted_photo(seed), options), options).results)
+         index.search(index.query("query", altered_copy(painted_photo(seed)), options), options).results)
       ranked.emplace_back(name_of(result.path), result.score);
     return ranked;
   }
   std::string best_for(uint64_t seed) const { return ranking(seed).at(0).first; }
+
+  /// The best result for an altered copy of a file.
+  static Result best_in(const Index& index, const std::string& file, const SearchOptions& options = {}) {
+    return index.search(index.query("query", altered_copy(read_file(file)), options)).results.at(0);
+  }
 
   TempFolder root;
   Models models{root / "models"};

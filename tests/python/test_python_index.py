@@ -155,8 +155,8 @@ def test_an_index_and_its_answers_can_be_pickled(index):
     ("photo", "options", "error", "words"),
     [
         (BOX, {"tops": 3}, bow.UsageError, "no option 'tops'"),
-        (BOX, {"top": -1}, ValueError, "--top takes"),
-        (BOX, {"threads": 0}, ValueError, "--threads takes"),
+        (BOX, {"top": -1}, ValueError, "^`top` takes"),
+        (BOX, {"threads": 0}, ValueError, "^`threads` takes"),
         ("missing.jpg", {}, bow.PhotoError, "missing.jpg"),
         (f"{BOX}\0.txt", {}, ValueError, "is no path"),
         (SAMPLES, {}, ValueError, "search_all"),
@@ -172,6 +172,27 @@ def test_an_index_and_its_answers_can_be_pickled(index):
 def test_a_wrong_query_gets_a_clear_error(index, photo, options, error, words):
     with pytest.raises(error, match=words):
         index.search(photo, **options)
+
+
+def test_no_error_names_a_flag_or_a_command(index, photos, tmp_path):
+    blank = np.zeros((99, 99), np.uint8)
+    for mistake in (
+        lambda: bow.open(tmp_path).search(BOX),
+        lambda: bow.open(photos).add(photos),
+        lambda: bow.train(BOX, models=tmp_path, k=500_000),
+        lambda: bow.train(BOX, models=tmp_path, min_items=3),
+        lambda: index.search(blank),
+        lambda: index.search(BOX, under=tmp_path),
+        lambda: index.search(BOX, features="texture", metric="emd"),
+        lambda: index.search(BOX, region=(1, 2, 3)),
+        lambda: index.pairs(root=tmp_path),
+        lambda: bow.distance([1], [2], "mahalanobis"),
+    ):
+        with pytest.raises(bow.Error) as caught:
+            mistake()
+        error = pickle.loads(pickle.dumps(caught.value))
+        assert str(error) == "; ".join(filter(None, [error.cause, error.remedy]))
+        assert "--" not in str(error) and "bow-" not in str(error)
 
 
 def test_a_wrong_change_leaves_no_index(tmp_path):

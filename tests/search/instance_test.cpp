@@ -10,6 +10,8 @@
 #include "bow/extract/opencv.h"
 #include "bow/invindex/training.h"
 #include "bow/search/html.h"
+#include "bow/search/index_state.h"
+#include "bow/search/instance/instance_search.h"
 #include "bow/search/json.h"
 #include "bow/search/score/colour_similarity.h"
 #include "bow/tests/search/library.h"
@@ -184,11 +186,11 @@ TEST(InstanceSearch, AWatermarkIsNoMatchButASmallThingOnABlankGroundIs) {
 TEST(InstanceSearch, TheQuerysOwnPictureOvershadowsNothing) {
   const Verdict faint{.match = true, .evidence = 10, .inlier_ratio = 0.01F};
   const Library library(real_photos());
-  const Query query = library.index->query(sample_photo("messi5.jpg"), {});
+  const PreparedQuery query = prepared(library.index->query(sample_photo("messi5.jpg"), {}));
   for (const bool copy : {false, true}) {
     std::vector<Ranked> ranking = {{0, 0, {}, {.match = true, .copy = copy, .evidence = 500}, true},
                                    {1, 0, {}, faint, true}};
-    verify_all(Verifier(library.index->snapshot(), query), ranking);
+    verify_all(Verifier(snapshot_of(*library.index), query), ranking);
     EXPECT_EQ(ranking[1].verdict.match, copy);
   }
   EXPECT_TRUE(library.search(resized(sample_pixels("messi5.jpg"), {274, 171})).results[0].verdict.copy);
@@ -199,7 +201,8 @@ TEST(InstanceSearch, TheQuerysOwnPictureOvershadowsNothing) {
 }
 
 TEST(InstanceSearch, FeatureMatchesAreTheSameOnEveryTarget) {
-  const Query query = query_from_pixels(painted_image(1), *builtin_vocabulary(), {});
+  const std::string photo = painted_photo(1);
+  const PreparedQuery query = prepare_query(std::string_view(photo), *builtin_vocabulary(), {});
   const LocalFeatures& layout = query.variants[0].layout;
   on_every_target([&] {
     const std::vector<FeatureMatch> pairs =

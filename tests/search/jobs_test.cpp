@@ -4,8 +4,10 @@
 
 #include <cmath>
 
+#include "bow/base/io/files.h"
 #include "bow/extract/decode.h"
 #include "bow/search/html.h"
+#include "bow/search/index_state.h"
 #include "bow/search/json.h"
 #include "bow/tests/search/library.h"
 
@@ -17,7 +19,7 @@ using testing::Not;
 
 TEST(Cosine, EqualsADenseTfIdfComputation) {
   const Library library(views_of_things(5, 3), TrainOptions{.k = 150});
-  const Vocabulary& vocabulary = library.index->snapshot().vocabulary();
+  const Vocabulary& vocabulary = snapshot_of(*library.index).vocabulary();
   const auto histogram = [&](const std::string& path) {
     const Features features =
         extract_features(to_grey(decode(read_file(path), 1024).image), vocabulary.extractor());
@@ -113,15 +115,46 @@ TEST(Pairs, AMatchListKeepsToItsRootAndNamesWhatItLeavesOut) {
 }
 
 TEST(Evaluation, UnderAFolderEqualsThatOfAnIndexOfTheFolderAlone) {
-  const Library library({{"in/a/1.jpg", painted_photo(1)},
-                         {"in/a/2.jpg", painted_photo(1)},
-                         {"out/a/3.jpg", painted_photo(1)}});
-  for (const std::string& queries : {library.folder / "photos/in", library.folder / "photos/out"}) {
-    const Figures figures =
-        evaluate(*library.index, {&queries, 1}, {.under = library.folder / "photos/in"}).figures;
-    EXPECT_EQ(figures.map, 100);
-    EXPECT_EQ(figures.recall[1], 100);
+  std::map<std::string, std::string> inside;
+  for (const auto& [name, bytes] : views_of_things(3, 2)) inside["in/" + name] = bytes;
+  inside["in/0/stray.jpg"] = painted_photo(7);  // keeps the figures below 100
+  std::map<std::string, std::string> all = inside;
+  for (const auto& [name, bytes] : views_of_things(3, 3)) all["out/" + name] = altered_copy(bytes);
+  const Library whole(all);
+  const Library alone(inside);
+  for (const std::string queries : {"photos/in", "photos/out"}) {
+    const std::vector<std::string> for_whole = {whole.folder / queries};
+    const std::vector<std::string> for_alone = {(queries == "photos/in" ? alone : whole).folder / queries};
+    const Figures under =
+        evaluate(*whole.index, for_whole, {.top = 2, .under = whole.folder / "photos/in"}).figures;
+    const Figures expected = evaluate(*alone.index, for_alone, {.top = 2}).figures;
+    EXPECT_THAT(expected.map, testing::AllOf(testing::Gt(50), testing::Lt(100)));
+    EXPECT_EQ(std::tie(under.queries, under.map, under.top1),
+              std::tie(expected.queries, expected.map, expected.top1));
   }
+}
+
+TEST(Query, IsRefusedByAnIndexWithAnotherVocabulary) {
+  const Library large(views_of_things(2, 2));
+  const Library twin(views_of_things(3, 1));
+  const Library small(views_of_things(2, 2), TrainOptions{.k = 16});
+  const Query query = large.index->query("query", painted_image(1, {240, 180}), {});
+  EXPECT_THAT(twin.index->search(query).results.at(0).path, testing::EndsWith("1/0.jpg"));
+  for (const SearchOptions& options : {SearchOptions(), {.metric = Metric::kCosine}, {.metric = Metric::kL1}})
+    EXPECT_THAT([&] { small.index->search(query, options); },
+                testing::ThrowsMessage<UsageError>(HasSubstr("another vocabulary")));
+  EXPECT_THROW(small.index->correspondences(query, 0), UsageError);
+}
+
+TEST(Query, KeepsItsOptionsAndRefusesThoseThatItWasNotMadeWith) {
+  const Library library(views_of_things(2, 2));
+  const Query query = library.index->query("query", painted_image(1, {240, 180}),
+                                           {.top = 3, .region = Rect{20, 20, 150, 120}});
+  EXPECT_EQ(library.index->search(query).results.size(), 3);
+  EXPECT_EQ(to_json(library.index->search(query, {.top = 3})), to_json(library.index->search(query)));
+  for (const SearchOptions& other :
+       {SearchOptions{.region = Rect{0, 0, 50, 50}}, {.mirror = true}, {.negative = true}})
+    EXPECT_THROW(library.index->search(query, other), UsageError);
 }
 
 }  // namespace

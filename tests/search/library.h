@@ -6,6 +6,7 @@
 #include "bow/invindex/training.h"
 #include "bow/invindex/update.h"
 #include "bow/search/index.h"
+#include "bow/search/index_state.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/temp_folder.h"
 

@@ -10,10 +10,11 @@
 #include "bow/invindex/update.h"
 #include "bow/search/distance.h"
 #include "bow/search/export.h"
+#include "bow/search/html.h"
+#include "bow/search/index_state.h"
 #include "bow/search/lookalike/fusion.h"
 #include "bow/search/lookalike/histograms.h"
 #include "bow/search/report/curves.h"
-#include "bow/search/report/evaluation_page.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/temp_folder.h"
 
@@ -91,7 +92,7 @@ TEST_F(LookalikeSearch, ASenselessPairIsRefusedWithTheOnesThatWork) {
   add(0, 1);
   EXPECT_THAT(
       [&] { search(0, "features=colour,texture metric=emd"); },
-      testing::ThrowsMessage<UsageError>(HasSubstr("--features colour, or compare texture by cosine, l1")));
+      testing::ThrowsMessage<UsageError>(HasSubstr("`features` colour, or compare texture by cosine, l1")));
   EXPECT_THROW(search(0, "features=words metric=mahalanobis"), UsageError);
   EXPECT_THROW(search(0, "features=shape metric=asmk"), UsageError);
   EXPECT_THROW(search(0, "metric=minkowski p=50"), UsageError);
@@ -138,7 +139,7 @@ TEST_F(LookalikeSearch, TheExportHoldsEachPhotosClassAndCounts) {
   std::string expected;
   for (size_t i = 0; i < 6; ++i) {
     expected += std::to_string(1 + i / 2);
-    const Bag bag = index.snapshot().bag(index.photos()[i].second);
+    const Bag bag = snapshot_of(index).bag(index.photos()[i].second);
     for (size_t k = 0; k < bag.words.size(); ++k)
       expected += fmt::format(" {}:{}", bag.words[k] + 1, bag.counts[k]);
     expected += '\n';
@@ -170,17 +171,18 @@ TEST_F(LookalikeSearch, WhatIsDerivedServesOneCommitAndIsNeverTrustedWhenDamaged
   const Index index(models_);
   const Query query = index.query(photo(1), {});
   const auto scores = [&](const Derived& derived) {
-    const Lookalikes lookalikes(index.snapshot(), derived);
+    const Lookalikes lookalikes(snapshot_of(index), derived);
     std::vector<float> all;
     for (const char* typed : {"features=colour,shape", "metric=l1", "metric=minkowski p=2",
                               "metric=minkowski", "features=shape metric=mahalanobis"}) {
-      for (const Ranked& ranked : lookalikes.rank(query, index.snapshot().photos(), options(typed)))
+      for (const Ranked& ranked :
+           lookalikes.rank(prepared(query), snapshot_of(index).photos(), options(typed)))
         all.push_back(ranked.score);
     }
     return all;
   };
   const std::vector<float> expected = scores({});
-  const Derived derived(models_, index.commit().manifest_bytes);
+  const Derived derived(models_, state_of(index).commit.manifest_bytes);
   EXPECT_EQ(scores(derived), expected);
   ASSERT_EQ(kept().size(), 10);
   const uint64_t stamp = stamp_of(kept()[0]);

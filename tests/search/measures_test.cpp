@@ -137,7 +137,7 @@ TEST(Measures, RefuseInputOnWhichTheyAreNotDefined) {
   EXPECT_THAT(error_of([] { between({0}, {1}, Metric::kCosine); }), HasSubstr("only zeros"));
   EXPECT_THAT(error_of([] { between({1, 2}, {3, 3}, Metric::kPearson); }), HasSubstr("b is constant"));
   EXPECT_THAT(error_of([] { between({1}, {2}, Metric::kMinkowski, 0); }), HasSubstr("above 0"));
-  EXPECT_THAT(error_of([] { between({1}, {2}, Metric::kMahalanobis); }), HasSubstr("needs --matrix"));
+  EXPECT_THAT(error_of([] { between({1}, {2}, Metric::kMahalanobis); }), HasSubstr("needs a `matrix`"));
   EXPECT_THAT(error_of([] { under("0.1 0.2\n0.2 0.4", Metric::kMahalanobis); }), HasSubstr("singular"));
   EXPECT_THAT(error_of([] { under("2 1\n0 2", Metric::kMahalanobis); }), HasSubstr("not symmetric"));
   EXPECT_THAT(error_of([] { under("1 9\n9 1", Metric::kQuadratic); }), HasSubstr("negative"));

@@ -38,4 +38,12 @@ Image painted_image(uint64_t seed, Size size) {
 
 std::string painted_photo(uint64_t seed, Size size) { return encode_jpeg(painted_image(seed, size), 90); }
 
+std::string altered_copy(std::string_view bytes) {
+  const Image whole = decode(bytes, 1024).image;
+  Image part =
+      cropped(whole, {whole.width / 16, whole.height / 20, whole.width * 9 / 10, whole.height * 9 / 10});
+  for (uint8_t& value : part.pixels) value = static_cast<uint8_t>(10 + value * 9 / 10);
+  return encode_jpeg(part);
+}
+
 }  // namespace bow

@@ -12,6 +12,7 @@
 #include "bow/vocab/bag.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/train.h"
+#include "bow/vocab/quantise/means.h"
 
 namespace bow {
 namespace {

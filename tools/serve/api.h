@@ -2,8 +2,8 @@
 
 // The operations of openapi.json.
 
-#include "bow/tools/serve/collection.h"
 #include "bow/tools/serve/http.h"
+#include "bow/tools/serve/lookup.h"
 
 namespace bow::serve {
 

@@ -2,8 +2,6 @@
 
 #include "bow/base/io/json_text.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/formats/folder_listing.h"
-#include "bow/extract/formats/photo_file.h"
 #include "bow/search/json.h"
 #include "bow/tools/serve/api.h"
 
@@ -14,7 +12,7 @@ namespace {
 class SearchRequest {
  public:
   SearchRequest(Collection& collection, Request& request, Options (*accepted)(SearchOptions&))
-      : index_(collection.latest()),
+      : index_(latest_if_any(collection)),
         posted_(request.method == "POST"),
         name_(posted_ ? request.take("name").value_or("query") : request.require("path")),
         body_(request.body) {
@@ -27,10 +25,9 @@ class SearchRequest {
 
   Query query() const {
     if (posted_) return index_->query(name_, body_, options_);
-    if (stamp_of(name_) == 0) return index_->query(name_, options_);  // from its stored words
-    const PhotoFile file(name_);
-    require_unchanged(*index_, require_photo(index(), name_), file.bytes());
-    return index_->query(name_, file.bytes(), options_);
+    if (std::error_code error; !fs::exists(name_, error))
+      return index_->query(name_, options_);  // from its stored words
+    return index_->query(name_, index_->read(require_photo(index(), name_)), options_);
   }
 
   Answer answer() const {
@@ -79,11 +76,11 @@ Response classify(Collection& collection, Request& request) {
 
 Response correspondences(Collection& collection, Request& request) {
   const std::string path = request.require("photo");
-  const SearchRequest question(collection, request, correspondence_options);
-  const PhotoId photo = require_photo(question.index(), path);
-  const Query query = question.query();
+  const SearchRequest asked(collection, request, correspondence_options);
+  const PhotoId photo = require_photo(asked.index(), path);
+  const Query query = asked.query();
   Json pairs = Json::array();
-  for (const Correspondence& pair : Verifier(question.index()->snapshot(), query).correspondences(photo))
+  for (const Correspondence& pair : asked.index()->correspondences(query, photo))
     pairs.push_back({{"query", point_json(pair.query)}, {"photo", point_json(pair.photo)}});
   return json_response(dump({{"correspondences", std::move(pairs)}}));
 }

@@ -9,6 +9,7 @@
 #include "bow/base/io/json_text.h"
 #include "bow/base/option.h"
 #include "bow/base/text.h"
+#include "bow/search/index.h"
 
 namespace bow::serve {
 namespace {
@@ -78,6 +79,8 @@ Response error_response() {
     throw;
   } catch (const HttpError& error) {
     return failure(error.status, error, error.headers);
+  } catch (const ChangedPhoto& error) {
+    return failure(404, error);
   } catch (const UsageError& error) {
     return failure(400, error);
   } catch (const PhotoError& error) {

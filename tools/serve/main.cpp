@@ -26,11 +26,11 @@ int main(int argc, char** argv) {
   return command.run(argc, argv, [&] {
     std::signal(SIGPIPE, SIG_IGN);  // the server outlives whatever reads its messages
     if (listener.host == "localhost") listener.host = "127.0.0.1";
-    serve::Collection collection(command.models());
+    Collection collection(command.models());
     serve::Router router(collection, serve::Guard(listener.host, token), queue);
     const size_t photos = [&] {
-      const auto index = collection.latest();
-      return index ? index->snapshot().size() : 0;
+      const auto index = serve::latest_if_any(collection);
+      return index ? index->size() : 0;
     }();
     serve::run_server(listener, router.service(), [&](int port) {
       const bool six = listener.host.find(':') != std::string::npos;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bow/tools/serve/collection.h"
 #include "bow/tools/serve/guard.h"
+#include "bow/tools/serve/lookup.h"
 #include "bow/tools/serve/workers.h"
 
 namespace bow::serve {

@@ -6,27 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "bow/extract/features.h"
+#include "bow/vocab/kmeans.h"
 
 namespace bow {
-
-/// Vectors of bytes, one after another. The dimension is a multiple of four.
-struct Vectors {
-  Vectors(std::span<const uint8_t> values, size_t dimension) : values(values), dimension(dimension) {}
-  explicit Vectors(std::span<const Descriptor> descriptors)
-      : Vectors({reinterpret_cast<const uint8_t*>(descriptors.data()), descriptors.size_bytes()},
-                kDescriptorSize) {}
-
-  size_t size() const { return values.size() / dimension; }
-  const uint8_t* operator[](size_t i) const { return values.data() + i * dimension; }
-  Vectors slice(size_t begin, size_t end) const {
-    return {values.subspan(begin * dimension, (end - begin) * dimension), dimension};
-  }
-  std::vector<const uint8_t*> pointers() const;
-
-  std::span<const uint8_t> values;
-  size_t dimension;
-};
 
 /// Keeps every sum of the kernels within 32 bits.
 constexpr size_t kMaxDimension = 8192;

@@ -4,12 +4,6 @@
 
 namespace bow {
 
-/// Coarse cells over many centroids, which are sorted by cell.
-struct Cells {
-  std::vector<uint8_t> centres;
-  std::vector<uint32_t> ends;  ///< one past the last centroid of each cell; empty if there are no cells
-};
-
 /// Finds nearest centroids: among all of them, or among those of the nearest few cells.
 class CentroidIndex {
  public:

@@ -1,19 +1,9 @@
 #pragma once
 
-#include "bow/base/monitor.h"
 #include "bow/vocab/quantise/byte_matrix.h"
+#include "bow/vocab/train.h"
 
 namespace bow {
-
-struct ForestOptions {
-  size_t trees = 5;
-  size_t height = 10;      ///< the root counts, so a tree has up to 2^(height - 1) leaves
-  double spill = 0.1;      ///< the share of a node's points, around the median, that go both ways
-  size_t min_items = 64;   ///< a node with fewer points is a leaf
-  size_t directions = 10;  ///< drawn at each node
-
-  bool operator==(const ForestOptions&) const = default;
-};
 
 /// Throws UsageError for a forest that would be too large.
 void check(const ForestOptions& options);

@@ -1,0 +1,82 @@
+#include "values.h"
+
+#include <cmath>
+
+namespace bow::python {
+namespace {
+
+using namespace py::literals;
+
+py::object result_type(const char* name) { return py::module_::import("bow.results").attr(name); }
+
+}  // namespace
+
+py::object value_of(const std::string& path) { return text(path); }
+
+py::object value_of(const Result& result) {
+  const Verdict& verdict = result.verdict;
+  py::list corners;
+  for (const Point corner : verdict.outline)
+    corners.append(py::make_tuple(std::lround(corner.x), std::lround(corner.y)));
+  return result_type("Result")("path"_a = text(result.path), "score"_a = reported_score(result.score),
+                               "match"_a = verdict.match, "inliers"_a = verdict.inliers,
+                               "outline"_a = corners.empty() ? py::object(py::none()) : py::tuple(corners),
+                               "width"_a = result.size.width, "height"_a = result.size.height,
+                               "distance"_a = result.distance,
+                               "mirrored"_a = verdict.match && verdict.transform.mirrored,
+                               "negative"_a = verdict.match && verdict.transform.negative);
+}
+
+py::object value_of(const Answer& answer) {
+  return result_type("Answer")("query"_a = text(answer.query),
+                               "results"_a = py::tuple(value_of(answer.results)), "stored"_a = answer.stored);
+}
+
+py::object value_of(const Classification& classification) {
+  return result_type("Classification")(
+      "query"_a = text(classification.query),
+      "label"_a = classification.label ? value_of(*classification.label) : py::none(),
+      "confidence"_a = reported_confidence(classification.confidence));
+}
+
+py::object value_of(const Pair& pair) {
+  return result_type("Pair")("a"_a = text(pair.first), "b"_a = text(pair.second),
+                             "score"_a = reported_score(pair.score), "inliers"_a = pair.inliers);
+}
+
+py::object value_of(const Evaluation& evaluation) {
+  const Figures& figures = evaluation.figures;
+  py::dict at_cutoffs;
+  for (size_t c = 0; c < kCutoffs.size(); ++c) {
+    at_cutoffs[py::str("P{}").format(kCutoffs[c])] = reported_figure(figures.precision[c]);
+    at_cutoffs[py::str("R{}").format(kCutoffs[c])] = reported_figure(figures.recall[c]);
+  }
+  return result_type("Evaluation")(
+      "queries"_a = figures.queries, "top"_a = evaluation.top, "mAP"_a = reported_figure(figures.map),
+      "top1"_a = reported_figure(figures.top1), "NS"_a = reported_figure(figures.ns),
+      "seconds"_a = reported_figure(evaluation.seconds), **at_cutoffs);
+}
+
+py::object value_of(const IndexInfo& info) {
+  return result_type("Info")("images"_a = info.images, "words"_a = info.words, "bytes"_a = info.bytes,
+                             "format"_a = info.format, "vocabulary_bytes"_a = info.vocabulary_bytes,
+                             "segments"_a = info.segments,
+                             "method"_a = kMethodNames[static_cast<size_t>(info.method)],
+                             "extractor"_a = kExtractorNames[static_cast<size_t>(info.extractor)],
+                             "folders"_a = value_of(info.folders), "advice"_a = value_of(info.advice));
+}
+
+py::object value_of(const TrainReport& report) {
+  return result_type("TrainReport")("photos"_a = report.photos, "descriptors"_a = report.descriptors,
+                                    "words"_a = report.words);
+}
+
+py::object value_of(const UpdateReport& report, const py::object& reasons) {
+  return result_type("UpdateReport")(
+      "added"_a = report.added, "refreshed"_a = report.refreshed, "moved"_a = report.moved,
+      "dropped"_a = report.dropped, "removed"_a = report.removed, "unchanged"_a = report.unchanged,
+      "skipped"_a = report.skipped, "other_files"_a = report.other_files, "images"_a = report.photos,
+      "reasons"_a = reasons, "stored"_a = value_of(report.stored));
+}
+
+}  // namespace bow::python

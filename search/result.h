@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bow/base/geometry.h"
+#include "bow/extract/transform.h"
+
+namespace bow {
+
+/// A photo's number within one Index. Another commit may number it differently.
+using PhotoId = uint32_t;
+
+/// What geometry says of one photo.
+struct Verdict {
+  bool match = false;        ///< it shows the same object or place
+  QueryTransform transform;  ///< what turns the query into what the photo shows
+  bool copy = false;         ///< it is the query's own picture, perhaps resized or saved again
+  int inliers = 0;
+  /// The number of inliers, with those that could be chance, a pattern or a logo counting for less.
+  float evidence = 0;
+  float inlier_ratio = 0;  ///< the inliers over the features of whichever photo has fewer
+  /// For a match, the corners of the query in the photo: top left, top right, bottom right, bottom left.
+  std::vector<Point> outline;
+};
+
+struct Ranked {
+  PhotoId photo = 0;
+  float score = 0;                 ///< a similarity, higher first
+  std::optional<double> distance;  ///< if the measure is one
+  Verdict verdict;
+  bool verified = false;  ///< geometry has examined it
+};
+
+struct Result : Ranked {
+  std::string path;
+  Size size;  ///< of the full-size photo
+};
+
+struct Answer {
+  std::string query;
+  std::vector<Result> results;  ///< best first
+  bool verified = false;  ///< the best results were verified, so a lack of matches means that there are none
+  bool stored = false;    ///< the query's file was out of reach, and its words came from the index
+};
+
+/// A point of the query, and the same point in a photo.
+struct Correspondence {
+  Point query;
+  Point photo;
+};
+
+}  // namespace bow

@@ -1,0 +1,51 @@
+#include "bow/search/score/prepared_query.h"
+
+#include "bow/base/parallel.h"
+#include "bow/extract/analyse.h"
+
+namespace bow {
+
+QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary) {
+  const Features seen = transformed(features, transform);
+  Quantised quantised = quantise(vocabulary, seen.descriptors, Purpose::kQuery);
+  LocalFeatures layout = local_features_of(quantised, seen);
+  return {std::move(quantised.bag), std::move(layout), transform};
+}
+
+PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabulary,
+                            const SearchOptions& options) {
+  // A query costs no storage, and half as many features again confirm views that differ much in scale.
+  ExtractorSettings settings = vocabulary.extractor();
+  settings.max_features += settings.max_features / 2;
+  Analysis analysis;
+  parallel_for(2, [&](size_t job) {
+    if (job == 0) analysis = analyse(photo, {settings, options.region});
+    if (job == 1) vocabulary.prepare();
+  });
+  PreparedQuery query{vocabulary.id(),
+                      analysis.area,
+                      {},
+                      analysis.appearance,
+                      analysis.content,
+                      false,
+                      std::move(analysis.features)};
+  for (const QueryTransform transform : kQueryTransforms) {
+    if ((options.mirror || !transform.mirrored) && (options.negative || !transform.negative))
+      query.variants.push_back(variant_of(query.features, transform, vocabulary));
+  }
+  return query;
+}
+
+PreparedQuery query_from_index(const Snapshot& snapshot, PhotoId photo) {
+  const Identity& identity = snapshot.identity(photo);
+  PreparedQuery query{snapshot.vocabulary().id(),
+                      {0, 0, identity.size.width, identity.size.height},
+                      {},
+                      snapshot.appearance(photo),
+                      identity.content,
+                      true};
+  query.variants.push_back({snapshot.bag(photo), snapshot.layout(photo)});
+  return query;
+}
+
+}  // namespace bow

@@ -1,0 +1,32 @@
+#include "bow/tools/serve/lookup.h"
+
+#include <fmt/format.h>
+
+#include "bow/tools/serve/http.h"
+
+namespace bow::serve {
+
+std::shared_ptr<const Index> latest_if_any(Collection& collection) {
+  try {
+    return collection.latest();
+  } catch (const NoIndex&) {
+    return nullptr;
+  }
+}
+
+PhotoId require_photo(const Index* index, const std::string& path) {
+  const auto found = index != nullptr ? index->photos_at(path) : std::vector<PhotoId>();
+  if (!found.empty() && index->photo(found[0]).path == path) return found[0];
+  throw HttpError(404, fmt::format("{} is not in the index", path), "give a path as /api/images lists it");
+}
+
+void require_folder(const Index* index, const std::string& folder) {
+  const std::string path =
+      folder.size() > 1 && folder.ends_with('/') ? folder.substr(0, folder.size() - 1) : folder;
+  if (index == nullptr || index->photos_at(path).empty()) {
+    throw HttpError(404, fmt::format("no indexed photo lies in {}", folder),
+                    "give the start of a path in /api/images");
+  }
+}
+
+}  // namespace bow::serve

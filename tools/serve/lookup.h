@@ -1,0 +1,17 @@
+#pragma once
+
+// A client's paths are looked up in the index exactly as they are, never on the disk, so that no answer tells
+// what else lies there.
+
+#include "bow/search/collection.h"
+
+namespace bow::serve {
+
+/// The latest commit, or null if there is none yet.
+std::shared_ptr<const Index> latest_if_any(Collection& collection);
+
+// These throw 404. `index` may be null.
+PhotoId require_photo(const Index* index, const std::string& path);
+void require_folder(const Index* index, const std::string& folder);
+
+}  // namespace bow::serve
