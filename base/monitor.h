@@ -17,6 +17,9 @@ struct Monitor {
   /// Polled from several threads at once.
   std::function<bool()> cancelled = [] { return false; };
 
+  /// Called on the thread that is about to decode a file, so from several at once. To skip the file, it
+  /// throws PhotoError.
+  std::function<void(const std::string& path)> reading = [](const auto&) {};
   /// Whose wording the reasons and notices have.
   Interface interface = Interface::kLibrary;
 

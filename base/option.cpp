@@ -23,10 +23,10 @@ T parse_between(const Message& what, std::string_view text, T least, T most, std
 
 }  // namespace
 
-void set_option(const Options& options, std::string_view name, std::string_view value) {
+const Option& find_option(const Options& options, std::string_view name) {
   std::vector<std::string_view> names;
   for (const Option& option : options) {
-    if (option.name == name) return option.set(value);
+    if (option.name == name) return option;
     names.emplace_back(option.name);
   }
   throw UsageError(fmt::format("there is no option '{}'", name), fmt::format("use {}", join(names)));
@@ -59,6 +59,16 @@ Option text_option(const std::string& name, const std::string& value_name, std::
             if (value.empty()) throw UsageError(worded("{} is empty", option_name(name)));
             field = value;
           }};
+}
+
+Option list_option(const std::string& name, const std::string& value_name, std::vector<std::string>& field,
+                   const std::string& help) {
+  const auto append = [&field, name](std::string_view value) {
+    std::string text;
+    text_option(name, "", text, "").set(value);
+    field.push_back(std::move(text));
+  };
+  return {name, value_name, help, append, true};
 }
 
 Options only(Options options, std::initializer_list<std::string_view> names) {

@@ -22,11 +22,17 @@ struct Option {
   std::string help;
   /// Parses and checks a value. Throws UsageError.
   std::function<void(std::string_view)> set;
+  bool repeatable = false;  ///< each value adds to the earlier ones
 };
 
 using Options = std::vector<Option>;
 
-BOW_API void set_option(const Options& options, std::string_view name, std::string_view value);
+/// Throws UsageError for a name that none of them has.
+BOW_API const Option& find_option(const Options& options, std::string_view name);
+
+inline void set_option(const Options& options, std::string_view name, std::string_view value) {
+  find_option(options, name).set(value);
+}
 
 /// `what` names the value in the UsageError.
 BOW_API uint64_t parse_count(const Message& what, std::string_view text, uint64_t least, uint64_t most);
@@ -41,6 +47,10 @@ BOW_API Option number_option(const std::string& name, double& field, double leas
 /// Refuses an empty value, which is most often an unset shell variable.
 BOW_API Option text_option(const std::string& name, const std::string& value_name, std::string& field,
                            const std::string& help);
+
+/// The same, for an option that may be given several times.
+BOW_API Option list_option(const std::string& name, const std::string& value_name,
+                           std::vector<std::string>& field, const std::string& help);
 
 /// Those of `options` that have one of the names.
 BOW_API Options only(Options options, std::initializer_list<std::string_view> names);

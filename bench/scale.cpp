@@ -18,15 +18,15 @@ namespace bow {
 namespace {
 
 struct RealPhoto {
-  PhotoRecord record;
+  ItemRecord record;
   LocalFeatures layout;
   std::vector<uint32_t> starts;  ///< of the features of each word, and one more
 };
 
 std::vector<RealPhoto> read_pool(const Snapshot& snapshot) {
   std::vector<RealPhoto> pool;
-  for (const PhotoId photo : snapshot.photos()) {
-    RealPhoto real{snapshot.record(photo), snapshot.layout(photo), {0}};
+  for (const ItemId photo : snapshot.items()) {
+    RealPhoto real{snapshot.record(snapshot.file_of(photo).id).items[0], snapshot.layout(photo), {0}};
     const auto& words = real.layout.feature_words;
     for (const WordId word : real.layout.words)
       real.starts.push_back(std::upper_bound(words.begin(), words.end(), word) - words.begin());
@@ -38,7 +38,7 @@ std::vector<RealPhoto> read_pool(const Snapshot& snapshot) {
 
 /// A sixteenth of the words of each of sixteen real photos, with their counts, signatures and places. Word
 /// frequencies, bursts and the votes of chance are then those of real photos.
-PhotoRecord collage(std::span<const RealPhoto> pool, uint64_t seed, bool geometry) {
+FileRecord collage(std::span<const RealPhoto> pool, uint64_t seed, bool geometry) {
   constexpr size_t kPieces = 16;
   Random random = random_stream(1, seed);
   std::array<const RealPhoto*, kPieces> pieces{};
@@ -52,8 +52,8 @@ PhotoRecord collage(std::span<const RealPhoto> pool, uint64_t seed, bool geometr
     }
   }
   std::sort(picks.begin(), picks.end());
-  const PhotoRecord& first = pieces[0]->record;
-  PhotoRecord record{"", {0, random(), first.identity.size}, {}, "", first.appearance};
+  const ItemRecord& first = pieces[0]->record;
+  ItemRecord record{first.size, {}, {}, "", first.appearance};
   LocalFeatures layout;
   for (const uint64_t pick : picks) {
     const auto word = static_cast<WordId>(pick >> 32);
@@ -71,7 +71,7 @@ PhotoRecord collage(std::span<const RealPhoto> pool, uint64_t seed, bool geometr
   }
   record.bag.words = layout.words;
   record.layout = pack_features(layout);
-  return record;
+  return {{}, random(), {std::move(record)}};
 }
 
 /// Batches, commits and merges as a build does. Unless it is `bare`, each photo has its geometry, and an
@@ -86,17 +86,19 @@ void make_index(const Snapshot& real, const Models& models, size_t photos, bool 
   Writer writer(lock, {});
   if (!writer.generations.empty()) throw Error(models.root().string() + " has an index; delete it first");
   writer.generations.push_back({real.shared_vocabulary(), {}});
-  writer.folders.insert(folder);
+  fs::create_directories(folder);
+  constexpr RootId kRoot = 1;
+  writer.set_places({{folder}, {{kRoot, folder, identity_of(folder)}}, {}, {}});
   for (size_t first = 0; first < photos; first += kBatch) {
-    std::vector<PhotoRecord> records(std::min(kBatch, photos - first));
+    std::vector<FileRecord> records(std::min(kBatch, photos - first));
     parallel_runs(records.size(), kAlbum, [&](size_t begin, size_t end) {
       const std::string album = fmt::format("{}/album{:05}", folder, (first + begin) / kAlbum);
       if (!bare) fs::create_directories(album);
       for (size_t i = begin; i < end; ++i) {
         records[i] = collage(pool, first + i, !bare);
-        records[i].path = fmt::format("{}/IMG_{:07}.jpg", album, first + i);
-        if (!bare) File(records[i].path, O_WRONLY | O_CREAT).size();
-        records[i].identity.stamp = stamp_of(records[i].path);
+        const std::string path = fmt::format("{}/IMG_{:07}.jpg", album, first + i);
+        if (!bare) File(path, O_WRONLY | O_CREAT).size();
+        records[i].row = {kRoot, rest_under(path, folder), stamp_of(path)};
       }
     });
     writer.add(0, std::move(records));
@@ -128,7 +130,7 @@ std::string time_searches(const Models& models, std::span<const std::string> fil
   size_t postings = 0;
   for (const std::string& file : files) {
     const Bag& bag = prepared(queries.emplace_back(index.query(file, all))).variants[0].bag;
-    for (const WordId word : bag.words) postings += snapshot_of(index).photos_with(word);
+    for (const WordId word : bag.words) postings += snapshot_of(index).items_with(word);
     if (bags.empty()) continue;
     write_atomically(fmt::format("{}/{}.words", bags, queries.size() - 1), bytes_of(bag.words));
     write_atomically(fmt::format("{}/{}.signs", bags, queries.size() - 1), bytes_of(bag.signatures));

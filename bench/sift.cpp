@@ -67,7 +67,7 @@ void time_stages(const std::vector<std::string>& files, const std::vector<Image>
   time_each("stage-quantise", count,
             [&](size_t i) { quantise(*vocabulary, features[i].descriptors, Purpose::kIndex); });
   time_each("stage-global-features", count, [&](size_t i) { describe_appearance(photos[i]); });
-  time_each("stage-all", count, [&](size_t i) { analyse_photo(files[i], *vocabulary); });
+  time_each("stage-all", count, [&](size_t i) { analyse_file(files[i], *vocabulary); });
 }
 
 double mean_cosine(const std::vector<Image>& photos) {

@@ -6,9 +6,16 @@
 
 #include "bow/base/text.h"
 #include "bow/invindex/read/commit.h"
-#include "bow/invindex/training.h"
+#include "bow/invindex/sync/training_folders.h"
 
 namespace bow {
+
+IndexInfo empty_index_info() {
+  IndexInfo info;
+  info.format = kManifestFile.version;
+  info.advice = {"there is no index yet; add photos, or run bow-build-index"};
+  return info;
+}
 
 std::string vocabulary_description(const IndexInfo& info) {
   return fmt::format("{} ({}, {} extractor)", counted(info.words, "word"),
@@ -39,12 +46,17 @@ std::vector<std::string> check_models(const Models& models, Interface interface)
     check([&] { models.trained_vocabulary(); });
     check([&] { starting_folders(models); });
     if (const fs::path copy = models.manifest_copy(); fs::exists(copy)) {
-      check([&] { manifest = load_manifest(models, copy, read_file(copy)); });
+      check([&] { manifest = load_manifest(copy, read_file(copy)); });
     }
-    check([&] { manifest = load_manifest(models, models.manifest_file(), read_manifest_bytes(models)); });
+    check([&] { manifest = load_manifest(models.manifest_file(), read_manifest_bytes(models)); });
     for (const Generation& generation : manifest.generations) {
       check([&] { open_vocabulary(models, generation.vocabulary); });
-      for (const SegmentRef& ref : generation.segments) check([&] { open_segment(models, ref.id)->check(); });
+      for (const SegmentRef& ref : generation.segments) {
+        std::shared_ptr<const Segment> segment;
+        check([&] { (segment = open_segment(models, ref.segment.id))->storage()->check(); });
+        if (segment && ref.file_table.id != 0)
+          check([&] { open_file_table(models, *segment, ref, {})->storage()->check(); });
+      }
     }
     // A file that a writer has merged away in the meantime is no damage.
     if (damage.empty() || latest() == bytes) return damage;

@@ -5,7 +5,7 @@
 #include "bow/base/io/files.h"
 #include "bow/base/support/wording.h"
 #include "bow/extract/formats/photo_file.h"
-#include "bow/invindex/format/segment_format.h"
+#include "bow/invindex/format/segment.h"
 #include "bow/vocab/vocabulary.h"
 
 namespace bow {
@@ -13,6 +13,8 @@ namespace bow {
 Models::Models(const fs::path& folder) : root_(real_path(folder)) {}
 
 fs::path Models::segment_file(uint64_t id) const { return index() / segment_name(id); }
+
+fs::path Models::file_table_file(uint64_t id) const { return index() / fmt::format("files-{:016x}.bow", id); }
 
 fs::path Models::vocabulary_file(uint64_t id) const {
   return index() / fmt::format("vocabulary-{:016x}.bow", id);
@@ -46,7 +48,7 @@ std::shared_ptr<const Vocabulary> Models::trained_vocabulary() const {
   const fs::path file = trained_vocabulary_file();
   if (!fs::exists(file)) return nullptr;
   try {
-    return std::make_shared<const Vocabulary>(MappedFile(file).bytes(), file.string());
+    return read_vocabulary(file);
   } catch (const DamageError& error) {
     throw DamageError(fmt::format("{} is damaged: {}", file.string(), error.what()),
                       worded("run bow-train again, or delete that file alone"));

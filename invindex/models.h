@@ -39,6 +39,7 @@ class BOW_API Models {
   fs::path manifest_file() const { return index() / "manifest.bow"; }
   fs::path manifest_copy() const { return index() / "manifest-copy.bow"; }
   fs::path segment_file(uint64_t id) const;
+  fs::path file_table_file(uint64_t id) const;
   fs::path vocabulary_file(uint64_t id) const;
 
   /// Throws if the folder holds a user's own photos, which would never be indexed.

@@ -6,31 +6,39 @@
 #include "bow/extract/formats/photo_file.h"
 #include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/read/commit.h"
-#include "bow/invindex/sync/compare.h"
+#include "bow/invindex/sync/synchronise.h"
+#include "bow/invindex/write/crash_journal.h"
 
 namespace bow {
 
 std::shared_ptr<const Vocabulary> target_vocabulary(const Models& models) {
   if (auto trained = models.trained_vocabulary()) return trained;
   if (!fs::exists(models.manifest_file())) return builtin_vocabulary();
-  return open_commit(models).snapshot.shared_vocabulary();
+  const Manifest manifest = load_manifest(models.manifest_file(), read_manifest_bytes(models));
+  return open_vocabulary(models, manifest.generations.back().vocabulary);
+}
+
+void begin_rebuild(const Models& models, const Monitor& monitor) {
+  begin_second_generation(WriteLock(models), monitor);
 }
 
 size_t stage_photos(const Models& models, const Vocabulary& vocabulary, std::span<const std::string> photos,
                     const Monitor& monitor) {
-  std::vector<PhotoRecord> records(photos.size());
+  const CrashJournal journal(models, {photos.begin(), photos.end()});
+  const Monitor guarded = journal.guarding(monitor);
+  std::vector<FileRecord> records(photos.size());
   parallel_for(photos.size(), [&](size_t i) {
     monitor.throw_if_cancelled();
     try {
-      const uint64_t stamp = stamp_of(photos[i]);
-      records[i] = analyse_photo(PhotoFile(photos[i]).bytes(), vocabulary);
-      records[i].path = photos[i];
-      records[i].identity.stamp = stamp;
+      const FileStatus status = status_of(photos[i]);
+      guarded.reading(photos[i]);
+      records[i] = analyse_file(PhotoFile(photos[i]).bytes(), vocabulary);
+      records[i].row = {kSystemRoot, rest_under(absolute_path(photos[i]), "/"), status.stamp, status.bytes};
     } catch (const PhotoError&) {
-      records[i].path.clear();
+      records[i].items.clear();
     }
   });
-  std::erase_if(records, [](const PhotoRecord& record) { return record.path.empty(); });
+  std::erase_if(records, [](const FileRecord& record) { return record.items.empty(); });
   const size_t count = records.size();
   make_folder(models.staging());
   if (count > 0) write_segment(models.staging(), vocabulary, std::move(records));

@@ -28,7 +28,4 @@ BOW_API TrainReport train_on_sample(const Models& models, std::span<const std::s
                                     std::span<const Descriptor> sample, size_t collection,
                                     const TrainOptions& options, const Monitor& monitor = {});
 
-/// The folders that training last read, or else the current one: what an index without folders starts from.
-std::vector<std::string> starting_folders(const Models& models);
-
 }  // namespace bow

@@ -5,6 +5,7 @@
 
 #include "bow/base/api.h"
 #include "bow/base/monitor.h"
+#include "bow/base/option.h"
 #include "bow/invindex/models.h"
 
 namespace bow {
@@ -27,7 +28,15 @@ struct Update {
   std::vector<NewUpload> uploads = {};
   /// Whether the files of the uploads that `remove` names are deleted too. No other file ever is.
   bool delete_uploads = false;
+  /// Whether every photo is indexed again with today's defaults. The old index answers until the new one is
+  /// whole, and later updates go on with it.
+  bool rebuild = false;
+  /// Folders whose photos are dropped unless they are there now: those of a drive that is gone for good, when
+  /// another has taken its place.
+  std::vector<std::string> drop_unplugged = {};
 };
+
+BOW_API Options options_of(Update& update);
 
 struct UpdateReport {
   size_t added = 0;

@@ -62,7 +62,9 @@ double photo_distance(const Input& a, const Input& b, const DistanceOptions& opt
                           state_of(*index).lookalikes().tf_idf(), metric);
   };
   const std::vector<double> first = histogram(a);
-  return vector_distance({first, a.name}, {histogram(b), b.name},
+  const std::vector<double> second = histogram(b);
+  if (index) snapshot_of(*index).require_intact();
+  return vector_distance({first, a.name}, {second, b.name},
                          histogram_measure(metric, options.p, first.size()), matrix);
 }
 

@@ -36,7 +36,7 @@ Figures figures_of(const Outcome& outcome, std::span<const std::string> classes)
   double rank = 0;
   double found = 0;
   for (size_t i = 0; i < outcome.ranking.size(); ++i) {
-    const PhotoId photo = outcome.ranking[i];
+    const ItemId photo = outcome.ranking[i];
     rank += photo == outcome.self ? 0 : 1;
     if (classes[photo] != outcome.label) continue;
     figures.ns += i < 4 ? 1 : 0;
@@ -80,7 +80,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
   if (paths.empty()) throw Error("the index is empty", worded("run bow-build-index on some photos"));
 
   std::vector<bool> is_ranked(classes.size());
-  for (const PhotoId photo : index.candidates(options)) {
+  for (const ItemId photo : index.candidates(options)) {
     is_ranked[photo] = true;
     ++class_sizes[classes[photo]];
   }
@@ -88,7 +88,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
   Evaluation evaluation;
   evaluation.top = options.top;
   for (const std::string& path : paths) {
-    std::optional<PhotoId> self = index.find(path);
+    std::optional<ItemId> self = index.find(path);
     const std::string label = self ? classes[*self] : class_of(path);
     if (self && !is_ranked[*self]) self.reset();
     evaluation.outcomes.push_back({path, label, self, class_sizes[label], {}, {1}});

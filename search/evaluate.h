@@ -29,9 +29,9 @@ struct Figures {
 struct Outcome {
   std::string query;
   std::string label;
-  std::optional<PhotoId> self;  ///< if the query is among the photos that are ranked
-  size_t relevant = 0;          ///< ranked photos of its class, itself included
-  std::vector<PhotoId> ranking;
+  std::optional<ItemId> self;  ///< if the query is among the photos that are ranked
+  size_t relevant = 0;         ///< ranked photos of its class, itself included
+  std::vector<ItemId> ranking;
   Figures figures;
 };
 
@@ -43,7 +43,7 @@ struct Evaluation {
   std::vector<Outcome> outcomes;
 };
 
-/// `classes` are those of the PhotoIds.
+/// `classes` are those of the ItemIds.
 BOW_API Figures figures_of(const Outcome& outcome, std::span<const std::string> classes);
 
 BOW_API Figures mean_figures(std::span<const Outcome> outcomes);

@@ -36,7 +36,7 @@ void emit_indexed(const Index& index, const Emit& emit, const Monitor& monitor) 
       if (std::ranges::none_of(std::span(line_of).subspan(part.first, part.segment->size()), std::identity()))
         return;
       for (WordId word = 0; word < snapshot.vocabulary().size(); ++word) {
-        for_each_count(part, word, [&](PhotoId photo, unsigned count) {
+        for_each_count(part, word, [&](ItemId photo, unsigned count) {
           if (line_of[photo] != nullptr) append_word(*line_of[photo], word, count);
         });
       }
@@ -51,7 +51,8 @@ void emit_files(const Index& index, std::span<const std::string> paths, const Em
   const auto read = [&](size_t i) -> Finish {
     std::string line;
     try {
-      const Bag bag = analyse_photo(PhotoFile(paths[i]).bytes(), snapshot_of(index).vocabulary()).bag;
+      monitor.reading(paths[i]);
+      const Bag bag = analyse_file(PhotoFile(paths[i]).bytes(), snapshot_of(index).vocabulary()).items[0].bag;
       for (size_t k = 0; k < bag.words.size(); ++k) append_word(line, bag.words[k], bag.counts[k]);
     } catch (const PhotoError& error) {
       return [&, i, error] { monitor.skip(paths[i], error); };
@@ -94,6 +95,7 @@ size_t export_histograms(const Index& index, std::span<const std::string> photos
   } else {
     emit_files(index, list_photos(photos, index.models().root().string(), monitor), emit, monitor);
   }
+  snapshot_of(index).require_intact();
   out.commit();
   write_atomically(file.string() + ".labels", names);
   return lines;

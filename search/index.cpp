@@ -7,6 +7,7 @@
 #include "bow/base/support/wording.h"
 #include "bow/extract/formats/photo_file.h"
 #include "bow/invindex/read/describe.h"
+#include "bow/invindex/sync/fingerprint.h"
 #include "bow/search/index_state.h"
 
 namespace bow {
@@ -15,53 +16,77 @@ Index::Index(Models models, const Index* earlier)
     : state_(std::make_shared<const IndexState>(std::move(models),
                                                 earlier != nullptr ? earlier->state_.get() : nullptr)) {}
 
-bool Index::is_current() const { return read_manifest_bytes(models()) == state_->commit.manifest_bytes; }
+bool Index::is_current() const {
+  return read_manifest_bytes(models()) == state_->commit.manifest_bytes && snapshot_of(*this).is_intact();
+}
 
 uint64_t Index::commit_id() const { return checksum(state_->commit.manifest_bytes); }
 
 const Models& Index::models() const { return state_->models; }
 
-size_t Index::size() const { return snapshot_of(*this).size(); }
+size_t Index::size() const { return snapshot_of(*this).file_count(); }
 
 IndexInfo Index::info(Interface interface) const {
   return describe_index(models(), state_->commit, interface);
 }
 
-const std::vector<std::pair<std::string, PhotoId>>& Index::photos() const { return state_->photos(); }
+const std::vector<std::pair<std::string, ItemId>>& Index::photos() const { return state_->photos(); }
 
-std::vector<PhotoId> Index::photos_at(const std::string& path) const {
-  std::vector<PhotoId> found;
-  for (auto at = std::lower_bound(photos().begin(), photos().end(), std::pair(path, PhotoId{0}));
+std::vector<ItemId> Index::photos_at(const std::string& path) const {
+  std::vector<ItemId> found;
+  for (auto at = std::lower_bound(photos().begin(), photos().end(), std::pair(path, ItemId{0}));
        at != photos().end() && at->first.starts_with(path); ++at) {
     if (is_under(at->first, path)) found.push_back(at->second);
   }
   return found;
 }
 
-std::optional<PhotoId> Index::find(const std::string& path) const {
-  const std::string known = index_path(path, state_->commit.manifest.folders);
-  const std::vector<PhotoId> found = photos_at(known);
-  return !found.empty() && snapshot_of(*this).path(found[0]) == known ? std::optional(found[0])
-                                                                      : std::nullopt;
+std::optional<ItemId> Index::find(const std::string& path) const {
+  return find_exact(known_path(*this, path));
 }
 
-std::vector<PhotoId> Index::candidates(const SearchOptions& options) const {
-  if (options.under.empty()) return snapshot_of(*this).photos();
-  const std::string folder = index_path(options.under, state_->commit.manifest.folders);
-  std::vector<PhotoId> found = photos_at(folder);
-  if (found.empty())
-    throw Error(fmt::format("no indexed photo lies in {}", folder),
-                worded("check --under, or index that folder"));
+std::optional<ItemId> Index::find_exact(const std::string& path) const {
+  std::vector<ItemId> found;
+  for (auto at = std::ranges::lower_bound(photos(), std::pair(path, ItemId{0}));
+       at != photos().end() && at->first == path; ++at)
+    found.push_back(at->second);
+  if (found.empty()) return std::nullopt;
+  // Of the drives that take turns at a mount point, the one that is plugged in is meant.
+  const auto is_there = [&](ItemId item) { return is_at(snapshot_of(*this).file_of(item), path); };
+  const auto there = found.size() > 1 ? std::ranges::find_if(found, is_there) : found.end();
+  return there != found.end() ? *there : found[0];
+}
+
+std::vector<ItemId> Index::candidates(const SearchOptions& options) const {
+  if (options.under.empty()) return snapshot_of(*this).items();
+  std::vector<ItemId> found;
+  for (const std::string& folder : options.under)
+    std::ranges::copy(photos_under(*this, folder, option_name("under")), std::back_inserter(found));
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
 }
 
-IndexedPhoto Index::photo(PhotoId photo) const {
-  const Snapshot& snapshot = snapshot_of(*this);
-  if (photo >= snapshot.id_count()) throw UsageError(fmt::format("the index has no photo {}", photo));
-  return {snapshot.path(photo), snapshot.identity(photo).size, snapshot.identity(photo).content};
+std::string known_path(const Index& index, const std::string& name) {
+  return index_path(name, state_of(index).commit.manifest.places.folders);
 }
 
-std::string Index::read(PhotoId photo) const {
+std::vector<ItemId> photos_under(const Index& index, const std::string& name, const Message& option) {
+  const std::string folder = known_path(index, name);
+  std::vector<ItemId> found = index.photos_at(folder);
+  if (found.empty())
+    throw Error(fmt::format("no indexed photo lies in {}", folder),
+                worded("check {}, or index that folder", option));
+  return found;
+}
+
+IndexedPhoto Index::photo(ItemId photo) const {
+  const Snapshot& snapshot = snapshot_of(*this);
+  if (!snapshot.is_live(photo)) throw UsageError(fmt::format("the index has no photo {}", photo));
+  return {snapshot.path(photo), snapshot.item_size(photo), snapshot.content(photo)};
+}
+
+std::string Index::read(ItemId photo) const {
   const IndexedPhoto indexed = this->photo(photo);
   const PhotoFile file(indexed.path);
   if (checksum(file.bytes()) != indexed.checksum)

@@ -67,29 +67,32 @@ class BOW_API Index {
   /// Opens the latest commit. It shares the open files of `earlier`.
   explicit Index(Models models, const Index* earlier = nullptr);
 
-  /// Whether there has been no commit since.
+  /// Whether there has been no commit since, and none of its files has been shortened.
   bool is_current() const;
   /// The same number in every process that has this commit open.
   uint64_t commit_id() const;
 
   const Models& models() const;
-  /// How many photos it holds.
+  /// How many files it holds.
   size_t size() const;
   IndexInfo info(Interface interface = Interface::kLibrary) const;
 
   /// The photos with their paths, sorted by path.
-  const std::vector<std::pair<std::string, PhotoId>>& photos() const;
+  const std::vector<std::pair<std::string, ItemId>>& photos() const;
   /// Those that are `path` or lie in it. The path is taken as the index spells it, and the disk is not asked.
-  std::vector<PhotoId> photos_at(const std::string& path) const;
+  std::vector<ItemId> photos_at(const std::string& path) const;
   /// The photo that a user's path leads to.
-  std::optional<PhotoId> find(const std::string& path) const;
+  std::optional<ItemId> find(const std::string& path) const;
+  /// The same for a path as the index spells it. Where two drives each have one there, it is that of the
+  /// drive plugged in.
+  std::optional<ItemId> find_exact(const std::string& path) const;
   /// The photos that a search with these options ranks.
-  std::vector<PhotoId> candidates(const SearchOptions& options) const;
+  std::vector<ItemId> candidates(const SearchOptions& options) const;
 
-  IndexedPhoto photo(PhotoId photo) const;
+  IndexedPhoto photo(ItemId photo) const;
   /// The bytes of its file. Throws PhotoError if that is out of reach, and ChangedPhoto if it has other bytes
   /// now.
-  std::string read(PhotoId photo) const;
+  std::string read(ItemId photo) const;
 
   // These throw QueryError.
   /// Reads the file. For an indexed photo that is out of reach, it takes the stored words.
@@ -114,7 +117,7 @@ class BOW_API Index {
                     const WordScorer& score_words = {}) const;
 
   /// The points of the query and of a photo that agree on one mapping.
-  std::vector<Correspondence> correspondences(const Query& query, PhotoId photo) const;
+  std::vector<Correspondence> correspondences(const Query& query, ItemId photo) const;
 
   /// How many scores each segment has, in order.
   std::vector<size_t> segment_sizes() const;

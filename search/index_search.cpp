@@ -37,7 +37,7 @@ SearchOptions options_for(const Query& query, SearchOptions options) {
 }
 
 std::vector<Ranked> rank(const IndexState& index, const PreparedQuery& query,
-                         std::span<const PhotoId> candidates, const SearchOptions& options,
+                         std::span<const ItemId> candidates, const SearchOptions& options,
                          const WordScorer& remote) {
   const Snapshot& snapshot = index.commit.snapshot;
   if (options.is_instance_search()) {
@@ -81,7 +81,7 @@ Query Index::named_query(const std::string& name, const SearchOptions& options,
 
 Query Index::query(const std::string& path, const SearchOptions& options) const {
   return named_query(path, options, [&] {
-    const std::optional<PhotoId> offline = stamp_of(path) == 0 ? find(path) : std::nullopt;
+    const std::optional<ItemId> offline = stamp_of(path) == 0 ? find(path) : std::nullopt;
     if (!offline) return prepare_query(fs::path(path), snapshot_of(*this).vocabulary(), options);
     if (options.region || options.mirror || options.negative)
       throw PhotoError(worded("--region, --mirror and --negative need its file"), "plug its drive in");
@@ -108,6 +108,7 @@ Answer Index::search(const Query& query, const SearchOptions& options, const Wor
     IndexedPhoto indexed = photo(ranked.photo);
     answer.results.push_back({std::move(ranked), std::move(indexed.path), indexed.size});
   }
+  snapshot.require_intact();
   return answer;
 }
 
@@ -127,6 +128,7 @@ size_t Index::search_all(std::span<const std::string> names, const SearchOptions
   size_t answered = 0;
   const auto work = [&](size_t i) -> Finish {
     try {
+      monitor.reading(queries[i].first);
       return [&, i, answer = search(query(queries[i].first, options), options, score_words)] {
         if (answer.stored)
           monitor.notice(answer.query + " is out of reach, so its words come from the index");
@@ -149,10 +151,12 @@ size_t Index::search_all(std::span<const std::string> names, const SearchOptions
   return failed;
 }
 
-std::vector<Correspondence> Index::correspondences(const Query& query, PhotoId photo) const {
+std::vector<Correspondence> Index::correspondences(const Query& query, ItemId photo) const {
   const Snapshot& snapshot = snapshot_of(*this);
   this->photo(photo);  // checks the id
-  return Verifier(snapshot, checked(query, snapshot)).correspondences(photo);
+  std::vector<Correspondence> points = Verifier(snapshot, checked(query, snapshot)).correspondences(photo);
+  snapshot.require_intact();
+  return points;
 }
 
 std::vector<size_t> Index::segment_sizes() const {
@@ -174,6 +178,7 @@ std::vector<float> Index::score_shard(std::string_view words, Shard shard) const
     const LiveSegment& part = snapshot.parts()[i];
     std::copy_n(scores.begin() + part.first, part.segment->size(), std::back_inserter(own));
   }
+  snapshot.require_intact();
   return own;
 }
 

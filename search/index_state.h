@@ -18,12 +18,13 @@ class IndexState {
   const Lookalikes& lookalikes() const {
     return lookalikes_.get([&] {
       const bool large = commit.snapshot.size() >= Derived::kLeastPhotos;
-      return Lookalikes(commit.snapshot, large ? Derived(models, commit.manifest_bytes) : Derived());
+      return Lookalikes(commit.snapshot,
+                        large ? Derived(models, commit.manifest_bytes, commit.snapshot) : Derived());
     });
   }
 
-  const std::vector<std::pair<std::string, PhotoId>>& photos() const {
-    return photos_.get([&] { return photos_by_path(commit.snapshot); });
+  const std::vector<std::pair<std::string, ItemId>>& photos() const {
+    return photos_.get([&] { return items_by_path(commit.snapshot); });
   }
 
   const Models models;
@@ -31,9 +32,15 @@ class IndexState {
 
  private:
   Lazy<Lookalikes> lookalikes_;
-  Lazy<std::vector<std::pair<std::string, PhotoId>>> photos_;
+  Lazy<std::vector<std::pair<std::string, ItemId>>> photos_;
 };
 
 inline const Snapshot& snapshot_of(const Index& index) { return state_of(index).commit.snapshot; }
+
+/// The path that the index knows a user's file or folder by.
+std::string known_path(const Index& index, const std::string& name);
+
+/// The photos in a user's folder, sorted by path. If there are none, it throws an Error that names `option`.
+std::vector<ItemId> photos_under(const Index& index, const std::string& name, const Message& option);
 
 }  // namespace bow

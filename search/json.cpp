@@ -72,6 +72,7 @@ std::string to_json(const Evaluation& evaluation) {
 
 std::string to_json(const IndexInfo& info) {
   return dump({{"images", info.images},
+               {"items", info.items},
                {"words", info.words},
                {"bytes", info.bytes},
                {"format", info.format},
@@ -80,6 +81,7 @@ std::string to_json(const IndexInfo& info) {
                {"method", kMethodNames[static_cast<size_t>(info.method)]},
                {"extractor", kExtractorNames[static_cast<size_t>(info.extractor)]},
                {"folders", texts(info.folders)},
+               {"excluded", texts(info.excluded)},
                {"advice", texts(info.advice)}});
 }
 

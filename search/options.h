@@ -35,7 +35,7 @@ struct SearchOptions {
   bool no_verify = false;
   bool no_colour = false;
   bool no_expand = false;
-  std::string under;  ///< a folder that results must lie in
+  std::vector<std::string> under;  ///< folders, in one of which each result must lie
 };
 
 Feature parse_feature(std::string_view name);

@@ -16,7 +16,7 @@ namespace {
 
 /// The photos that take part, in the order of their paths.
 struct Members {
-  std::vector<PhotoId> photos;
+  std::vector<ItemId> photos;
   std::vector<std::string> names;
 };
 
@@ -34,16 +34,15 @@ using SkipReason = std::function<std::string(const std::string& name)>;
 Members members_of(
     const Index& index, const std::string& given_root, const Monitor& monitor,
     const SkipReason& skip_reason = [](const std::string&) { return ""; }) {
-  const std::string root =
-      given_root.empty() ? "" : index_path(given_root, state_of(index).commit.manifest.folders);
+  const std::string root = given_root.empty() ? "" : known_path(index, given_root);
+  const size_t outside =
+      root.empty() ? 0 : index.photos().size() - photos_under(index, root, option_name("root")).size();
   Members members;
-  size_t outside = 0;
   std::vector<std::string> missing;
   for (const auto& [path, photo] : index.photos()) {
+    if (!root.empty() && !is_under(path, root)) continue;
     std::string name = root.empty() ? path : name_under(path, root);
-    if (!root.empty() && name == path) {
-      ++outside;
-    } else if (const std::string reason = skip_reason(name); !reason.empty()) {
+    if (const std::string reason = skip_reason(name); !reason.empty()) {
       monitor.skipped(path, reason);
     } else {
       if (stamp_of(path) == 0) missing.push_back(path);
@@ -51,9 +50,6 @@ Members members_of(
       members.names.push_back(std::move(name));
     }
   }
-  if (outside > 0 && outside == index.photos().size())
-    throw Error(fmt::format("no indexed photo lies in {}", root),
-                worded("check --root, or index that folder"));
   if (outside > 0) monitor.notice(fmt::format("left out {} outside {}", counted(outside, "photo"), root));
   if (!missing.empty()) {
     monitor.advise(
@@ -98,6 +94,7 @@ std::vector<Link> find_links(const Snapshot& snapshot, const Members& members, c
   links.erase(std::unique(links.begin(), links.end(),
                           [&](const Link& a, const Link& b) { return ends(a) == ends(b); }),
               links.end());
+  snapshot.require_intact();
   name_the_unpaired(members, links, monitor);
   return links;
 }
@@ -105,10 +102,10 @@ std::vector<Link> find_links(const Snapshot& snapshot, const Members& members, c
 /// The deepest folder that holds the indexed folders.
 std::string default_root(const Index& index) {
   const auto& photos = index.photos();
-  if (photos.empty()) return "/";
+
   fs::path root = fs::path(photos.front().first).parent_path();
   while (!is_under(photos.back().first, root.native())) root = root.parent_path();
-  for (const std::string& folder : state_of(index).commit.manifest.folders) {
+  for (const std::string& folder : state_of(index).commit.manifest.places.folders) {
     if (is_under(root.native(), folder)) return folder;
   }
   return root.string();
@@ -156,7 +153,7 @@ std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptio
 }
 
 MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor) {
-  if (options.root.empty()) options.root = default_root(index);
+  if (options.root.empty() && !index.photos().empty()) options.root = default_root(index);
   const Members members = members_of(index, options.root, monitor, colmap_skip_reason);
   if (members.photos.empty() && !index.photos().empty())
     throw Error("no photo has a name that a COLMAP match list can carry",

@@ -9,8 +9,9 @@
 
 namespace bow {
 
-/// A photo's number within one Index. Another commit may number it differently.
-using PhotoId = uint32_t;
+/// The number of an item, which is what a search ranks, within one Index. Another commit may number it
+/// differently.
+using ItemId = uint32_t;
 
 /// What geometry says of one photo.
 struct Verdict {
@@ -26,7 +27,7 @@ struct Verdict {
 };
 
 struct Ranked {
-  PhotoId photo = 0;
+  ItemId photo = 0;
   float score = 0;                 ///< a similarity, higher first
   std::optional<double> distance;  ///< if the measure is one
   Verdict verdict;

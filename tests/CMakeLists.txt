@@ -13,3 +13,10 @@ set_property(SOURCE invindex/pinned_test.cpp PROPERTY COMPILE_DEFINITIONS BOW_TE
 set_target_properties(bow-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 include(GoogleTest)
 gtest_discover_tests(bow-tests DISCOVERY_MODE PRE_TEST)
+
+add_library(bow-faults MODULE commands/faults.cpp)
+target_link_libraries(bow-faults PRIVATE ${CMAKE_DL_LIBS})
+
+# The install test and scripts/fuzz compile these themselves. This target only shows them to clang-tidy.
+add_library(bow-linted OBJECT EXCLUDE_FROM_ALL install/every_name.cpp fuzz/readers.cpp)
+target_link_libraries(bow-linted PRIVATE bow_dependencies)

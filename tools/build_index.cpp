@@ -33,12 +33,14 @@ int main(int argc, char** argv) {
   Command command("bow-build-index", "Bring the index up to date with the photos.",
                   "  bow-build-index\n"
                   "  bow-build-index ~/Pictures /mnt/archive\n"
-                  "  bow-build-index --remove ~/Pictures/private");
+                  "  bow-build-index --remove ~/Pictures/private\n"
+                  "  bow-build-index --rebuild");
   Update update;
   bool json = false;
   command.list("PHOTOS", update.photos,
                "Files or folders to add (default: the remembered folders, else the current one)");
   command.list("--remove", update.remove, "Files or folders to take out, until they are named again");
+  command.add(options_of(update));
   command.flag("json", json, "Also print what was done as JSON");
   return command.run(argc, argv, [&] {
     Console::cancel_on_signal();

@@ -67,16 +67,21 @@ int Command::run(int argc, char** argv, const std::function<bool()>& job) {
           "--" + option.name, [&option](int64_t count) { option.set(count > 0 ? "true" : "false"); },
           option.help);
     } else {
-      const auto set = [&option](const std::string& value) { option.set(unshielded(value)); };
-      app.add_option_function<std::string>("--" + option.name, set, option.help)
+      const auto set = [&option](const CLI::results_t& values) {
+        for (const std::string& value : values) option.set(unshielded(value));
+        return true;
+      };
+      app.add_option("--" + option.name, set, option.help)
           ->type_name(option.value_name)
-          ->take_last();
+          ->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
+                                                  : CLI::MultiOptionPolicy::TakeLast);
     }
   }
 
   prepare_heap();
   defer_codec_modules();
   tune_codecs();
+  Console::name_file_on_crash();
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails a write, as a full disk does
   const auto fail = [&](const std::string& message, int status) {
     console.say(name_ + ": " + message);

@@ -15,6 +15,16 @@ namespace {
 
 std::atomic<bool> signalled = false;
 
+/// What to print if this thread crashes. It is made beforehand, since a signal handler cannot allocate.
+thread_local std::string last_words;
+
+void remember_file(const std::string& path) {
+  last_words = fmt::format(
+      "\ncrashed; the last file that it read was {}. The next build or training skips a file that crashes "
+      "its decoder.\n",
+      printable(path));
+}
+
 std::string clock_time(double seconds) {
   const auto whole = std::lround(seconds);
   return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
@@ -44,7 +54,9 @@ Monitor Console::monitor() {
   return {
       [this](std::string_view stage, size_t done, size_t total) { draw(stage, done, total); },
       [this](const std::string& path, const std::string& reason) { say("skipped " + path + ": " + reason); },
-      [this](const std::string& message) { say("note: " + message); }, [] { return signalled.load(); },
+      [this](const std::string& message) { say("note: " + message); },
+      [] { return signalled.load(); },
+      remember_file,
       Interface::kCommand};
 }
 
@@ -53,6 +65,17 @@ void Console::cancel_on_signal() {
   action.sa_handler = [](int) { signalled = true; };
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+}
+
+void Console::name_file_on_crash() {
+  struct sigaction action {};
+  action.sa_handler = [](int signal) {
+    [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, last_words.data(), last_words.size());
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  };
+  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP})
+    ::sigaction(signal, &action, nullptr);
 }
 
 void Console::draw(std::string_view stage, size_t done, size_t total) {

@@ -20,6 +20,8 @@ class Console {
   Monitor monitor();
   /// From now on the first Ctrl-C or SIGTERM only cancels the monitor. A second ends the process.
   static void cancel_on_signal();
+  /// From now on a crash names the file that a monitor was last told of on that thread.
+  static void name_file_on_crash();
 
   double seconds() const { return since_start_.seconds(); }
 

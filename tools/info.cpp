@@ -16,6 +16,7 @@ std::string table(const IndexInfo& info) {
                   info.images, vocabulary_description(info), megabytes(info.vocabulary_bytes),
                   megabytes(info.bytes), counted(info.segments, "segment"), info.format);
   for (const std::string& folder : info.folders) text += fmt::format("folder      {}\n", printable(folder));
+  for (const std::string& path : info.excluded) text += fmt::format("kept out    {}\n", printable(path));
   for (const std::string& advice : info.advice) text += fmt::format("advice      {}\n", printable(advice));
   return text;
 }

@@ -86,6 +86,7 @@ std::vector<Descriptor> sample_descriptors(const SamplePlan& plan, const TrainOp
   const auto read = [&](size_t i) -> Finish {
     std::vector<Descriptor> taken;
     try {
+      monitor.reading(plan.photos[i]);
       const Analysis analysis = analyse(std::filesystem::path(plan.photos[i]),
                                         {.extractor = options.extractor, .appearance = false});
       const Features& features = analysis.features;

@@ -68,6 +68,9 @@ class Vocabulary {
   Lazy<Lookup> lookup_;
 };
 
+/// Throws DamageError with the cause alone.
+std::shared_ptr<const Vocabulary> read_vocabulary(const std::filesystem::path& file);
+
 /// The vocabulary that is compiled in.
 std::shared_ptr<const Vocabulary> builtin_vocabulary();
 

@@ -4,6 +4,7 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/io/embed.h"
 #include "bow/base/io/envelope.h"
+#include "bow/base/os/mapped_file.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/vocabulary.h"
 
@@ -27,7 +28,7 @@ void describe(auto& fields, VocabularyParts& parts) {
 
 namespace {
 
-constexpr std::string_view kVocabularyMagic = "BOWVOCAB";
+constexpr FileKind kVocabularyFile{"BOWVOCAB", 1};
 
 bool is_sound(const ExtractorSettings& settings) {
   return static_cast<size_t>(settings.extractor) < kExtractorNames.size() &&
@@ -69,7 +70,7 @@ bool is_sound(const Forest& forest, size_t words) {
 Vocabulary::Vocabulary(VocabularyParts parts) : parts_(std::move(parts)), id_(checksum(serialise(parts_))) {}
 
 Vocabulary::Vocabulary(std::string_view file, const std::string& name) {
-  const std::string_view payload = unseal(kVocabularyMagic, file, name);
+  const std::string_view payload = unseal(kVocabularyFile, file, name).payload;
   parts_ = deserialise<VocabularyParts>(payload);
   id_ = checksum(payload);
   if (size() == 0 || size() > kMaxWords || parts_.centres.size() % kDescriptorSize != 0 ||
@@ -79,7 +80,12 @@ Vocabulary::Vocabulary(std::string_view file, const std::string& name) {
   }
 }
 
-std::string Vocabulary::save() const { return seal(kVocabularyMagic, serialise(parts_)); }
+std::string Vocabulary::save() const { return seal(kVocabularyFile, serialise(parts_)); }
+
+std::shared_ptr<const Vocabulary> read_vocabulary(const fs::path& file) {
+  return read_mapped(
+      file, [&](std::string_view bytes) { return std::make_shared<const Vocabulary>(bytes, file.string()); });
+}
 
 std::shared_ptr<const Vocabulary> builtin_vocabulary() {
   static const auto vocabulary =

@@ -8,9 +8,12 @@
 #include <boost/iostreams/device/array.hpp>
 #include <boost/iostreams/stream_buffer.hpp>
 #include <boost/serialization/array_wrapper.hpp>
+#include <functional>
 #include <sstream>
 #include <string>
+#include <tuple>
 #include <type_traits>
+#include <vector>
 
 #include "bow/base/error.h"
 
@@ -35,8 +38,12 @@ class Fields {
       archive_& value;
     } else if constexpr (requires { value.resize(0); }) {
       sequence(value);
+    } else if constexpr (requires { typename T::key_type; }) {
+      std::vector<typename T::key_type> keys(value.begin(), value.end());
+      sequence(keys);
+      if constexpr (Archive::is_loading::value) value.insert(keys.begin(), keys.end());
     } else if constexpr (requires { std::tuple_size<T>::value; }) {
-      for (auto& element : value) field(element);
+      std::apply(std::ref(*this), value);
     } else {
       describe(*this, value);
     }

@@ -3,13 +3,11 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <random>
-
 #include "bow/base/error.h"
+#include "bow/base/support/random.h"
 
 namespace bow {
 namespace {
@@ -17,8 +15,7 @@ namespace {
 void sync_parent(const fs::path& path) { File(fs::absolute(path).parent_path(), O_RDONLY).sync(); }
 
 fs::path temporary_beside(const fs::path& path) {
-  std::random_device device;
-  return path.parent_path() / fmt::format(".{:08x}{:08x}{}", device(), device(), AtomicFile::kSuffix);
+  return path.parent_path() / fmt::format(".{:016x}{}", random_id(), AtomicFile::kSuffix);
 }
 
 }  // namespace
@@ -98,19 +95,6 @@ void AtomicFile::commit() {
     throw Error(fmt::format("cannot write {}: {}", path_.string(), system_reason()));
   }
   sync_parent(path_);
-}
-
-MappedFile::MappedFile(const fs::path& path) {
-  const File file(path, O_RDONLY);
-  const size_t size = file.size();
-  if (size == 0) return;
-  void* address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file.handle(), 0);
-  if (address == MAP_FAILED) throw Error(fmt::format("cannot map {}: {}", path.string(), system_reason()));
-  bytes_ = {static_cast<const char*>(address), size};
-}
-
-MappedFile::~MappedFile() {
-  if (!bytes_.empty()) ::munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }
 
 std::string read_file(const fs::path& path, size_t limit) {

@@ -59,20 +59,6 @@ class AtomicFile {
   File file_;
 };
 
-/// A whole file in read-only memory. It stays readable after the file is deleted.
-class MappedFile {
- public:
-  explicit MappedFile(const fs::path& path);
-  MappedFile(const MappedFile&) = delete;
-  MappedFile& operator=(const MappedFile&) = delete;
-  ~MappedFile();
-
-  std::string_view bytes() const { return bytes_; }
-
- private:
-  std::string_view bytes_;
-};
-
 /// Refuses a file longer than `limit`.
 std::string read_file(const fs::path& path, size_t limit = size_t{1} << 31);
 

@@ -27,15 +27,13 @@ std::string real_path(const fs::path& path) {
   return absolute_path(error ? whole : real);
 }
 
-std::string index_path(const std::string& name, std::span<const std::string> folders) {
+std::string index_path(const std::string& name, const PathSet& folders) {
   if (name.empty()) throw UsageError("a path is empty", "name a file or folder");
-  // After a link, .. leads elsewhere than its letters say.
+  // A ".." that follows a link leads to the parent of the link's target, so it cannot be removed as text.
   const fs::path given(name);
   const bool climbs = std::find(given.begin(), given.end(), "..") != given.end();
   std::string path = climbs ? real_path(name) : absolute_path(name);
-  const bool known =
-      std::any_of(folders.begin(), folders.end(), [&](const auto& folder) { return is_under(path, folder); });
-  return known ? path : real_path(name);
+  return covers(folders, path) ? path : real_path(name);
 }
 
 size_t nearest_cover(const PathSet& paths, std::string_view path) {

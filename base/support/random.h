@@ -11,6 +11,12 @@ namespace bow {
 /// The standard fixes this engine's output but not its distributions', so seeded code uses it bare.
 using Random = std::mt19937_64;
 
+/// A number for the name of a file, which no other process will choose too. It is never zero.
+inline uint64_t random_id() {
+  std::random_device device;
+  return uint64_t{device()} << 32 | device() | 1;
+}
+
 /// An engine of its own for each part of a job, so that the parts can run in any order.
 inline Random random_stream(uint64_t seed, uint64_t stream) {
   return Random(seed * 0x9e3779b97f4a7c15 + stream);

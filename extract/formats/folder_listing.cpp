@@ -5,28 +5,17 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <memory>
 
-#include "bow/base/io/bytes.h"
 #include "bow/base/io/files.h"
 #include "bow/base/parallel.h"
 #include "bow/extract/formats/photo_file.h"
 
 namespace bow {
 namespace {
-
-/// The change time is in it, because tools that edit a photo often restore its modification time.
-uint64_t stamp_from(const struct stat& status) {
-  const std::array<int64_t, 5> facts = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                                        status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-  return checksum(bytes_of(facts)) | 1;
-}
-
-dev_t device_of(const struct statx& status) { return makedev(status.stx_dev_major, status.stx_dev_minor); }
 
 struct Listing {
   std::vector<FoundFile> files;
@@ -61,7 +50,7 @@ Listing list_folder(const std::string& folder, const PathSet& skip) {
       listing.unread.emplace_back(std::move(path),
                                   (link ? "its link leads nowhere: " : "") + system_reason());
     } else if (S_ISREG(status.st_mode)) {
-      listing.files.push_back({std::move(path), stamp_from(status)});
+      listing.files.push_back({status_of(status), std::move(path)});
     } else if (S_ISDIR(status.st_mode) && is_hidden_folder(name)) {
       listing.unread.emplace_back(std::move(path), "");
     } else if (S_ISDIR(status.st_mode)) {
@@ -72,17 +61,36 @@ Listing list_folder(const std::string& folder, const PathSet& skip) {
   return listing;
 }
 
-/// Asks the kernel too, since a bind mount has the device of its parent.
-bool is_mount_point(const std::string& folder, const struct statx& status) {
-  struct stat parent {};
-  return (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0 ||
-         (::stat((folder + "/..").c_str(), &parent) == 0 && parent.st_dev != device_of(status));
-}
-
 /// Following a link such as `..` would read all the neighbours of the folder that was named.
 bool leads_to_a_parent(const fs::path& link) {
   return is_under(real_path(link.parent_path()), real_path(link));
 }
+
+/// The folders that have been entered. A folder has a second path only through a link or a second mount, so
+/// an inode number alone never makes two folders one.
+class VisitedFolders {
+ public:
+  bool contains(const std::string& folder, MountedFolder here) const {
+    const auto [first, last] = by_inode_.equal_range({here.device, here.inode});
+    return std::any_of(first, last, [&](const auto& entry) {
+      const Visit& visit = entry.second;
+      return visit.mount == here.mount ? real_path(visit.path) == real_path(folder)
+                                       : have_same_times(visit.path, folder);
+    });
+  }
+
+  void insert(const std::string& folder, MountedFolder here) {
+    by_inode_.insert({{here.device, here.inode}, {here.mount, folder}});
+  }
+
+ private:
+  struct Visit {
+    uint64_t mount;
+    std::string path;
+  };
+
+  std::multimap<std::pair<uint64_t, uint64_t>, Visit> by_inode_;
+};
 
 template <class T>
 void move_to_end(std::vector<T>& from, std::vector<T>& to) {
@@ -97,22 +105,23 @@ bool is_hidden_folder(std::string_view name) {
 
 FolderListing list_folders(const PathSet& folders, const PathSet& skip, const Monitor& monitor,
                            const std::function<bool(const std::string&)>& has_own_path) {
-  FolderListing scan;
-  std::set<std::pair<dev_t, ino_t>> entered;
+  FolderListing found;
+  VisitedFolders entered;
   std::vector<std::string> links;
   const auto enter = [&](const std::string& folder) {
-    struct statx status {};
-    if (::statx(AT_FDCWD, folder.c_str(), 0, STATX_INO, &status) != 0) return true;  // listing it tells why
+    const MountedFolder here = mounted_folder(folder);
+    if (here.inode == 0) return true;  // listing it tells why
     const bool link = fs::is_symlink(folder);
-    const std::pair inode(device_of(status), status.stx_ino);
-    const bool leads_back = entered.contains(inode) || (link && leads_to_a_parent(folder));
+
+    const bool leads_back = entered.contains(folder, here) || (link && leads_to_a_parent(folder));
     if (leads_back || (link && has_own_path(real_path(folder)))) {
       if (!leads_back) links.push_back(real_path(folder));
-      scan.aliases.insert(folder);
+      found.aliases.insert(folder);
       return false;
     }
-    entered.insert(inode);
-    if (link || is_mount_point(folder, status)) scan.mounts.insert(folder);
+    entered.insert(folder, here);
+    found.folders.emplace_back(here.inode, folder);
+    if (is_drive(folder)) found.drives.insert(folder);
     return true;
   };
   for (const std::string& path : skip) {
@@ -120,7 +129,7 @@ FolderListing list_folders(const PathSet& folders, const PathSet& skip, const Mo
     // No link leads into a skipped folder, but to skip a link is not to skip where it leads.
     if (!folders.contains(path) && fs::is_directory(fs::symlink_status(path, error))) enter(path);
   }
-  scan = {};
+  found = {};
 
   std::vector<std::string> level(folders.begin(), folders.end());
   while (!level.empty() || !links.empty()) {
@@ -133,25 +142,26 @@ FolderListing list_folders(const PathSet& folders, const PathSet& skip, const Mo
     parallel_for(level.size(), [&](size_t i) { listings[i] = list_folder(level[i], skip); });
     level.clear();
     for (Listing& listing : listings) {
-      move_to_end(listing.files, scan.files);
+      move_to_end(listing.files, found.files);
       move_to_end(listing.folders, level);
       move_to_end(listing.links, links);
-      move_to_end(listing.unread, scan.unread);
+      move_to_end(listing.unread, found.unread);
     }
   }
-  std::sort(scan.files.begin(), scan.files.end(),
+  std::sort(found.files.begin(), found.files.end(),
             [](const auto& a, const auto& b) { return a.path < b.path; });
-  return scan;
+  return found;
 }
 
-uint64_t stamp_of(const std::string& path) {
-  struct stat status {};
-  return ::stat(path.c_str(), &status) == 0 ? stamp_from(status) : 0;
-}
-
-void require_exists(const std::string& path) {
-  if (stamp_of(path) == 0)
-    throw Error(fmt::format("cannot read {}: {}", path, system_reason()), "check the path");
+std::vector<std::string> photos_in(const FolderListing& listing, const Monitor& monitor) {
+  for (const auto& [path, reason] : listing.unread) {
+    if (!reason.empty()) monitor.skipped(path, reason);
+  }
+  std::vector<std::string> photos;
+  for (const FoundFile& file : listing.files) {
+    if (may_be_photo(file.path)) photos.push_back(file.path);
+  }
+  return photos;
 }
 
 std::vector<std::string> list_photos(std::span<const std::string> names, const std::string& skip,
@@ -164,14 +174,8 @@ std::vector<std::string> list_photos(std::span<const std::string> names, const s
       continue;
     }
     const std::string folder = real_path(name);
-    const FolderListing scan = list_folders({folder}, {real_path(skip)}, monitor);
-    for (const auto& [path, reason] : scan.unread) {
-      if (!reason.empty()) monitor.skipped(path, reason);
-    }
-    for (const FoundFile& file : scan.files) {
-      if (!may_be_photo(file.path)) continue;
-      photos.push_back((fs::path(name) / fs::path(file.path).lexically_relative(folder)).string());
-    }
+    for (const fs::path photo : photos_in(list_folders({folder}, {real_path(skip)}, monitor), monitor))
+      photos.push_back(fs::path(name) / photo.lexically_relative(folder));
   }
   if (photos.empty()) {
     throw Error(fmt::format("there are no photos in {}", fmt::join(names, ", ")),

@@ -4,21 +4,25 @@
 
 namespace bow {
 
-Batch::Batch(std::vector<PhotoRecord> records, size_t words)
-    : records_(std::move(records)), starts_(words + 1) {
-  for (const PhotoRecord& record : records_) {
-    word_counts_.push_back(static_cast<uint32_t>(record.bag.words.size()));
-    for (const WordId word : record.bag.words) ++starts_[word];
+Batch::Batch(std::vector<FileRecord> records, size_t words) : starts_(words + 1) {
+  for (FileRecord& record : records) {
+    contents_.push_back(
+        {record.content, static_cast<uint32_t>(items_.size()), static_cast<uint32_t>(record.items.size())});
+    std::ranges::move(record.items, std::back_inserter(items_));
+  }
+  for (const ItemRecord& item : items_) {
+    word_counts_.push_back(static_cast<uint32_t>(item.bag.words.size()));
+    for (const WordId word : item.bag.words) ++starts_[word];
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  photos_.resize(starts_.back());
+  ids_.resize(starts_.back());
   counts_.resize(starts_.back());
   signatures_.resize(starts_.back());
-  for (size_t photo = records_.size(); photo-- > 0;) {
-    const Bag bag = std::move(records_[photo].bag);
+  for (size_t item = items_.size(); item-- > 0;) {
+    const Bag bag = std::move(items_[item].bag);
     for (size_t i = 0; i < bag.words.size(); ++i) {
       const uint32_t at = --starts_[bag.words[i]];
-      photos_[at] = static_cast<LocalId>(photo);
+      ids_[at] = static_cast<LocalId>(item);
       counts_[at] = bag.counts[i];
       signatures_[at] = bag.signatures[i];
     }

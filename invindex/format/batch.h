@@ -2,22 +2,24 @@
 
 #include <vector>
 
-#include "bow/invindex/format/photo_source.h"
+#include "bow/invindex/format/item_source.h"
+#include "bow/invindex/format/postings.h"
 
 namespace bow {
 
 /// Records, inverted in memory.
-class Batch final : public PhotoSource {
+class Batch final : public ItemSource {
  public:
-  Batch(std::vector<PhotoRecord> records, size_t words);
+  Batch(std::vector<FileRecord> records, size_t words);
 
-  size_t size() const override { return records_.size(); }
-  std::string_view stored_path(size_t photo) const override { return records_[photo].path; }
-  const Identity& identity(size_t photo) const override { return records_[photo].identity; }
-  const Appearance& appearance(size_t photo) const override { return records_[photo].appearance; }
-  std::string_view layout(size_t photo) const override { return records_[photo].layout; }
+  Content content(size_t file) const override { return contents_[file]; }
+  Size item_size(size_t item) const override { return items_[item].size; }
+  ItemLocation location(size_t item) const override { return items_[item].location; }
+  const Appearance& appearance(size_t item) const override { return items_[item].appearance; }
+  std::string_view layout(size_t item) const override { return items_[item].layout; }
   std::span<const uint32_t> word_counts() const override { return word_counts_; }
-  std::span<const LocalId> photos_with(WordId word) const override { return list(photos_, word); }
+  std::vector<WordId> used_words() const override { return words_with_postings(starts_); }
+  std::span<const LocalId> items_with(WordId word) const override { return list(ids_, word); }
   std::span<const uint16_t> counts_of(WordId word) const override { return list(counts_, word); }
   std::span<const Signature> signatures_of(WordId word) const override { return list(signatures_, word); }
 
@@ -27,10 +29,11 @@ class Batch final : public PhotoSource {
     return {all.data() + starts_[word], all.data() + starts_[word + 1]};
   }
 
-  std::vector<PhotoRecord> records_;
+  std::vector<Content> contents_;
+  std::vector<ItemRecord> items_;
   std::vector<uint32_t> word_counts_;
   std::vector<uint32_t> starts_;
-  std::vector<LocalId> photos_;
+  std::vector<LocalId> ids_;
   std::vector<uint16_t> counts_;
   std::vector<Signature> signatures_;
 };

@@ -1,33 +1,31 @@
 #include "bow/invindex/format/manifest.h"
 
-#include <algorithm>
-
 #include "bow/base/io/archive.h"
-#include "bow/base/io/envelope.h"
-#include "bow/base/io/files.h"
+#include "bow/invindex/format/format_1.h"
 
 namespace bow {
 
-constexpr std::string_view kManifestMagic = "BOWINDEX";
-
-void describe(auto& fields, Move& move) { fields(move.from, move.to); }
-void describe(auto& fields, SegmentRef& ref) { fields(ref.id, ref.stamp, ref.removed, ref.moves); }
-void describe(auto& fields, Generation& generation) { fields(generation.vocabulary, generation.segments); }
+void describe(auto& fields, Root& root) { fields(root.id, root.path, root.identity); }
+void describe(auto& fields, Exclusion& exclusion) {
+  fields(exclusion.path, exclusion.root, exclusion.fingerprint);
+}
+void describe(auto& fields, FileRef& ref) { fields(ref.id, ref.stamp); }
+void describe(auto& fields, SegmentRef& ref) { fields(ref.segment, ref.file_table, ref.removed); }
+void describe(auto& fields, Generation& generation) {
+  fields(generation.vocabulary, generation.analysis, generation.segments);
+}
 void describe(auto& fields, Manifest& manifest) {
-  fields(manifest.home, manifest.folders, manifest.mounts, manifest.excluded, manifest.lost,
-         manifest.generations);
+  Places& places = manifest.places;
+  fields(manifest.home, places.folders, places.roots, places.exclusions, places.lost, manifest.generations);
 }
 
-void Move::apply(std::string& path) const {
-  if (!is_under(path, from)) return;
-  const std::string rest = path.substr(std::min(path.size(), from == "/" ? 1 : from.size() + 1));
-  path = rest.empty() ? to : to == "/" ? to + rest : to + '/' + rest;
-}
-
-std::string save_manifest(const Manifest& manifest) { return seal(kManifestMagic, serialise(manifest)); }
+std::string save_manifest(const Manifest& manifest) { return seal(kManifestFile, serialise(manifest)); }
 
 Manifest parse_manifest(std::string_view file, const std::string& name) {
-  auto manifest = deserialise<Manifest>(unseal(kManifestMagic, file, name));
+  const Unsealed sealed = unseal(kManifestFile, file, name);
+  Manifest manifest =
+      sealed.version == 1 ? format_1::parse_manifest(sealed.payload) : deserialise<Manifest>(sealed.payload);
+  manifest.format = sealed.version;
   if (manifest.generations.empty() || manifest.generations.size() > 2)
     throw DamageError("it names no vocabulary");
   return manifest;

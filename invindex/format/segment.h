@@ -1,56 +1,67 @@
 #pragma once
 
-#include <atomic>
-#include <vector>
+#include <memory>
 
-#include "bow/base/io/files.h"
-#include "bow/invindex/format/photo_source.h"
-#include "bow/invindex/format/segment_format.h"
+#include "bow/invindex/format/postings.h"
 
 namespace bow {
 
-/// An immutable, memory-mapped part of the index. Opening reads the header alone. Every block is checked
-/// when it is first touched, so any call may throw DamageError.
-class Segment final : public PhotoSource {
+constexpr FileKind kSegmentFile{"BOWSEGMT", 2};
+
+struct ItemEntry {
+  uint64_t layout_offset;
+  uint32_t layout_size;
+  uint32_t file;
+  Size size;
+};
+
+/// An immutable part of the index: the items of some files, and their inverted file. Any call may throw
+/// DamageError.
+class Segment final : public ItemSource {
  public:
-  explicit Segment(const fs::path& file);
+  explicit Segment(const fs::path& path);
 
-  uint64_t id() const { return header_.id; }
-  uint64_t vocabulary() const { return header_.vocabulary; }
-  size_t words() const { return header_.words; }
-  size_t bytes() const { return map_.bytes().size(); }
+  const std::shared_ptr<const SectionFile>& storage() const { return file_; }
+  uint64_t id() const { return file_->header().id; }
+  uint64_t vocabulary() const { return file_->header().owner; }
+  size_t words() const { return file_->header().words; }
+  /// How many items it has.
+  size_t size() const { return file_->header().items; }
+  size_t files() const { return files_; }
+  /// Whether every item is a whole photo.
+  bool holds_only_photos() const { return locations_.size == 0; }
 
-  size_t size() const override { return header_.photos; }
-  std::string_view stored_path(size_t photo) const override;
-  const Identity& identity(size_t photo) const override { return entry(photo).identity; }
-  const Appearance& appearance(size_t photo) const override;
-  std::string_view layout(size_t photo) const override;
+  Content content(size_t file) const override;
+  size_t file_of(size_t item) const;
+  Size item_size(size_t item) const override { return entry(item).size; }
+  ItemLocation location(size_t item) const override;
+  const Appearance& appearance(size_t item) const override;
+  std::string_view layout(size_t item) const override;
   std::span<const uint32_t> word_counts() const override;
-  /// Only checksums vouch for these numbers: index with them into room for every LocalId, or check them.
-  std::span<const LocalId> photos_with(WordId word) const override;
-  std::span<const uint16_t> counts_of(WordId word) const override;
-  std::span<const Signature> signatures_of(WordId word) const override;
-  size_t list_size(WordId word) const;
 
-  /// Checks every block.
-  void check() const;
+  std::vector<WordId> used_words() const override { return postings_.used_words(); }
+  std::span<const LocalId> items_with(WordId word) const override { return postings_.items(word); }
+  std::span<const uint16_t> counts_of(WordId word) const override { return postings_.counts(word); }
+  std::span<const Signature> signatures_of(WordId word) const override { return postings_.signatures(word); }
+  size_t list_size(WordId word) const { return postings_.list_size(word); }
 
-  /// Throws DamageError, and marks the file so that the next build looks at it.
-  [[noreturn]] void damaged(std::string_view cause) const;
+  [[noreturn]] void damaged(std::string_view cause) const { file_->damaged(cause); }
 
  private:
-  template <class T>
-  std::span<const T> items(segment_format::Section section, uint64_t first, uint64_t count) const;
-  template <class T>
-  std::span<const T> list(segment_format::Section section, WordId word) const;
-  const segment_format::PhotoEntry& entry(size_t photo) const;
-  void check_block(size_t block) const;
+  bool is_format_1() const { return file_->version() == 1; }
+  ItemEntry entry(size_t item) const;
 
-  fs::path file_;
-  MappedFile map_;
-  segment_format::Header header_{};
-  std::string_view body_;
-  mutable std::vector<std::atomic<bool>> checked_;
+  std::shared_ptr<const SectionFile> file_;
+  Postings postings_;
+  size_t files_ = 0;
+  Section contents_{};
+  Section entries_{};
+  Section locations_{};
+  Section word_counts_{};
+  Section appearances_{};
+  Section layouts_{};
 };
+
+std::string segment_name(uint64_t id);
 
 }  // namespace bow

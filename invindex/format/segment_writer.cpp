@@ -1,165 +1,100 @@
 #include "bow/invindex/format/segment_writer.h"
 
 #include <algorithm>
-#include <random>
 
 #include "bow/base/io/bytes.h"
-#include "bow/base/io/envelope.h"
+#include "bow/base/support/random.h"
 #include "bow/invindex/format/batch.h"
-#include "bow/invindex/format/segment_format.h"
-#include "bow/invindex/models.h"
+#include "bow/invindex/format/file_table.h"
+#include "bow/invindex/format/segment.h"
 
 namespace bow {
-
-namespace format = segment_format;
-
 namespace {
 
-/// Writes sections one after another, and the checksums and the header around them.
-class SectionWriter {
- public:
-  SectionWriter(const fs::path& file, const format::Header& header) : file_(file), header_(header) {}
-
-  template <class Fill>
-  void section(format::Section which, const Fill& fill) {
-    buffer_.append(-position() % format::kSectionAlignment, '\0');
-    format::SectionEntry& entry = header_.sections[which];
-    format::kTags[which].copy(entry.tag.data(), entry.tag.size());
-    entry.offset = position();
-    fill();
-    entry.size = position() - entry.offset;
-  }
-
-  void put(std::string_view bytes) {
-    buffer_.append(bytes);
-    if (buffer_.size() >= kBufferBytes) flush(buffer_.size() - buffer_.size() % format::kBlockBytes);
-  }
-
-  void commit() {
-    flush(buffer_.size());
-    file_.write_at(format::kBodyOffset + header_.body_size, bytes_of(checksums_));
-    file_.write_at(0, seal(format::kMagic, bytes_of_value(header_)));
-    file_.commit();
-  }
-
- private:
-  static constexpr size_t kBufferBytes = size_t{1} << 19;
-
-  uint64_t position() const { return header_.body_size + buffer_.size(); }
-
-  void flush(size_t count) {
-    const std::string_view bytes(buffer_.data(), count);
-    for (size_t at = 0; at < count; at += format::kBlockBytes) {
-      checksums_.push_back(
-          checksum(bytes.substr(at, format::kBlockBytes), format::block_seed(header_.id, checksums_.size())));
-    }
-    file_.write_at(format::kBodyOffset + header_.body_size, bytes);
-    header_.body_size += count;
-    buffer_.erase(0, count);
-  }
-
-  AtomicFile file_;
-  format::Header header_;
-  std::string buffer_;
-  std::vector<uint64_t> checksums_;
+/// An item of the new segment.
+struct SourceItem {
+  const ItemSource* source;
+  size_t item;    ///< in the source
+  uint32_t file;  ///< in the new segment
 };
 
-void write_photos(SectionWriter& out, std::span<const Selection> selections) {
-  const auto each_photo = [&](format::Section section, const auto& bytes_for) {
-    out.section(section, [&] {
-      for (const Selection& from : selections) {
-        for (size_t i = 0; i < from.photos.size(); ++i)
-          out.put(bytes_for(*from.source, from.photos[i], from.paths[i]));
-      }
-    });
-  };
-  format::PhotoEntry entry{};
-  each_photo(format::kPhotos, [&](const PhotoSource& source, size_t photo, const std::string& path) {
-    entry = {source.identity(photo), entry.layout_offset + entry.layout_size,
-             entry.path_offset + entry.path_size, static_cast<uint32_t>(source.layout(photo).size()),
-             static_cast<uint32_t>(path.size())};
-    return bytes_of_value(entry);
-  });
-  each_photo(format::kPaths, [](const auto&, size_t, const auto& path) { return bytes_of(path); });
-  each_photo(format::kWordCounts, [](const auto& source, size_t photo, const auto&) {
-    return bytes_of_value(source.word_counts()[photo]);
-  });
-  each_photo(format::kAppearances, [](const auto& source, size_t photo, const auto&) {
-    return bytes_of_value(source.appearance(photo));
-  });
-  each_photo(format::kLayouts,
-             [](const auto& source, size_t photo, const auto&) { return source.layout(photo); });
-}
+constexpr size_t kItemSections = 6;
 
-void write_lists(SectionWriter& out, std::span<const Selection> selections, size_t words) {
-  constexpr LocalId kLeftOut = kMaxSegmentPhotos;
-  std::vector<std::vector<LocalId>> new_ids(selections.size(),
-                                            std::vector<LocalId>(kMaxSegmentPhotos + 1, kLeftOut));
-  LocalId next = 0;
-  for (size_t s = 0; s < selections.size(); ++s) {
-    for (const LocalId photo : selections[s].photos) new_ids[s][photo] = next++;
-  }
-  std::vector<uint32_t> starts(words + 1);
-  const auto each_list = [&]<class T>(format::Section section,
-                                      std::span<const T> (PhotoSource::*values_of)(WordId) const) {
-    std::vector<T> kept;
-    out.section(section, [&] {
-      for (WordId word = 0; word < words; ++word) {
-        kept.clear();
-        for (size_t s = 0; s < selections.size(); ++s) {
-          const auto photos = selections[s].source->photos_with(word);
-          if (photos.empty()) continue;
-          const std::span<const T> values = (selections[s].source->*values_of)(word);
-          for (size_t i = 0; i < photos.size(); ++i) {
-            const LocalId id = new_ids[s][photos[i]];
-            if (id != kLeftOut) kept.push_back(section == format::kListPhotos ? T{id} : values[i]);
-          }
-        }
-        starts[word + 1] = starts[word] + static_cast<uint32_t>(kept.size());
-        out.put(bytes_of(kept));
-      }
+void write_items(SectionWriter& out, std::span<const Content> contents, std::span<const SourceItem> items) {
+  const auto for_each_item = [&](std::string_view tag, const auto& put) {
+    out.section(tag, [&] {
+      for (const SourceItem& item : items) put(*item.source, item.item, item.file);
     });
   };
-  each_list(format::kListPhotos, &PhotoSource::photos_with);
-  each_list(format::kListCounts, &PhotoSource::counts_of);
-  each_list(format::kListSigns, &PhotoSource::signatures_of);
-  out.section(format::kListStarts, [&] { out.put(bytes_of(starts)); });
+  out.section("CONTENTS", [&] { out.put(bytes_of(contents)); });
+  ItemEntry entry{};
+  for_each_item("ITEMS", [&](const ItemSource& source, size_t item, uint32_t file) {
+    entry = {entry.layout_offset + entry.layout_size, static_cast<uint32_t>(source.layout(item).size()), file,
+             source.item_size(item)};
+    out.put(bytes_of_value(entry));
+  });
+  const auto is_photo = [](const SourceItem& item) {
+    return item.source->location(item.item) == ItemLocation();
+  };
+  if (!std::ranges::all_of(items, is_photo))
+    for_each_item("WHERE", [&](const ItemSource& source, size_t item, uint32_t) {
+      out.put(bytes_of_value(source.location(item)));
+    });
+  for_each_item("NWORDS", [&](const ItemSource& source, size_t item, uint32_t) {
+    out.put(bytes_of_value(source.word_counts()[item]));
+  });
+  for_each_item("LOOKS", [&](const ItemSource& source, size_t item, uint32_t) {
+    out.put(bytes_of_value(source.appearance(item)));
+  });
+  for_each_item("LAYOUTS",
+                [&](const ItemSource& source, size_t item, uint32_t) { out.put(source.layout(item)); });
 }
 
 }  // namespace
 
 fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
                        std::span<const Selection> selections) {
-  std::random_device device;
-  format::Header header{uint64_t{device()} << 32 | device(),
-                        vocabulary.id(),
-                        0,
-                        static_cast<uint32_t>(vocabulary.size()),
-                        0,
-                        {}};
+  std::vector<FileRow> rows;
+  std::vector<Content> contents;
+  std::vector<SourceItem> items;
+  std::vector<Renumbering> renumberings;
   uint64_t postings = 0;
-  for (const Selection& selection : selections) {
-    header.photos += static_cast<uint32_t>(selection.photos.size());
-    for (const LocalId photo : selection.photos) postings += selection.source->word_counts()[photo];
+  for (const Selection& from : selections) {
+    rows.insert(rows.end(), from.rows.begin(), from.rows.end());
+    Renumbering& renumbering = renumberings.emplace_back(Renumbering{from.source});
+    for (const LocalId file : from.files) {
+      const Content content = from.source->content(file);
+      if (items.size() + content.items > kMaxSegmentItems) throw Error("too many items for one segment");
+      contents.push_back({content.checksum, static_cast<uint32_t>(items.size()), content.items});
+      for (size_t item = content.first_item; item < content.first_item + content.items; ++item) {
+        renumbering.new_ids[item] = static_cast<LocalId>(items.size());
+        items.push_back({from.source, item, static_cast<uint32_t>(contents.size() - 1)});
+        postings += from.source->word_counts()[item];
+      }
+    }
   }
-  if (header.photos > kMaxSegmentPhotos || postings > UINT32_MAX)
-    throw Error("too many photos for one segment");
+  if (postings > UINT32_MAX) throw Error("too many postings for one segment");
+
+  const SectionHeader header{random_id(), vocabulary.id(), static_cast<uint32_t>(items.size()),
+                             static_cast<uint32_t>(vocabulary.size()), 0};
   fs::path file = folder / segment_name(header.id);
-  SectionWriter out(file, header);
-  write_photos(out, selections);
-  write_lists(out, selections, vocabulary.size());
+  SectionWriter out(file, kSegmentFile, header, kFileTableSections + kItemSections + kPostingSections);
+  write_file_rows(out, rows);
+  write_items(out, contents, items);
+  write_postings(out, renumberings, vocabulary.size());
   out.commit();
   return file;
 }
 
 fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
-                       std::vector<PhotoRecord> records) {
-  const Batch batch(std::move(records), vocabulary.size());
-  Selection all{&batch, {}, {}};
-  for (size_t photo = 0; photo < batch.size(); ++photo) {
-    all.photos.push_back(static_cast<LocalId>(photo));
-    all.paths.emplace_back(batch.stored_path(photo));
+                       std::vector<FileRecord> records) {
+  Selection all{nullptr, {}, {}};
+  for (FileRecord& record : records) {
+    all.files.push_back(static_cast<LocalId>(all.rows.size()));
+    all.rows.push_back(std::move(record.row));
   }
+  const Batch batch(std::move(records), vocabulary.size());
+  all.source = &batch;
   return write_segment(folder, vocabulary, {&all, 1});
 }
 

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "bow/base/io/files.h"
-#include "bow/invindex/format/photo_source.h"
+#include "bow/base/io/paths.h"
+#include "bow/invindex/format/item_source.h"
 
 namespace bow {
 
-/// The photos that a new segment takes from one source.
+/// The files that a new segment takes from one source, each with all its items.
 struct Selection {
-  const PhotoSource* source;
-  std::vector<LocalId> photos;  ///< ascending
-  std::vector<std::string> paths;
+  const ItemSource* source;
+  std::vector<LocalId> files;  ///< ascending
+  std::vector<FileRow> rows;   ///< of those files
 };
 
 /// Writes the selections, one after another, as a new segment in `folder`, and returns its file. It streams,
@@ -17,7 +17,6 @@ struct Selection {
 fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
                        std::span<const Selection> selections);
 
-fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
-                       std::vector<PhotoRecord> records);
+fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary, std::vector<FileRecord> records);
 
 }  // namespace bow

@@ -9,7 +9,8 @@
 namespace bow {
 namespace {
 
-Snapshot open_generation(const Models& models, const Generation& generation, const Snapshot* earlier) {
+Snapshot open_generation(const Models& models, const Generation& generation, std::span<const Root> roots,
+                         const Snapshot* earlier) {
   const bool same_vocabulary = earlier != nullptr && earlier->vocabulary().id() == generation.vocabulary;
   auto vocabulary =
       same_vocabulary ? earlier->shared_vocabulary() : open_vocabulary(models, generation.vocabulary);
@@ -17,13 +18,14 @@ Snapshot open_generation(const Models& models, const Generation& generation, con
   for (const SegmentRef& ref : generation.segments) {
     std::shared_ptr<const Segment> segment;
     for (size_t i = 0; same_vocabulary && i < earlier->parts().size(); ++i) {
-      if (earlier->parts()[i].ref.id == ref.id) segment = earlier->parts()[i].segment;
+      const LiveSegment& open = earlier->parts()[i];
+      if (open.segment->id() == ref.segment.id && open.is_intact()) segment = open.segment;
     }
-    if (!segment) segment = open_segment(models, ref.id);
+    if (!segment) segment = open_segment(models, ref.segment.id);
     require_vocabulary(*segment, *vocabulary);
-    parts.emplace_back(std::move(segment), ref);
+    parts.emplace_back(segment, open_file_table(models, *segment, ref, roots), ref);
   }
-  return {std::move(vocabulary), std::move(parts)};
+  return {std::move(vocabulary), std::move(parts), roots, generation.analysis};
 }
 
 }  // namespace
@@ -49,22 +51,19 @@ std::string read_manifest_bytes(const Models& models) {
   return read_file(models.manifest_file());
 }
 
-Manifest load_manifest(const Models& models, const fs::path& file, std::string_view bytes) {
-  Manifest manifest;
+Manifest load_manifest(const fs::path& file, std::string_view bytes) {
   try {
-    manifest = parse_manifest(bytes, file.string());
+    return parse_manifest(bytes, file.string());
   } catch (const DamageError& error) {
     throw_damaged_index(file, error.what());
   }
-  follow_move(models, manifest);
-  return manifest;
 }
 
 std::shared_ptr<const Vocabulary> open_vocabulary(const Models& models, uint64_t id) {
   const fs::path file = models.vocabulary_file(id);
   require_present(file);
   try {
-    auto vocabulary = std::make_shared<const Vocabulary>(MappedFile(file).bytes(), file.string());
+    auto vocabulary = read_vocabulary(file);
     if (vocabulary->id() != id) throw DamageError("it is another vocabulary");
     return vocabulary;
   } catch (const DamageError& error) {
@@ -81,9 +80,10 @@ void require_vocabulary(const Segment& segment, const Vocabulary& vocabulary) {
 Commit open_commit(const Models& models, const Commit* earlier) {
   for (std::string bytes = read_manifest_bytes(models);;) {
     try {
-      Manifest manifest = load_manifest(models, models.manifest_file(), bytes);
-      Snapshot snapshot =
-          open_generation(models, manifest.generations[0], earlier != nullptr ? &earlier->snapshot : nullptr);
+      Manifest manifest = load_manifest(models.manifest_file(), bytes);
+      Snapshot snapshot = open_generation(models, manifest.generations[0], manifest.places.roots,
+                                          earlier != nullptr ? &earlier->snapshot : nullptr);
+      follow_move(manifest.home, models, manifest.places, {&snapshot, 1});
       return {std::move(bytes), std::move(manifest), std::move(snapshot)};
     } catch (const Error&) {
       // A writer may have committed, and deleted what this manifest names, in the meantime.

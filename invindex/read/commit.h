@@ -7,7 +7,7 @@ namespace bow {
 /// What a reader holds: a manifest, and the generation of it that answers searches.
 struct Commit {
   std::string manifest_bytes;  ///< tells whether there has been another commit since
-  Manifest manifest;
+  Manifest manifest;           ///< its places have followed any move of the models folder
   Snapshot snapshot;
 };
 
@@ -17,8 +17,8 @@ Commit open_commit(const Models& models, const Commit* earlier = nullptr);
 /// The bytes of the manifest. Throws NoIndex if there has been no commit.
 std::string read_manifest_bytes(const Models& models);
 
-/// Parses a manifest read from `file`, and follows the photos that have moved with the models folder.
-Manifest load_manifest(const Models& models, const fs::path& file, std::string_view bytes);
+/// Parses a manifest read from `file`.
+Manifest load_manifest(const fs::path& file, std::string_view bytes);
 
 // These throw DamageError for a file that is missing or is not the one meant.
 std::shared_ptr<const Vocabulary> open_vocabulary(const Models& models, uint64_t id);

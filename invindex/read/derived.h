@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "bow/base/io/bytes.h"
-#include "bow/invindex/models.h"
+#include "bow/invindex/read/snapshot.h"
 
 namespace bow {
 
-/// Keeps beside the index what a search derives from all photos of one commit, so that only the first process
-/// waits for it. It is never needed: what is missing or damaged is derived again.
+/// A cache on disk for what a search derives from all items of one commit, so that only the first process
+/// waits for it. What is missing or damaged is derived again.
 class Derived {
  public:
   /// Below this, deriving takes hardly longer than reading.
@@ -16,7 +16,8 @@ class Derived {
 
   /// Keeps nothing.
   Derived() = default;
-  Derived(const Models& models, std::string_view manifest_bytes);
+  /// `snapshot` must outlive it.
+  Derived(const Models& models, std::string_view manifest_bytes, const Snapshot& snapshot);
 
   /// What the names of all such files start with, and those of one commit.
   static constexpr std::string_view kPrefix = "derived-";
@@ -38,6 +39,7 @@ class Derived {
   void write(const std::string& name, std::string_view values) const;
 
   std::string stem_;  ///< a file's path up to its name
+  const Snapshot* snapshot_ = nullptr;
 };
 
 }  // namespace bow

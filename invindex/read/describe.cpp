@@ -5,6 +5,7 @@
 
 #include "bow/base/io/envelope.h"
 #include "bow/base/support/wording.h"
+#include "bow/invindex/sync/removal.h"
 
 namespace bow {
 namespace {
@@ -24,6 +25,23 @@ bool awaits_build(const Models& models, const Vocabulary& in_use) {
   }
 }
 
+/// The tiles of a large picture are not counted, since the user sees only the picture.
+size_t items_without_tiles(const LiveSegment& part) {
+  size_t count = part.live_items;
+  for (size_t item = 0; !part.segment->holds_only_photos() && item < part.segment->size(); ++item) {
+    if (!part.is_removed(static_cast<LocalId>(item)) && part.segment->location(item).tile != Rect()) --count;
+  }
+  return count;
+}
+
+std::vector<std::string> kept_out(const Models& models, const Places& places) {
+  PathSet paths;
+  for (const Exclusion& exclusion : places.exclusions) {
+    if (!is_deleted_upload(models, exclusion)) paths.insert(exclusion.path);
+  }
+  return {paths.begin(), paths.end()};
+}
+
 }  // namespace
 
 IndexInfo describe_index(const Models& models, const Commit& commit, Interface interface) {
@@ -31,26 +49,40 @@ IndexInfo describe_index(const Models& models, const Commit& commit, Interface i
   const Vocabulary& vocabulary = snapshot.vocabulary();
   std::error_code error;
   const size_t vocabulary_bytes = fs::file_size(models.vocabulary_file(vocabulary.id()), error);
-  IndexInfo info{snapshot.size(),
-                 vocabulary.size(),
-                 commit.manifest_bytes.size(),
-                 error ? 0 : vocabulary_bytes,
-                 snapshot.parts().size(),
-                 kFormatVersion,
-                 vocabulary.method(),
-                 vocabulary.extractor().extractor,
-                 commit.manifest.folders,
-                 {}};
-  for (const LiveSegment& part : snapshot.parts()) info.bytes += part.segment->bytes();
+  const Places& places = commit.manifest.places;
+  IndexInfo info{.images = snapshot.file_count(),
+                 .items = 0,
+                 .words = vocabulary.size(),
+                 .bytes = commit.manifest_bytes.size(),
+                 .vocabulary_bytes = error ? 0 : vocabulary_bytes,
+                 .segments = snapshot.parts().size(),
+                 .format = commit.manifest.format,
+                 .method = vocabulary.method(),
+                 .extractor = vocabulary.extractor().extractor,
+                 .folders = {places.folders.begin(), places.folders.end()},
+                 .excluded = kept_out(models, places),
+                 .advice = {}};
+  for (const LiveSegment& part : snapshot.parts()) {
+    info.items += items_without_tiles(part);
+    info.bytes += part.segment->storage()->map().bytes().size();
+    if (part.table_file() != nullptr) info.bytes += part.table_file()->map().bytes().size();
+  }
   const auto advise = [&](const Message& message) {
     if (!message.empty()) info.advice.push_back(message.in(interface));
   };
-  advise(awaits_build(models, vocabulary)
-             ? worded("a new vocabulary takes over once bow-build-index has reached every photo")
-             : outgrown_advice(models, info.images, vocabulary));
-  if (!commit.manifest.lost.empty())
-    advise(worded("a repair still lacks {}; run bow-build-index",
-                  counted(commit.manifest.lost.size(), "photo")));
+  if (awaits_build(models, vocabulary)) {
+    advise(worded("a new vocabulary takes over once bow-build-index has reached every photo"));
+  } else if (commit.manifest.generations.size() > 1) {
+    advise(worded("the rebuilt index takes over once bow-build-index has reached every photo"));
+  } else {
+    advise(outgrown_advice(models, snapshot.size(), vocabulary));
+    if (snapshot.analysis() < kAnalysisVersion && snapshot.size() > 0)
+      advise(worded(
+          "an older bow built this index, and misread some files, such as white drawings on transparency and "
+          "16-bit or float TIFFs; run bow-build-index with --rebuild to read every photo again"));
+  }
+  if (!places.lost.empty())
+    advise(worded("a repair still lacks {}; run bow-build-index", counted(places.lost.size(), "photo")));
   return info;
 }
 

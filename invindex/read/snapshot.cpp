@@ -2,73 +2,90 @@
 
 #include <algorithm>
 
-#include "bow/invindex/format/damage.h"
-
 namespace bow {
+namespace {
 
-std::shared_ptr<const Segment> open_segment(const Models& models, uint64_t id) {
-  require_present(models.segment_file(id));
-  auto segment = std::make_shared<const Segment>(models.segment_file(id));
-  if (segment->id() != id) segment->damaged("it is another segment");
-  return segment;
+std::map<RootId, std::string> paths_by_id(std::span<const Root> roots) {
+  std::map<RootId, std::string> paths = {{kSystemRoot, "/"}};
+  for (const Root& root : roots) paths.emplace(root.id, root.path);
+  return paths;
 }
 
-LiveSegment::LiveSegment(std::shared_ptr<const Segment> segment, SegmentRef ref)
-    : segment(std::move(segment)), ref(std::move(ref)) {
-  if (this->ref.removed.empty()) return;
-  removed.resize(kMaxSegmentPhotos + 1);
-  for (const LocalId photo : this->ref.removed) {
-    if (photo >= this->segment->size() || removed[photo]++ != 0)
-      this->segment->damaged("it lacks a removed photo");
-  }
+}  // namespace
+
+Snapshot::Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<LiveSegment> parts,
+                   std::span<const Root> roots, uint32_t analysis)
+    : vocabulary_(std::move(vocabulary)),
+      parts_(std::move(parts)),
+      root_paths_(paths_by_id(roots)),
+      analysis_(analysis) {
+  number_parts();
 }
 
-std::string LiveSegment::path(size_t photo) const {
-  std::string path(segment->stored_path(photo));
-  for (const Move& move : ref.moves) move.apply(path);
-  return path;
-}
-
-Snapshot::Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<LiveSegment> parts)
-    : vocabulary_(std::move(vocabulary)), parts_(std::move(parts)) {
+void Snapshot::number_parts() {
+  id_count_ = size_ = file_count_ = 0;
+  file_id_count_ = 0;
   for (LiveSegment& part : parts_) {
-    part.first = static_cast<PhotoId>(id_count_);
+    part.first = static_cast<ItemId>(id_count_);
+    part.first_file = file_id_count_;
     id_count_ += part.segment->size();
-    size_ += part.live();
+    file_id_count_ += static_cast<FileId>(part.segment->files());
+    size_ += part.live_items;
+    file_count_ += part.live_files();
   }
 }
 
-std::vector<PhotoId> Snapshot::photos() const {
-  std::vector<PhotoId> live;
+std::vector<ItemId> Snapshot::items() const {
+  std::vector<ItemId> live;
   live.reserve(size_);
-  for_each_photo([&](PhotoId photo) { live.push_back(photo); });
+  for_each_item([&](ItemId item) { live.push_back(item); });
   return live;
 }
 
-const LiveSegment& Snapshot::segment_of(PhotoId photo) const {
-  return *(std::partition_point(parts_.begin(), parts_.end(),
-                                [&](const LiveSegment& part) { return part.first <= photo; }) -
-           1);
+const LiveSegment& Snapshot::segment_of(ItemId item) const {
+  return *(std::ranges::upper_bound(parts_, item, {}, &LiveSegment::first) - 1);
 }
 
-std::string Snapshot::path(PhotoId photo) const {
-  const LiveSegment& part = segment_of(photo);
-  return part.path(photo - part.first);
+size_t Snapshot::part_of_file(FileId file) const {
+  return static_cast<size_t>(std::ranges::upper_bound(parts_, file, {}, &LiveSegment::first_file) -
+                             parts_.begin()) -
+         1;
 }
 
-const Identity& Snapshot::identity(PhotoId photo) const {
-  const LiveSegment& part = segment_of(photo);
-  return part.segment->identity(photo - part.first);
+bool Snapshot::is_live(ItemId item) const {
+  return item < id_count_ &&
+         !segment_of(item).is_removed(static_cast<LocalId>(item - segment_of(item).first));
 }
 
-const Appearance& Snapshot::appearance(PhotoId photo) const {
-  const LiveSegment& part = segment_of(photo);
-  return part.segment->appearance(photo - part.first);
+std::string Snapshot::path_of(const LiveSegment& part, const FileRow& row) const {
+  const auto root = root_paths_.find(row.root);
+  if (root == root_paths_.end()) part.segment->damaged("a file names a root that is not there");
+  return joined(root->second, row.path);
 }
 
-LocalFeatures Snapshot::layout(PhotoId photo) const {
-  const LiveSegment& part = segment_of(photo);
-  const std::string_view packed = part.segment->layout(photo - part.first);
+std::string Snapshot::path(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  return path_of(part, part.table->row(part.segment->file_of(item - part.first)));
+}
+
+uint64_t Snapshot::content(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  return part.segment->content(part.segment->file_of(item - part.first)).checksum;
+}
+
+Size Snapshot::item_size(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  return part.segment->item_size(item - part.first);
+}
+
+const Appearance& Snapshot::appearance(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  return part.segment->appearance(item - part.first);
+}
+
+LocalFeatures Snapshot::layout(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  const std::string_view packed = part.segment->layout(item - part.first);
   try {
     return unpack_features(packed, vocabulary_->size());
   } catch (const DamageError& error) {
@@ -76,58 +93,133 @@ LocalFeatures Snapshot::layout(PhotoId photo) const {
   }
 }
 
-Bag Snapshot::bag(PhotoId photo) const {
-  const LiveSegment& part = segment_of(photo);
+Bag Snapshot::bag(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
   const Segment& segment = *part.segment;
-  const size_t local = photo - part.first;
-  Bag bag{layout(photo).words, {}, {}};
+  const size_t local = item - part.first;
+  Bag bag{layout(item).words, {}, {}};
   for (const WordId word : bag.words) {
-    const auto photos = segment.photos_with(word);
-    const auto found = std::lower_bound(photos.begin(), photos.end(), local);
-    if (found == photos.end() || *found != local)
-      segment.damaged("a photo is missing from the list of its word");
-    bag.counts.push_back(segment.counts_of(word)[found - photos.begin()]);
-    bag.signatures.push_back(segment.signatures_of(word)[found - photos.begin()]);
+    const auto items = segment.items_with(word);
+    const auto found = std::lower_bound(items.begin(), items.end(), local);
+    if (found == items.end() || *found != local)
+      segment.damaged("an item is missing from the list of its word");
+    bag.counts.push_back(segment.counts_of(word)[found - items.begin()]);
+    bag.signatures.push_back(segment.signatures_of(word)[found - items.begin()]);
   }
   return bag;
 }
 
-PhotoRecord Snapshot::record(PhotoId photo) const {
-  return {path(photo), identity(photo), bag(photo), pack_features(layout(photo)), appearance(photo)};
-}
-
-size_t Snapshot::photos_with(WordId word) const {
+size_t Snapshot::items_with(WordId word) const {
   size_t count = 0;
   for (const LiveSegment& part : parts_) {
     count += part.segment->list_size(word);
     if (part.removed.empty()) continue;
-    for (const LocalId photo : part.segment->photos_with(word)) count -= part.removed[photo];
+    for (const LocalId item : part.segment->items_with(word)) count -= part.removed[item];
   }
   return count;
 }
 
-Snapshot Snapshot::without(std::span<const PhotoId> photos) const {
-  std::vector<LiveSegment> parts;
-  for (const LiveSegment& part : parts_) {
-    SegmentRef ref = part.ref;
-    for (const PhotoId photo : photos) {
-      if (photo - part.first < part.segment->size())
-        ref.removed.push_back(static_cast<LocalId>(photo - part.first));
-    }
-    std::sort(ref.removed.begin(), ref.removed.end());
-    ref.removed.erase(std::unique(ref.removed.begin(), ref.removed.end()), ref.removed.end());
-    parts.emplace_back(part.segment, std::move(ref));
-  }
-  return {vocabulary_, std::move(parts)};
+IndexedFile Snapshot::indexed_file(const LiveSegment& part, size_t file) const {
+  const FileRow row = part.table->row(file);
+  return {path_of(part, row), static_cast<FileId>(part.first_file + file), row.root, row.stamp,
+          row.bytes,          part.segment->content(file).checksum};
 }
 
-std::vector<std::pair<std::string, PhotoId>> photos_by_path(const Snapshot& snapshot) {
-  std::vector<std::pair<std::string, PhotoId>> photos;
-  photos.reserve(snapshot.size());
-  for (const PhotoId photo : snapshot.photos()) photos.emplace_back(snapshot.path(photo), photo);
+std::vector<IndexedFile> Snapshot::files() const {
+  std::vector<IndexedFile> all;
+  all.reserve(file_count_);
+  for (const LiveSegment& part : parts_) {
+    for (size_t file = 0; file < part.segment->files(); ++file) {
+      if (!part.is_removed_file(file)) all.push_back(indexed_file(part, file));
+    }
+  }
   // Segments are written in order of path, and a merge sort makes use of that.
-  if (!std::is_sorted(photos.begin(), photos.end())) std::stable_sort(photos.begin(), photos.end());
-  return photos;
+  if (!std::ranges::is_sorted(all, {}, &IndexedFile::path))
+    std::ranges::stable_sort(all, {}, &IndexedFile::path);
+  return all;
+}
+
+IndexedFile Snapshot::file_of(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  return indexed_file(part, part.segment->file_of(item - part.first));
+}
+
+FileRecord Snapshot::record(FileId file) const {
+  const LiveSegment& part = parts_[part_of_file(file)];
+  const Content content = part.segment->content(file - part.first_file);
+  FileRecord record{{}, content.checksum, {}};
+  for (size_t local = content.first_item; local < content.first_item + content.items; ++local) {
+    const auto item = static_cast<ItemId>(part.first + local);
+    record.items.push_back({item_size(item), part.segment->location(local), bag(item),
+                            pack_features(layout(item)), appearance(item)});
+  }
+  return record;
+}
+
+Snapshot Snapshot::with_parts(std::vector<LiveSegment> parts) const {
+  Snapshot changed(vocabulary_, std::move(parts), {}, analysis_);
+  changed.root_paths_ = root_paths_;
+  return changed;
+}
+
+Snapshot Snapshot::with_roots(std::span<const Root> roots) const {
+  return {vocabulary_, parts_, roots, analysis_};
+}
+
+Snapshot Snapshot::with_rows(const RowChanges& rows) const {
+  std::map<size_t, std::vector<FileRow>> tables;
+  for (const auto& [file, row] : rows) {
+    const size_t part = part_of_file(file);
+    if (!tables.contains(part)) tables[part] = parts_[part].rows();
+    tables[part].at(file - parts_[part].first_file) = row;
+  }
+  Snapshot changed = *this;
+  for (auto& [part, table] : tables) changed.parts_[part].table = file_table_of(std::move(table));
+  require_intact();  // the old tables can no longer tell afterwards
+  return changed;
+}
+
+Snapshot Snapshot::without(std::span<const FileId> files) const {
+  std::map<size_t, std::set<LocalId>> removed;
+  for (const FileId file : files) {
+    const size_t part = part_of_file(file);
+    removed[part].insert(static_cast<LocalId>(file - parts_[part].first_file));
+  }
+  std::vector<LiveSegment> parts = parts_;
+  for (auto& [number, locals] : removed) {
+    LiveSegment& part = parts[number];
+    locals.insert(part.ref.removed.begin(), part.ref.removed.end());
+    part.ref.removed.assign(locals.begin(), locals.end());
+    part = LiveSegment(part.segment, part.table, part.ref);
+  }
+  return with_parts(std::move(parts));
+}
+
+bool Snapshot::is_intact() const { return std::ranges::all_of(parts_, &LiveSegment::is_intact); }
+
+void Snapshot::require_intact() const {
+  for (const LiveSegment& part : parts_) {
+    part.segment->storage()->map().require_intact();
+    if (part.table_file() != nullptr) part.table_file()->map().require_intact();
+  }
+}
+
+std::vector<std::pair<std::string, ItemId>> items_by_path(const Snapshot& snapshot) {
+  std::vector<std::pair<std::string, ItemId>> items;
+  items.reserve(snapshot.size());
+  snapshot.for_each_item([&](ItemId item) { items.emplace_back(snapshot.path(item), item); });
+  if (!std::ranges::is_sorted(items)) std::ranges::stable_sort(items);
+  snapshot.require_intact();
+  return items;
+}
+
+std::vector<IndexedFile> files_under(std::span<const IndexedFile> sorted, const std::string& path) {
+  std::vector<IndexedFile> found;
+  for (auto at = std::ranges::lower_bound(sorted, path, {}, &IndexedFile::path);
+       at != sorted.end() && at->path.starts_with(path); ++at) {
+    if (is_under(at->path, path)) found.push_back(*at);
+  }
+  return found;
 }
 
 }  // namespace bow

@@ -1,80 +1,103 @@
 #pragma once
 
-#include <memory>
+#include <map>
 
 #include "bow/invindex/format/local_features.h"
-#include "bow/invindex/format/manifest.h"
-#include "bow/invindex/format/segment.h"
-#include "bow/invindex/models.h"
+#include "bow/invindex/read/live_segment.h"
 
 namespace bow {
 
-/// A photo's number within one snapshot. Removed photos keep theirs until a merge.
-using PhotoId = uint32_t;
-
-/// Throws DamageError for a file that is missing or is not the one meant.
-std::shared_ptr<const Segment> open_segment(const Models& models, uint64_t id);
-
-/// A segment as one commit sees it.
-struct LiveSegment {
-  LiveSegment(std::shared_ptr<const Segment> segment, SegmentRef ref);
-
-  size_t live() const { return segment->size() - ref.removed.size(); }
-  bool is_removed(LocalId photo) const { return !removed.empty() && removed[photo] != 0; }
-  std::string path(size_t photo) const;
-
-  std::shared_ptr<const Segment> segment;
-  SegmentRef ref;
-  PhotoId first = 0;
-  std::vector<uint8_t> removed;  ///< for every possible LocalId, or empty if none is
+/// A file of a snapshot.
+struct IndexedFile {
+  std::string path;  ///< absolute; two drives may each have a file with this path
+  FileId id = 0;
+  RootId root = kSystemRoot;
+  uint64_t stamp = 0;
+  uint64_t bytes = 0;
+  uint64_t content = 0;
 };
 
-/// The photos of one generation at one commit. Its files may be deleted while it is in use.
+using RowChanges = std::vector<std::pair<FileId, FileRow>>;
+
+/// The files and items of one generation at one commit. It is a value: a change gives another snapshot, with
+/// the same ids. Its files on disk may be deleted while it is in use.
 class Snapshot {
  public:
-  Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<LiveSegment> parts);
+  Snapshot(std::shared_ptr<const Vocabulary> vocabulary, std::vector<LiveSegment> parts,
+           std::span<const Root> roots = {}, uint32_t analysis = kAnalysisVersion);
 
   const Vocabulary& vocabulary() const { return *vocabulary_; }
   const std::shared_ptr<const Vocabulary>& shared_vocabulary() const { return vocabulary_; }
+  uint32_t analysis() const { return analysis_; }
   const std::vector<LiveSegment>& parts() const { return parts_; }
 
-  /// One past the last PhotoId.
+  /// One past the last ItemId.
   size_t id_count() const { return id_count_; }
-  /// The photos that are not removed.
+  /// How many items are not removed.
   size_t size() const { return size_; }
-  std::vector<PhotoId> photos() const;
+  std::vector<ItemId> items() const;
   template <class Visit>
-  void for_each_photo(const Visit& visit) const {
+  void for_each_item(const Visit& visit) const {
     for (const LiveSegment& part : parts_) {
-      for (size_t photo = 0; photo < part.segment->size(); ++photo) {
-        if (!part.is_removed(static_cast<LocalId>(photo))) visit(static_cast<PhotoId>(part.first + photo));
+      for (size_t item = 0; item < part.segment->size(); ++item) {
+        if (!part.is_removed(static_cast<LocalId>(item))) visit(static_cast<ItemId>(part.first + item));
       }
     }
   }
+  bool is_live(ItemId item) const;
 
-  const LiveSegment& segment_of(PhotoId photo) const;
-  std::string path(PhotoId photo) const;
-  const Identity& identity(PhotoId photo) const;
-  const Appearance& appearance(PhotoId photo) const;
-  LocalFeatures layout(PhotoId photo) const;
+  /// The path and the checksum of the item's file.
+  std::string path(ItemId item) const;
+  uint64_t content(ItemId item) const;
+  Size item_size(ItemId item) const;
+  const Appearance& appearance(ItemId item) const;
+  LocalFeatures layout(ItemId item) const;
   /// Gathered from the posting lists.
-  Bag bag(PhotoId photo) const;
-  PhotoRecord record(PhotoId photo) const;
+  Bag bag(ItemId item) const;
 
-  /// How many live photos have `word`.
-  size_t photos_with(WordId word) const;
+  /// How many live items have `word`.
+  size_t items_with(WordId word) const;
 
-  /// The same photos less `photos`. The ids stay.
-  Snapshot without(std::span<const PhotoId> photos) const;
+  /// One past the last FileId.
+  FileId file_id_count() const { return file_id_count_; }
+  /// How many files are not removed.
+  size_t file_count() const { return file_count_; }
+  /// The files that are not removed, sorted by path.
+  std::vector<IndexedFile> files() const;
+  IndexedFile file_of(ItemId item) const;
+  /// Everything but the row.
+  FileRecord record(FileId file) const;
+
+  Snapshot with_parts(std::vector<LiveSegment> parts) const;
+  Snapshot with_roots(std::span<const Root> roots) const;
+  Snapshot with_rows(const RowChanges& rows) const;
+  Snapshot without(std::span<const FileId> files) const;
+
+  /// Whether all that has been read from it was true. See MappedFile.
+  bool is_intact() const;
+  void require_intact() const;
 
  private:
+  const LiveSegment& segment_of(ItemId item) const;
+  size_t part_of_file(FileId file) const;
+  IndexedFile indexed_file(const LiveSegment& part, size_t file) const;
+  std::string path_of(const LiveSegment& part, const FileRow& row) const;
+  void number_parts();
+
   std::shared_ptr<const Vocabulary> vocabulary_;
   std::vector<LiveSegment> parts_;
+  std::map<RootId, std::string> root_paths_;
+  uint32_t analysis_;
   size_t id_count_ = 0;
   size_t size_ = 0;
+  FileId file_id_count_ = 0;
+  size_t file_count_ = 0;
 };
 
-/// The live photos with their paths, sorted by path.
-std::vector<std::pair<std::string, PhotoId>> photos_by_path(const Snapshot& snapshot);
+/// The live items with their paths, sorted by path.
+std::vector<std::pair<std::string, ItemId>> items_by_path(const Snapshot& snapshot);
+
+/// The files of `sorted` that are `path` or lie in it.
+std::vector<IndexedFile> files_under(std::span<const IndexedFile> sorted, const std::string& path);
 
 }  // namespace bow

@@ -5,46 +5,59 @@
 #include "bow/extract/formats/photo_file.h"
 
 namespace bow {
+namespace {
 
-Changes find_changes(const Snapshot& generation, const Scan& disk, const PathSet& wanted) {
-  const auto indexed = photos_by_path(generation);
-  Changes changes;
-  auto next_file = disk.files.begin();
-  auto next_photo = indexed.begin();
-  auto next_wanted = wanted.begin();
-  // The three lists are walked together, one path at a time.
-  while (true) {
-    const std::array<const std::string*, 3> heads = {
-        next_file != disk.files.end() ? &next_file->path : nullptr,
-        next_photo != indexed.end() ? &next_photo->first : nullptr,
-        next_wanted != wanted.end() ? &*next_wanted : nullptr};
-    const std::string* path = *std::min_element(heads.begin(), heads.end(), [](const auto* a, const auto* b) {
-      return a != nullptr && (b == nullptr || *a < *b);
-    });
-    if (path == nullptr) break;
-    const auto is_here = [&](size_t list) { return heads[list] != nullptr && *heads[list] == *path; };
-    uint64_t stamp = is_here(0) ? (next_file++)->stamp : 0;
-    const auto photo = is_here(1) ? std::optional((next_photo++)->second) : std::nullopt;
-    const bool is_wanted = is_here(2);
-    if (is_wanted) ++next_wanted;
+void compare_missing(const IndexedFile& indexed, const Scan& disk, Changes& changes) {
+  if (disk.would_have_found(indexed)) {
+    changes.gone.push_back(indexed);
+  } else {
+    ++changes.unchanged;
+  }
+}
 
-    if (stamp == 0 && disk.shows_deleted(*path)) {
-      if (photo) changes.gone.push_back(*photo);
-      continue;
-    }
-    if (stamp == 0 && (is_wanted || disk.everything)) stamp = stamp_of(*path);
-    if (photo && (stamp == 0 || stamp == generation.identity(*photo).stamp)) {
-      ++changes.unchanged;
-      if (stamp == 0 && disk.everything && !covers(disk.read, *path)) changes.missing.push_back(*path);
-    } else if (stamp == 0) {
-      changes.out_of_reach.push_back(*path);
-    } else if (photo || is_wanted || disk.named.contains(*path) || may_be_photo(*path)) {
-      changes.to_read.push_back({{*path, stamp}, photo});
+/// `same_path` are the indexed files that have the path of `found`: at most one for each drive.
+void compare_found(const FoundFile& found, std::span<const IndexedFile> same_path, const Scan& disk,
+                   Changes& changes) {
+  const auto can_reach = [&](const IndexedFile& file) { return disk.drives.can_reach(file); };
+  auto own = std::ranges::find(same_path, found.stamp, &IndexedFile::stamp);
+  const bool is_unchanged = own != same_path.end();
+  if (!is_unchanged) own = std::ranges::find_if(same_path, can_reach);
+  std::vector<IndexedFile> namesakes;
+  for (auto other = same_path.begin(); other != same_path.end(); ++other) {
+    if (other == own) continue;
+    if (can_reach(*other) || (is_unchanged && other->content == own->content)) {
+      changes.superseded.push_back(other->id);
     } else {
-      ++changes.other_files;
+      namesakes.push_back(*other);
+      ++changes.unchanged;
     }
   }
-  std::sort(changes.gone.begin(), changes.gone.end());
+  if (is_unchanged) {
+    ++changes.unchanged;
+    if (own->root != disk.drives.root_at(found.path).id || own->bytes != found.bytes)
+      changes.new_rows.emplace_back(own->id, disk.drives.row_of(found));
+  } else if (own != same_path.end() || disk.named.contains(found.path) || !disk.has_read(found.path) ||
+             may_be_photo(found.path)) {
+    changes.to_read.push_back({found, disk.drives.row_of(found),
+                               own != same_path.end() ? std::optional(*own) : std::nullopt,
+                               std::move(namesakes)});
+  } else {
+    ++changes.other_files;
+  }
+}
+
+}  // namespace
+
+Changes find_changes(std::span<const IndexedFile> indexed, const Scan& disk) {
+  Changes changes;
+  auto next = indexed.begin();
+  for (const FoundFile& found : disk.files) {
+    for (; next != indexed.end() && next->path < found.path; ++next) compare_missing(*next, disk, changes);
+    const auto first = next;
+    while (next != indexed.end() && next->path == found.path) ++next;
+    compare_found(found, {first, next}, disk, changes);
+  }
+  for (; next != indexed.end(); ++next) compare_missing(*next, disk, changes);
   return changes;
 }
 

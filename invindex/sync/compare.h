@@ -10,20 +10,20 @@ namespace bow {
 struct Changes {
   struct ToRead {
     FoundFile file;
-    std::optional<PhotoId> indexed;  ///< what the generation holds under that path
+    FileRow row;                         ///< that the file is to have
+    std::optional<IndexedFile> indexed;  ///< what the generation holds under that path on this drive
+    std::vector<IndexedFile> namesakes;  ///< and on drives that are unplugged
   };
 
   std::vector<ToRead> to_read;  ///< sorted by path
-  std::vector<PhotoId> gone;    ///< ascending
+  std::vector<IndexedFile> gone;
+  RowChanges new_rows;             ///< of unchanged files that have another root now
+  std::vector<FileId> superseded;  ///< by another entry with the same path and bytes
   size_t unchanged = 0;
   size_t other_files = 0;  ///< that are no photos
-  /// Photos that belong in the generation, are not in it, and cannot be reached.
-  std::vector<std::string> out_of_reach;
-  /// Indexed photos outside every folder that were looked for in vain.
-  std::vector<std::string> missing;
 };
 
-/// `wanted` are photos that belong in the generation wherever they lie, unless they are known to be deleted.
-Changes find_changes(const Snapshot& generation, const Scan& disk, const PathSet& wanted);
+/// `indexed` are the files of the generation, sorted by path.
+Changes find_changes(std::span<const IndexedFile> indexed, const Scan& disk);
 
 }  // namespace bow

@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "bow/extract/formats/photo_file.h"
-#include "bow/invindex/training.h"
+#include "bow/invindex/sync/exclusions.h"
+#include "bow/invindex/sync/fingerprint.h"
+#include "bow/invindex/sync/removal.h"
+#include "bow/invindex/sync/training_folders.h"
 
 namespace bow {
 namespace {
@@ -29,110 +32,187 @@ bool holds_a_photo(const std::vector<FoundFile>& files, const std::string& folde
   return false;
 }
 
-bool holds_only_uploads(const Writer& writer) {
-  const Snapshot& index = writer.generations[0];
-  const std::vector<PhotoId> photos = index.photos();
-  const std::string uploads = writer.models().uploads().string();
-  return std::all_of(photos.begin(), photos.end(),
-                     [&](PhotoId photo) { return is_under(index.path(photo), uploads); });
+void keep_outermost(PathSet& folders, const PathSet& skip) {
+  const PathSet all = folders;
+  std::erase_if(folders, [&](const std::string& folder) { return reaches(all, skip, folder); });
 }
 
-}  // namespace
-
-bool Scan::shows_deleted(std::string_view path) const {
-  return nearest_cover(read, path) > nearest_cover(unread, path);
-}
-
-std::string index_path(const std::string& name, const Writer& writer) {
-  std::vector<std::string> folders(writer.folders.begin(), writer.folders.end());
-  folders.push_back(writer.models().uploads().string());
-  return index_path(name, folders);
-}
-
-PathSet spellings_of(const std::string& name, const Writer& writer) {
-  PathSet paths = {index_path(name, writer)};
-  if (fs::is_symlink(absolute_path(name))) return paths;
-  const std::string real = *paths.insert(real_path(name)).first;
-  for (const std::string& link : writer.mounts) {
-    const std::string target = real_path(link);
-    if (is_under(real, target)) paths.insert(link + real.substr(target.size()));
-    if (target != link && is_under(target, real)) paths.insert(link);
+class Scanner {
+ public:
+  Scanner(const Models& models, const Places& places, std::span<const IndexedFile> indexed,
+          const ScanRequest& request, const Monitor& monitor)
+      : models_(models), before_(places), indexed_(indexed), request_(request), monitor_(monitor) {
+    scan_.places = places;
   }
-  return paths;
-}
 
-Scan scan_folders(Writer& writer, std::span<const std::string> photos, const Monitor& monitor) {
-  const Models& models = writer.models();
-  const std::vector<std::string> remembered(writer.folders.begin(), writer.folders.end());
-  Scan result;
-  for (const std::string& name : photos) {
-    require_exists(name);
-    for (const std::string& path : spellings_of(name, writer)) writer.excluded.erase(path);
-    writer.excluded.erase(real_path(name));
+  Scan run() {
+    lift_exclusions_of_names();
+    skip_ = with_models(likely_excluded(scan_.places.exclusions));
+    choose_folders();
+    FolderListing listing = list();
+    ReviewedExclusions reviewed =
+        review_exclusions(models_, {scan_.places, scan_.read, listing, scan_.drives, indexed_});
+    // Only the listing could tell that a removed folder has a new name, or that another drive is in its
+    // place.
+    const auto within_read = [&](PathSet paths) {
+      std::erase_if(paths, [&](const std::string& path) {
+        return !covers(scan_.read, path) || path == models_.root();
+      });
+      return paths;
+    };
+    if (within_read(reviewed.paths) != within_read(skip_)) {
+      skip_ = with_models(reviewed.paths);
+      listing = list();
+    }
+    std::erase_if(reviewed.exclusions,
+                  [&](const Exclusion& exclusion) { return scan_.named.contains(exclusion.path); });
+    scan_.places.exclusions = std::move(reviewed.exclusions);
+    scan_.places.roots = scan_.drives.roots();
+    scan_.moved_exclusions = std::move(reviewed.moves);
+    note_empty_drives(listing);
+    merge_files(std::move(listing.files));
+    return std::move(scan_);
   }
-  PathSet skip = writer.excluded;
-  skip.insert(models.root().string());
-  const auto is_remembered = [&](const std::string& path) {
-    return writer.folders.contains(path) || reaches(writer.folders, skip, path);
-  };
-  for (const std::string& name : photos) {
-    // A photo goes by its own path where it has one.
-    const std::string real = real_path(name);
-    const std::string path = is_remembered(real) ? real : index_path(name, writer);
-    (fs::is_directory(path) ? result.read : result.named).insert(path);
+
+ private:
+  PathSet with_models(PathSet paths) const {
+    paths.insert(models_.root().string());
+    return paths;
   }
-  result.everything = photos.empty() || writer.found_damage();
-  if (result.everything) result.read.insert(remembered.begin(), remembered.end());
-  // An index of photos named one by one has no folder, and gains none by being brought up to date.
-  if (photos.empty() && remembered.empty() && writer.lost.empty() && holds_only_uploads(writer)) {
-    for (const std::string& folder : starting_folders(models)) {
-      if (!covers(writer.excluded, folder)) result.read.insert(folder);
+
+  bool is_remembered(const std::string& path) const {
+    return scan_.places.folders.contains(path) || reaches(scan_.places.folders, skip_, path);
+  }
+
+  void lift_exclusions_of_names() {
+    PathSet paths;
+    for (const std::string& name : request_.names) {
+      require_exists(name);
+      if (before_.exclusions.empty()) continue;
+      paths.merge(spellings_of(name, models_, before_));
+      paths.insert(real_path(name));
+    }
+    std::erase_if(scan_.places.exclusions,
+                  [&](const Exclusion& exclusion) { return paths.contains(exclusion.path); });
+  }
+
+  void choose_folders() {
+    for (const std::string& name : request_.names) {
+      // A photo goes by its own path where it has one, rather than by a link.
+      const std::string real = real_path(name);
+      const std::string path = is_remembered(real) ? real : index_path(name, models_, before_);
+      (fs::is_directory(path) ? scan_.read : scan_.named).insert(path);
+    }
+    const bool all_folders = request_.all_folders || request_.names.empty();
+    scan_.all_indexed = all_folders || request_.all_indexed;
+    if (all_folders) scan_.read.insert(before_.folders.begin(), before_.folders.end());
+    // An index of photos that were named one by one has no folder, and gains none by being brought up to
+    // date.
+    const auto is_uploaded = [uploads = models_.uploads().string()](const IndexedFile& file) {
+      return is_under(file.path, uploads);
+    };
+    if (request_.names.empty() && before_.folders.empty() && before_.lost.empty() &&
+        std::ranges::all_of(indexed_, is_uploaded)) {
+      for (const std::string& folder : starting_folders(models_)) {
+        if (!covers(skip_, folder)) scan_.read.insert(folder);
+      }
+    }
+    keep_outermost(scan_.read, skip_);
+    PathSet& folders = scan_.places.folders;
+    folders.insert(scan_.read.begin(), scan_.read.end());
+    folders.erase(models_.root().string());
+    keep_outermost(folders, skip_);
+    // Photos that were indexed through a link move to their own folder, once that is read.
+    for (const Root& root : before_.roots) {
+      if (!covers(scan_.read, root.path) && covers(scan_.read, real_path(root.path)))
+        scan_.read.insert(root.path);
+    }
+    if (all_folders && fs::exists(models_.uploads())) scan_.read.insert(models_.uploads().string());
+  }
+
+  /// Lists the folders, looks for the files outside them, and tells the drives apart.
+  FolderListing list() {
+    FolderListing listing = list_folders(scan_.read, skip_, monitor_,
+                                         [&](const std::string& path) { return is_remembered(path); });
+    scan_.unread.clear();
+    scan_.unreachable.clear();
+    for (const auto& [path, reason] : listing.unread) {
+      if (!reason.empty() || !scan_.read.contains(path)) scan_.unread.insert(path);
+      if (!reason.empty()) scan_.unreachable.emplace(path, reason);
+    }
+    loose_.clear();
+    const auto look_for = [&](const std::string& path) {
+      if (const FileStatus status = status_of(path); status.stamp != 0) loose_.push_back({status, path});
+    };
+    for (const std::string& path : scan_.named) look_for(path);
+    for (const PathSet* paths : {&request_.further_files, &before_.lost}) {
+      for (const std::string& path : *paths) {
+        const bool kept_out =
+            paths != &before_.lost && nearest_cover(skip_, path) > nearest_cover(scan_.places.folders, path);
+        if (!scan_.has_read(path) && !kept_out) look_for(path);
+      }
+    }
+    for (const IndexedFile& file : scan_.all_indexed ? indexed_ : std::span<const IndexedFile>()) {
+      if (!scan_.has_read(file.path)) look_for(file.path);
+    }
+    scan_.drives = Drives(models_, scan_.places, indexed_, scan_.read, listing, loose_);
+    return listing;
+  }
+
+  /// A root whose folder is missing or has no photos at all counts as unplugged, whatever its identity says.
+  void note_empty_drives(const FolderListing& listing) {
+    for (const Root& root : scan_.places.roots) {
+      const std::string& path = root.path;
+      if (path == models_.uploads() || !scan_.has_read(path) || covers(listing.aliases, path) ||
+          holds_a_photo(listing.files, path))
+        continue;
+      if (files_under(indexed_, path).empty() && !holds_any(path, before_.lost)) continue;
+      scan_.unread.insert(path);
+      scan_.unreachable.emplace(path, stamp_of(path) == 0 ? "it is missing" : "it has no photos");
     }
   }
 
-  const auto keep_top_folders = [&](PathSet& folders) {
-    const PathSet all = folders;
-    std::erase_if(folders, [&](const std::string& folder) { return reaches(all, skip, folder); });
-  };
-  keep_top_folders(result.read);
-  writer.folders.insert(result.read.begin(), result.read.end());
-  writer.folders.erase(models.root().string());
-  keep_top_folders(writer.folders);
-  // Photos that were indexed through a link move to their own folder, once that is read.
-  for (const std::string& link : writer.mounts) {
-    if (!covers(result.read, link) && covers(result.read, real_path(link))) result.read.insert(link);
-  }
-  if (result.everything && fs::exists(models.uploads())) result.read.insert(models.uploads().string());
-
-  FolderListing scan = list_folders(result.read, skip, monitor, is_remembered);
-  result.files = std::move(scan.files);
-  for (auto& [path, reason] : scan.unread) {
-    if (!reason.empty() || !result.read.contains(path)) result.unread.insert(path);
-    if (!reason.empty()) result.unreachable.emplace_back(std::move(path), std::move(reason));
-  }
-  // A drive that is unplugged leaves nothing, or an empty folder.
-  PathSet drives = writer.mounts;
-  drives.insert(remembered.begin(), remembered.end());
-  for (const std::string& drive : drives) {
-    if (!result.shows_deleted(drive) || covers(scan.aliases, drive) || holds_a_photo(result.files, drive))
-      continue;
-    result.unread.insert(drive);
-    result.unreachable.emplace_back(drive, stamp_of(drive) == 0 ? "it is missing" : "it has no photos");
-  }
-  std::erase_if(writer.mounts, [&](const std::string& mount) { return result.shows_deleted(mount); });
-  writer.mounts.insert(scan.mounts.begin(), scan.mounts.end());
-  // A top folder that has become part of a larger one may still be unplugged by itself.
-  for (const std::string& folder : remembered) {
-    if (!writer.folders.contains(folder) && !result.shows_deleted(folder)) writer.mounts.insert(folder);
+  /// Whether `found` merely has the path of a photo that was named on another drive.
+  bool is_namesake(const FoundFile& found) const {
+    const auto same_path = std::ranges::equal_range(indexed_, found.path, {}, &IndexedFile::path);
+    return !same_path.empty() && !scan_.named.contains(found.path) &&
+           !request_.further_files.contains(found.path) &&
+           std::ranges::none_of(same_path, [&](const IndexedFile& file) {
+             return scan_.drives.can_reach(file) || is_at(file, found.path);
+           });
   }
 
-  for (const std::string& path : result.named) result.files.push_back({path, stamp_of(path)});
-  const auto by_path = [](const FoundFile& a, const FoundFile& b) { return a.path < b.path; };
-  std::inplace_merge(result.files.begin(), result.files.end() - std::ssize(result.named), result.files.end(),
-                     by_path);
-  const auto same_path = [](const FoundFile& a, const FoundFile& b) { return a.path == b.path; };
-  result.files.erase(std::unique(result.files.begin(), result.files.end(), same_path), result.files.end());
-  return result;
+  void merge_files(std::vector<FoundFile> listed) {
+    std::erase_if(loose_, [&](const FoundFile& file) { return is_namesake(file); });
+    std::ranges::sort(loose_, {}, &FoundFile::path);
+    std::vector<FoundFile>& files = scan_.files = std::move(listed);
+    const auto first_loose = files.insert(files.end(), loose_.begin(), loose_.end());
+    std::ranges::inplace_merge(files, first_loose, {}, &FoundFile::path);
+    files.erase(std::unique(files.begin(), files.end(),
+                            [](const auto& a, const auto& b) { return a.path == b.path; }),
+                files.end());
+  }
+
+  const Models& models_;
+  const Places& before_;
+  std::span<const IndexedFile> indexed_;
+  const ScanRequest& request_;
+  const Monitor& monitor_;
+  Scan scan_;
+  PathSet skip_;
+  std::vector<FoundFile> loose_;  ///< the files that were found by their paths, and not in a folder
+};
+
+}  // namespace
+
+const FoundFile* Scan::find(const std::string& path) const {
+  const auto found = std::ranges::lower_bound(files, path, {}, &FoundFile::path);
+  return found != files.end() && found->path == path ? &*found : nullptr;
+}
+
+Scan scan_folders(const Models& models, const Places& places, std::span<const IndexedFile> indexed,
+                  const ScanRequest& request, const Monitor& monitor) {
+  return Scanner(models, places, indexed, request, monitor).run();
 }
 
 }  // namespace bow

@@ -1,33 +1,44 @@
 #pragma once
 
-#include "bow/invindex/write/writer.h"
+#include "bow/invindex/sync/drives.h"
 
 namespace bow {
 
+struct ScanRequest {
+  /// Files and folders as the user named them. Without any, the remembered folders are read.
+  std::span<const std::string> names = {};
+  bool all_folders = false;    ///< the remembered folders are read in any case
+  bool all_indexed = false;    ///< every indexed file is looked for in any case
+  PathSet further_files = {};  ///< are looked for too, unless they are kept out
+};
+
 /// What lies on the disk, in the places that an update looks at.
 struct Scan {
-  /// Whether a photo that was not found is known to have been deleted: the nearest of the folders around
-  /// it was read.
-  bool shows_deleted(std::string_view path) const;
+  /// Whether a file that was not found there is known to be gone: the nearest of the folders around it was
+  /// read.
+  bool has_read(std::string_view path) const {
+    return nearest_cover(read, path) > nearest_cover(unread, path);
+  }
+  /// The same for an indexed file, whose drive must be plugged in too.
+  bool would_have_found(const IndexedFile& file) const {
+    return drives.can_reach(file) && has_read(file.path);
+  }
+  const FoundFile* find(const std::string& path) const;
 
+  Places places;  ///< what the index is to remember from now on
+  Drives drives;
   std::vector<FoundFile> files;  ///< sorted by path
-  PathSet named;                 ///< files that the user named one by one
+  PathSet named;                 ///< those of the files that the user named one by one
   PathSet read;
   PathSet unread;  ///< within `read`
   /// Why a folder is out of reach, for those where the user would want to know.
-  std::vector<std::pair<std::string, std::string>> unreachable;
-  /// Whether indexed photos outside the folders are looked at too.
-  bool everything = false;
+  std::map<std::string, std::string> unreachable;
+  std::vector<std::pair<std::string, std::string>> moved_exclusions;  ///< from and to
+  bool all_indexed = false;                                           ///< every indexed file was looked for
 };
 
-/// With the folders that a build reads: the writer's and the uploads.
-std::string index_path(const std::string& name, const Writer& writer);
-
-/// Every path that the index may know a file or folder by. A link stands for itself alone.
-PathSet spellings_of(const std::string& name, const Writer& writer);
-
-/// Reads the files and folders named, and has the writer remember the folders. Given none, or after damage,
-/// it reads the remembered ones.
-Scan scan_folders(Writer& writer, std::span<const std::string> photos, const Monitor& monitor);
+/// Reads the disk and changes nothing. `indexed` are the files of the index, sorted by path.
+Scan scan_folders(const Models& models, const Places& places, std::span<const IndexedFile> indexed,
+                  const ScanRequest& request, const Monitor& monitor);
 
 }  // namespace bow

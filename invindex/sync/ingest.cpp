@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "bow/base/io/bytes.h"
@@ -15,119 +14,126 @@
 namespace bow {
 namespace {
 
-// What a crash can cost, and what a batch can hold in memory.
+// These bound the work that a crash can lose, and the memory of a batch.
 constexpr double kSecondsBetweenCommits = 15;
-constexpr size_t kBatchPhotos = 2048;
+constexpr size_t kBatchItems = 2048;
 constexpr size_t kBatchPostings = size_t{1} << 22;
 
 class Ingester {
  public:
-  Ingester(Writer& writer, size_t generation, const Changes& changes, UpdateReport& report,
+  Ingester(Writer& writer, size_t generation, std::span<const IndexedFile> indexed, const Changes& changes,
            const Monitor& monitor)
       : writer_(writer),
         generation_(generation),
         before_(writer.generations[generation]),
         changes_(changes),
-        report_(report),
-        monitor_(monitor) {
+        monitor_(monitor),
+        new_rows_(changes.new_rows),
+        removed_(changes.superseded) {
+    for (const IndexedFile& file : changes.gone) vacated_.emplace(file.content, file.id);
     if (changes.to_read.empty()) return;
-    for (const PhotoId photo : before_.photos())
-      by_content_.emplace_back(before_.identity(photo).content, photo);
-    std::sort(by_content_.begin(), by_content_.end());
-    for (const PhotoId photo : changes.gone) vacated_.emplace(before_.identity(photo).content, photo);
+    for (const IndexedFile& file : indexed) by_content_.emplace_back(file.content, file.id);
+    std::ranges::sort(by_content_);
   }
 
-  std::vector<std::string> run() {
-    report_.unchanged += changes_.unchanged;
-    report_.other_files += changes_.other_files;
+  Ingested run() {
+    report_.unchanged = changes_.unchanged;
+    report_.other_files = changes_.other_files;
     parallel_ordered(
         changes_.to_read.size(), [&](size_t i) { return read(changes_.to_read[i]); }, monitor_.cancelled);
     report_.interrupted = done_ < changes_.to_read.size();
-    // Until every file is read, a photo that seems gone may yet turn out to have moved.
+    // Until every file is read, one that seems gone may yet turn out to have moved.
     if (!report_.interrupted) {
-      replaced_.insert(replaced_.end(), changes_.gone.begin(), changes_.gone.end());
-      report_.dropped += changes_.gone.size() - moved_;
+      for (const auto& [content, file] : vacated_) removed_.push_back(file);
+      report_.dropped += vacated_.size();
     }
     flush();
-    return std::move(unreadable_);
+    const bool changed_nothing = changes_.to_read.empty() && changes_.gone.empty() &&
+                                 changes_.new_rows.empty() && changes_.superseded.empty();
+    return {std::move(report_), std::move(refused_), changed_nothing};
   }
 
  private:
-  /// Runs on any thread.
+  std::optional<FileId> file_with(uint64_t content) const {
+    const auto twin = std::ranges::lower_bound(by_content_, std::pair(content, FileId{0}));
+    return twin != by_content_.end() && twin->first == content ? std::optional(twin->second) : std::nullopt;
+  }
+
+  /// Runs on any thread. Bytes that the generation knows are not analysed again.
   Finish read(const Changes::ToRead& job) {
     uint64_t content = 0;
     try {
       const PhotoFile file(job.file.path);
       content = checksum(file.bytes());
-      const auto twin =
-          std::lower_bound(by_content_.begin(), by_content_.end(), std::pair(content, PhotoId{0}));
-      const bool known = twin != by_content_.end() && twin->first == content;
-      PhotoRecord record =
-          known ? before_.record(twin->second) : analyse_photo(file.bytes(), before_.vocabulary());
-      record.path = job.file.path;
-      record.identity.stamp = job.file.stamp;
-      return [this, &job, held = std::make_shared<PhotoRecord>(std::move(record))] {
-        accept(job, std::move(*held));
+      if (file_with(content)) return [this, &job, content] { accept_known(job, content); };
+      monitor_.reading(job.file.path);
+      return [this, &job,
+              record = std::make_shared<FileRecord>(analyse_file(file.bytes(), before_.vocabulary()))] {
+        accept_new(job, std::move(*record));
       };
+    } catch (const UnreadablePhoto& error) {
+      return [this, &job, error] { skip(job, error, 0); };
     } catch (const PhotoError& error) {
-      return [this, &job, content, reason = error.message().in(monitor_.interface)] {
-        skip(job, content, reason);
-      };
+      return [this, &job, error, content] { skip(job, error, content); };
     }
   }
 
-  void accept(const Changes::ToRead& job, PhotoRecord record) {
-    if (job.indexed) {
-      replaced_.push_back(*job.indexed);
-      ++(before_.identity(*job.indexed).content == record.identity.content ? report_.unchanged
-                                                                           : report_.refreshed);
-    } else if (const auto vacated = vacated_.find(record.identity.content); vacated != vacated_.end()) {
-      replaced_.push_back(vacated->second);
+  /// Where an entry of the index can simply be given the file's row, no posting is written.
+  void accept_known(const Changes::ToRead& job, uint64_t content) {
+    const auto namesake = std::ranges::find(job.namesakes, content, &IndexedFile::content);
+    const auto vacated = vacated_.find(content);
+    if (job.indexed && job.indexed->content == content) {
+      new_rows_.emplace_back(job.indexed->id, job.row);
+      ++report_.unchanged;
+    } else if (namesake != job.namesakes.end() && !job.indexed) {
+      new_rows_.emplace_back(namesake->id, job.row);  // it is counted as unchanged already
+    } else if (vacated != vacated_.end()) {
+      new_rows_.emplace_back(vacated->second, job.row);
       vacated_.erase(vacated);
-      ++moved_;
       ++report_.moved;
+      drop(job);
     } else {
-      ++report_.added;
+      return accept_new(job, before_.record(*file_with(content)));
     }
+    advance();
+  }
+
+  void accept_new(const Changes::ToRead& job, FileRecord record) {
+    if (job.indexed) removed_.push_back(job.indexed->id);
+    ++(job.indexed ? report_.refreshed : report_.added);
     if (record.pages > 1) {
       monitor_.notice(
           fmt::format("{} has {} pages, of which the first is indexed; save the others as files of their own",
-                      record.path, record.pages));
+                      job.file.path, record.pages));
     }
-    postings_ += record.bag.words.size();
+    record.row = job.row;
+    items_ += record.items.size();
+    for (const ItemRecord& item : record.items) postings_ += item.bag.words.size();
     batch_.push_back(std::move(record));
     advance();
   }
 
-  /// `content` is zero for a file that could not be opened.
-  void skip(const Changes::ToRead& job, uint64_t content, const std::string& reason) {
-    monitor_.skipped(job.file.path, reason);
+  /// `content` is zero unless the file's bytes are to blame. Only then is the indexed photo known to be gone.
+  void skip(const Changes::ToRead& job, const Error& error, uint64_t content) {
+    monitor_.skip(job.file.path, error);
     ++report_.skipped;
-    // What cannot be opened may be as it was, and what the old vocabulary indexed is still a photo. What has
-    // become something else is no longer that photo.
-    if (content == 0 || old_contents().contains(content)) {
-      unreadable_.push_back(job.file.path);
-    } else if (job.indexed) {
-      replaced_.push_back(*job.indexed);
-      ++report_.dropped;
+    if (content != 0) {
+      refused_[job.file.path] = content;
+      drop(job);
     }
     advance();
   }
 
-  const std::unordered_set<uint64_t>& old_contents() const {
-    return old_contents_.get([&] {
-      std::unordered_set<uint64_t> contents;
-      const Snapshot& old = writer_.generations[0];
-      if (generation_ > 0)
-        old.for_each_photo([&](PhotoId photo) { contents.insert(old.identity(photo).content); });
-      return contents;
-    });
+  void drop(const Changes::ToRead& job) {
+    if (!job.indexed) return;
+    removed_.push_back(job.indexed->id);
+    ++report_.dropped;
   }
 
   void advance() {
     monitor_.progress("Indexing", ++done_, changes_.to_read.size());
-    if (batch_.empty()) return;
-    if (batch_.size() >= kBatchPhotos || postings_ >= kBatchPostings ||
+    if (batch_.empty() && new_rows_.empty()) return;
+    if (items_ >= kBatchItems || postings_ >= kBatchPostings ||
         since_commit_.seconds() > kSecondsBetweenCommits) {
       flush();
       writer_.commit();
@@ -136,35 +142,37 @@ class Ingester {
   }
 
   void flush() {
-    writer_.remove(generation_, std::exchange(replaced_, {}));
+    Snapshot& snapshot = writer_.generations[generation_];
+    snapshot = snapshot.with_rows(std::exchange(new_rows_, {})).without(std::exchange(removed_, {}));
     writer_.add(generation_, std::exchange(batch_, {}));
-    postings_ = 0;
+    items_ = postings_ = 0;
   }
 
   Writer& writer_;
   const size_t generation_;
   const Snapshot before_;
   const Changes& changes_;
-  UpdateReport& report_;
   const Monitor& monitor_;
-  std::vector<std::pair<uint64_t, PhotoId>> by_content_;
-  std::unordered_multimap<uint64_t, PhotoId> vacated_;  ///< the gone photos, by content
-  Lazy<std::unordered_set<uint64_t>> old_contents_;
+  std::vector<std::pair<uint64_t, FileId>> by_content_;
+  std::unordered_multimap<uint64_t, FileId>
+      vacated_;  ///< the gone files that have not been found again, by content
 
-  std::vector<PhotoRecord> batch_;
-  std::vector<PhotoId> replaced_;
-  std::vector<std::string> unreadable_;
+  RowChanges new_rows_;
+  std::vector<FileId> removed_;
+  std::vector<FileRecord> batch_;
+  size_t items_ = 0;
   size_t postings_ = 0;
   size_t done_ = 0;
-  size_t moved_ = 0;
   Stopwatch since_commit_;
+  UpdateReport report_;
+  std::map<std::string, uint64_t> refused_;
 };
 
 }  // namespace
 
-std::vector<std::string> ingest(Writer& writer, size_t generation, const Changes& changes,
-                                UpdateReport& report, const Monitor& monitor) {
-  return Ingester(writer, generation, changes, report, monitor).run();
+Ingested ingest(Writer& writer, size_t generation, std::span<const IndexedFile> indexed,
+                const Changes& changes, const Monitor& monitor) {
+  return Ingester(writer, generation, indexed, changes, monitor).run();
 }
 
 }  // namespace bow

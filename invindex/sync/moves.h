@@ -1,12 +1,17 @@
 #pragma once
 
-#include "bow/invindex/format/manifest.h"
-#include "bow/invindex/models.h"
+// Following the photos when the models folder is moved or copied.
+
+#include "bow/invindex/read/snapshot.h"
 
 namespace bow {
 
-/// If the models folder is no longer where `manifest` was written, finds the largest folder around it whose
-/// photos came along, and rewrites the paths under that folder. Photos that stayed behind keep theirs.
-void follow_move(const Models& models, Manifest& manifest);
+/// The path that lies beside the models folder now as `path` did when that was at `home`.
+std::string beside_models(const std::string& path, const std::string& home, const Models& models);
+
+/// If the models folder is no longer at `home`, gives the folders and files that went along their new paths.
+/// Those that stayed behind keep theirs. It writes nothing.
+void follow_move(const std::string& home, const Models& models, Places& places,
+                 std::span<Snapshot> generations);
 
 }  // namespace bow

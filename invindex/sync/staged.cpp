@@ -20,7 +20,7 @@ std::vector<std::shared_ptr<const Segment>> staged_segments(const Models& models
       auto segment = std::make_shared<const Segment>(entry.path());
       if (entry.path().filename() != segment_name(segment->id())) segment->damaged("it is another segment");
       require_vocabulary(*segment, vocabulary);
-      segment->check();
+      segment->storage()->check();
       segments.push_back(std::move(segment));
     } catch (const DamageError&) {
       fs::remove(entry.path(), error);
@@ -29,12 +29,19 @@ std::vector<std::shared_ptr<const Segment>> staged_segments(const Models& models
   return segments;
 }
 
-size_t publish_staged(Writer& writer, size_t generation) {
-  const Models& models = writer.models();
-  const auto segments = staged_segments(models, writer.generations[generation].vocabulary());
+std::vector<IndexedFile> staged_files(std::span<const std::shared_ptr<const Segment>> segments,
+                                      const Snapshot& generation) {
+  std::vector<LiveSegment> parts;
+  for (const auto& segment : segments) parts.push_back(new_live_segment(segment));
+  return generation.with_parts(std::move(parts)).files();
+}
+
+size_t publish_staged(Writer& writer, size_t generation,
+                      std::span<const std::shared_ptr<const Segment>> segments, const Changes& changes) {
   if (segments.empty()) return 0;
-  const size_t before = writer.generations[generation].size();
-  const size_t first_staged = writer.generations[generation].id_count();
+  const Models& models = writer.models();
+  Snapshot& snapshot = writer.generations[generation];
+  const FileId first_staged = snapshot.file_id_count();
   // Linked, and unlinked only after the commit, so that a kill in between loses no work.
   for (const auto& segment : segments) {
     const fs::path file = models.segment_file(segment->id());
@@ -45,26 +52,30 @@ size_t publish_staged(Writer& writer, size_t generation) {
     writer.attach(generation, file);
   }
 
-  // A staged photo counts if the file is still as it was read, and then it replaces any other of its path.
-  const Snapshot& all = writer.generations[generation];
-  std::vector<PhotoId> surplus;
-  const std::pair<std::string, PhotoId>* kept = nullptr;
-  const auto photos = photos_by_path(all);
-  for (const auto& photo : photos) {
-    const bool staged = photo.second >= first_staged;
-    if (staged &&
-        (stamp_of(photo.first) != all.identity(photo.second).stamp ||
-         nearest_cover(writer.excluded, photo.first) > nearest_cover(writer.folders, photo.first))) {
-      surplus.push_back(photo.second);
+  // A staged file counts if it is still as it was read, and then it replaces the indexed one of its path.
+  RowChanges rows;
+  std::vector<FileId> surplus;
+  size_t added = 0;
+  const Changes::ToRead* last_taken = nullptr;
+  for (const IndexedFile& staged : snapshot.files()) {
+    if (staged.id < first_staged) continue;
+    const auto job = std::ranges::lower_bound(
+        changes.to_read, staged.path, {},
+        [](const Changes::ToRead& job) -> const std::string& { return job.file.path; });
+    if (job == changes.to_read.end() || job->file.path != staged.path || job->file.stamp != staged.stamp ||
+        &*job == last_taken) {
+      surplus.push_back(staged.id);
       continue;
     }
-    if (kept != nullptr && kept->first == photo.first) surplus.push_back(kept->second);
-    kept = &photo;
+    last_taken = &*job;
+    rows.emplace_back(staged.id, job->row);
+    if (job->indexed) surplus.push_back(job->indexed->id);
+    added += static_cast<size_t>(!job->indexed);
   }
-  writer.remove(generation, surplus);
+  snapshot = snapshot.with_rows(rows).without(surplus);
   writer.commit();
   for (const auto& segment : segments) fs::remove(models.staging() / segment_name(segment->id()));
-  return writer.generations[generation].size() - before;
+  return added;
 }
 
 }  // namespace bow

@@ -9,7 +9,7 @@ namespace {
 constexpr size_t kFanIn = 8;
 constexpr size_t kTiers = 4;  // from 8^4 photos on, a part is large enough
 
-size_t tier_of(const LiveSegment& part) { return (std::bit_width(part.live() | 1) - 1) / 3; }
+size_t tier_of(const LiveSegment& part) { return (std::bit_width(part.live_items | 1) - 1) / 3; }
 
 }  // namespace
 
@@ -22,7 +22,7 @@ size_t merges_ahead(std::span<const LiveSegment> parts) {
 std::vector<size_t> choose_merge(std::span<const LiveSegment> parts) {
   std::array<std::vector<size_t>, kTiers> tiers;
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (5 * parts[i].live() <= 4 * parts[i].segment->size()) return {i};
+    if (5 * parts[i].live_items <= 4 * parts[i].segment->size()) return {i};
     const size_t tier = tier_of(parts[i]);
     if (tier >= kTiers) continue;
     tiers[tier].push_back(i);

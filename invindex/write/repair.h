@@ -7,7 +7,8 @@ namespace bow {
 
 /// All of an index that is still whole.
 struct Recovery {
-  Manifest manifest;  ///< its `lost` has gained the photos of damaged segments
+  Manifest
+      manifest;  ///< its places have followed any move, and gained the photos of damaged segments as lost
   std::vector<Snapshot> generations;
   std::shared_ptr<const Vocabulary> trained;  ///< what bow-train made last, if anything
   std::string manifest_bytes;                 ///< empty unless all is in order

@@ -73,8 +73,7 @@ void UploadBatch::withdraw_uncommitted() {
   PathSet surplus = std::exchange(stored_, {});
   if (surplus.empty()) return;
   try {
-    const Snapshot index = open_commit(models_).snapshot;
-    index.for_each_photo([&](PhotoId photo) { surplus.erase(index.path(photo)); });
+    for (const IndexedFile& file : open_commit(models_).snapshot.files()) surplus.erase(file.path);
   } catch (const NoIndex&) {
     // Then nothing was committed.
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bow/base/support/random.h"
 #include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/read/derived.h"
 #include "bow/invindex/write/merge_policy.h"
@@ -11,17 +12,15 @@ namespace bow {
 namespace {
 
 LiveSegment open_live_segment(const fs::path& file) {
-  auto segment = std::make_shared<const Segment>(file);
-  const uint64_t id = segment->id();
-  return {std::move(segment), {id, stamp_of(file.string()), {}, {}}};
+  return new_live_segment(std::make_shared<const Segment>(file));
 }
 
-Selection live_photos(const LiveSegment& part) {
+Selection live_files(const LiveSegment& part) {
   Selection selection{part.segment.get(), {}, {}};
-  for (size_t photo = 0; photo < part.segment->size(); ++photo) {
-    if (part.is_removed(static_cast<LocalId>(photo))) continue;
-    selection.photos.push_back(static_cast<LocalId>(photo));
-    selection.paths.push_back(part.path(photo));
+  for (size_t file = 0; file < part.segment->files(); ++file) {
+    if (part.is_removed_file(file)) continue;
+    selection.files.push_back(static_cast<LocalId>(file));
+    selection.rows.push_back(part.table->row(file));
   }
   return selection;
 }
@@ -30,10 +29,7 @@ Selection live_photos(const LiveSegment& part) {
 
 Writer::Writer(const WriteLock& lock, const Monitor& monitor) : models_(lock.models()) {
   Recovery state = recover(models_, monitor);
-  folders.insert(state.manifest.folders.begin(), state.manifest.folders.end());
-  mounts.insert(state.manifest.mounts.begin(), state.manifest.mounts.end());
-  excluded.insert(state.manifest.excluded.begin(), state.manifest.excluded.end());
-  lost.insert(state.manifest.lost.begin(), state.manifest.lost.end());
+  places_ = std::move(state.manifest.places);
   generations = std::move(state.generations);
   trained_ = std::move(state.trained);
   committed_ = std::move(state.manifest_bytes);
@@ -41,7 +37,7 @@ Writer::Writer(const WriteLock& lock, const Monitor& monitor) : models_(lock.mod
   if (!found_damage_) sweep();  // what a killed writer left may be what fills the disk
 }
 
-void Writer::add(size_t generation, std::vector<PhotoRecord> records) {
+void Writer::add(size_t generation, std::vector<FileRecord> records) {
   if (records.empty()) return;
   attach(generation,
          write_segment(models_.index(), generations[generation].vocabulary(), std::move(records)));
@@ -50,11 +46,12 @@ void Writer::add(size_t generation, std::vector<PhotoRecord> records) {
 void Writer::attach(size_t generation, const fs::path& file) {
   std::vector<LiveSegment> parts = generations[generation].parts();
   parts.push_back(open_live_segment(file));
-  generations[generation] = {generations[generation].shared_vocabulary(), std::move(parts)};
+  generations[generation] = generations[generation].with_parts(std::move(parts));
 }
 
-void Writer::remove(size_t generation, std::span<const PhotoId> photos) {
-  if (!photos.empty()) generations[generation] = generations[generation].without(photos);
+void Writer::set_places(Places places) {
+  places_ = std::move(places);
+  for (Snapshot& snapshot : generations) snapshot = snapshot.with_roots(places_.roots);
 }
 
 void Writer::tidy(const Monitor& monitor) {
@@ -69,26 +66,47 @@ void Writer::tidy(const Monitor& monitor) {
         const LiveSegment& part = snapshot.parts()[i];
         if (std::find(chosen.begin(), chosen.end(), i) == chosen.end()) {
           parts.push_back(part);
-        } else if (part.live() > 0) {
-          selections.push_back(live_photos(part));
+        } else if (part.live_items > 0) {
+          selections.push_back(live_files(part));
         }
       }
       if (!selections.empty())
         parts.push_back(open_live_segment(write_segment(models_.index(), snapshot.vocabulary(), selections)));
-      snapshot = {snapshot.shared_vocabulary(), std::move(parts)};
+      snapshot.require_intact();
+      snapshot = snapshot.with_parts(std::move(parts));
       commit();
     }
   }
 }
 
+/// Gives a file to each table that has changed, or that comes from format 1.
+Snapshot Writer::with_tables_written(const Snapshot& snapshot) const {
+  std::vector<LiveSegment> parts = snapshot.parts();
+  for (LiveSegment& part : parts) {
+    if (part.table->storage() != nullptr) continue;
+    const uint64_t id = random_id();
+    const fs::path file = models_.file_table_file(id);
+    SectionWriter out(file, kFileTableFile,
+                      {id, part.segment->id(), static_cast<uint32_t>(part.segment->files()), 0, 0},
+                      kFileTableSections);
+    write_file_rows(out, part.rows());
+    out.commit();
+    part.ref.file_table = {id, stamp_of(file)};
+    part.table = open_file_table(models_, *part.segment, part.ref, {});
+  }
+  snapshot.require_intact();
+  return snapshot.with_parts(std::move(parts));
+}
+
 void Writer::commit() {
-  const auto list = [](const PathSet& paths) { return std::vector<std::string>(paths.begin(), paths.end()); };
-  Manifest manifest{models_.root().string(), list(folders), list(mounts), list(excluded), list(lost), {}};
-  for (const Snapshot& snapshot : generations) {
+  Manifest manifest{.home = models_.root().string(), .places = places_, .generations = {}};
+  for (Snapshot& snapshot : generations) {
+    snapshot = with_tables_written(snapshot);
     const Vocabulary& vocabulary = snapshot.vocabulary();
     const fs::path file = models_.vocabulary_file(vocabulary.id());
     if (committed_.empty() || !fs::exists(file)) write_atomically(file, vocabulary.save());
-    Generation& generation = manifest.generations.emplace_back(Generation{vocabulary.id(), {}});
+    Generation& generation =
+        manifest.generations.emplace_back(Generation{vocabulary.id(), snapshot.analysis(), {}});
     for (const LiveSegment& part : snapshot.parts()) generation.segments.push_back(part.ref);
   }
   std::string bytes = save_manifest(manifest);
@@ -109,7 +127,9 @@ void Writer::sweep() const {
   std::set<fs::path> used;
   for (const Snapshot& snapshot : generations) {
     used.insert(models_.vocabulary_file(snapshot.vocabulary().id()));
-    for (const LiveSegment& part : snapshot.parts()) used.insert(models_.segment_file(part.ref.id));
+    for (const LiveSegment& part : snapshot.parts())
+      used.insert(
+          {models_.segment_file(part.ref.segment.id), models_.file_table_file(part.ref.file_table.id)});
   }
   const std::string current = Derived::prefix_for(committed_);
   for (const fs::directory_entry& entry : fs::directory_iterator(models_.index())) {
@@ -117,7 +137,8 @@ void Writer::sweep() const {
     const bool ours =
         name.ends_with(AtomicFile::kSuffix) ||
         (name.starts_with(Derived::kPrefix) && !name.starts_with(current)) ||
-        (name.ends_with(".bow") && (name.starts_with("segment-") || name.starts_with("vocabulary-")));
+        (name.ends_with(".bow") &&
+         (name.starts_with("segment-") || name.starts_with("files-") || name.starts_with("vocabulary-")));
     std::error_code error;
     if (ours && !used.contains(entry.path())) fs::remove(entry.path(), error);
   }

@@ -28,16 +28,16 @@ def models_in(folder: Path) -> _core.Models:
     return _core.Models(encode(folder))
 
 
-def _as_text(value: object) -> str:
+def _as_texts(value: object) -> list[str]:
     if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
+        return ["true" if value else "false"]
     if isinstance(value, str | bytes | os.PathLike):
-        return os.fsdecode(value)
+        return [os.fsdecode(value)]
     if isinstance(value, Mapping):
-        return ",".join(f"{name}:{weight}" for name, weight in value.items())
+        return [f"{name}:{weight}" for name, weight in value.items()]
     if isinstance(value, Iterable):
-        return ",".join(map(_as_text, value))
-    return str(value)
+        return [text for item in value for text in _as_texts(item)]
+    return [str(value)]
 
 
 class Listener:
@@ -64,7 +64,7 @@ class Listener:
 
 def call(options: Mapping[str, Option], listener: Listener | None = None) -> _core.Call:
     keywords = [
-        (name.replace("_", "-"), os.fsencode(_as_text(value)))
+        (name.replace("_", "-"), list(map(os.fsencode, _as_texts(value))))
         for name, value in options.items()
         if value is not None
     ]

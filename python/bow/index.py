@@ -69,6 +69,8 @@ class Index:
         photos: Photos | None = None,
         *,
         name: str | None = None,
+        rebuild: bool = False,
+        drop_unplugged: Path | Iterable[Path] | None = None,
         progress: Progress = None,
         threads: int | None = None,
     ) -> UpdateReport:
@@ -86,7 +88,12 @@ class Index:
             for photo in given
             if not _photos.is_path(photo)
         ]
-        return self._update(files, uploads, [], {"threads": threads}, Listener(progress))
+        options: dict[str, Option] = {
+            "rebuild": rebuild,
+            "drop_unplugged": drop_unplugged,
+            "threads": threads,
+        }
+        return self._update(files, uploads, [], options, Listener(progress))
 
     def remove(self, photos: Path | Iterable[Path], *, progress: Progress = None) -> UpdateReport:
         """Take files and folders out of the index until they are added by name. No file is deleted."""

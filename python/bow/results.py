@@ -153,6 +153,10 @@ class Info:
     extractor: str
     folders: list[str]
     advice: list[str]
+    items: int
+    """The photos, pages and frames that are searched, where `images` counts files."""
+    excluded: list[str]
+    """The files and folders that were removed, and are kept out."""
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "call.h"
 
 #include <atomic>
@@ -24,7 +27,9 @@ class Mailbox {
             [this](const std::string& message) {
               post({"notice", message, ""});
             },
-            [this] { return cancelled.load(); }, Interface::kPython};
+            [this] { return cancelled.load(); },
+            Monitor().reading,
+            Interface::kPython};
   }
 
   void deliver(const py::object& listener) {
@@ -75,7 +80,14 @@ bool finishes_soon(const std::future<void>& job) {
 size_t Call::apply(Options options) const {
   size_t threads = 0;
   options.push_back(threads_option(threads));
-  for (const auto& [name, value] : keywords_) set_option(options, name, value);
+  for (const auto& [name, values] : keywords_) {
+    const Option& option = find_option(options, name);
+    if (!option.repeatable || values.empty()) {
+      option.set(fmt::format("{}", fmt::join(values, ",")));
+    } else {
+      for (const std::string& value : values) option.set(value);
+    }
+  }
   return threads;
 }
 

@@ -17,7 +17,8 @@ namespace py = pybind11;
 /// `options` and the thread bound from the keywords, and release the GIL.
 class Call {
  public:
-  using Keywords = std::vector<std::pair<std::string, std::string>>;
+  /// Each name with its values. Several are joined by commas, unless the option is repeatable.
+  using Keywords = std::vector<std::pair<std::string, std::vector<std::string>>>;
 
   Call(Keywords keywords, py::object listener)
       : keywords_(std::move(keywords)), listener_(std::move(listener)) {}

@@ -21,7 +21,7 @@ py::object update(Collection& collection, const Call& call, const Paths& photos,
   Update update{photos, remove};
   for (const auto& [name, bytes] : uploads) update.uploads.push_back({name, std::string_view(bytes)});
   UpdateReport report;
-  call.run({}, [&](auto& monitor) { report = collection.update(update, monitor); });
+  call.run(options_of(update), [&](auto& monitor) { report = collection.update(update, monitor); });
   return value_of(report, call.skips());
 }
 
@@ -38,6 +38,9 @@ void bind_collection(py::module_& module) {
     Paths paths;
     call.run({}, [&](auto& monitor) { paths = photos_to_index(models, photos, monitor); });
     return value_of(paths);
+  });
+  module.def("begin_rebuild", [](const Call& call, const Models& models) {
+    call.run({}, [&](auto& monitor) { begin_rebuild(models, monitor); });
   });
   module.def("prepare_heap", prepare_heap);
   py::class_<Stager>(module, "Stager")

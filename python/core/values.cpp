@@ -58,9 +58,10 @@ py::object value_of(const Evaluation& evaluation) {
 }
 
 py::object value_of(const IndexInfo& info) {
-  return result_type("Info")("images"_a = info.images, "words"_a = info.words, "bytes"_a = info.bytes,
-                             "format"_a = info.format, "vocabulary_bytes"_a = info.vocabulary_bytes,
-                             "segments"_a = info.segments,
+  return result_type("Info")("images"_a = info.images, "items"_a = info.items,
+                             "excluded"_a = value_of(info.excluded), "words"_a = info.words,
+                             "bytes"_a = info.bytes, "format"_a = info.format,
+                             "vocabulary_bytes"_a = info.vocabulary_bytes, "segments"_a = info.segments,
                              "method"_a = kMethodNames[static_cast<size_t>(info.method)],
                              "extractor"_a = kExtractorNames[static_cast<size_t>(info.extractor)],
                              "folders"_a = value_of(info.folders), "advice"_a = value_of(info.advice));

@@ -16,7 +16,7 @@ constexpr float kLeastEvidenceWhenFlipped = 1.5F * kLeastEvidence;
 }  // namespace
 
 std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const PreparedQuery& query,
-                                     std::span<const Ranked> found, std::span<const PhotoId> candidates,
+                                     std::span<const Ranked> found, std::span<const ItemId> candidates,
                                      const BagScorer& score_words) {
   float best_evidence = 0;
   for (const Ranked& ranked : found) {

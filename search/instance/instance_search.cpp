@@ -28,7 +28,7 @@ constexpr size_t kVerifiedAfterExpansion = 8;
 void standardise(Scores& scores, const Snapshot& snapshot) {
   std::vector<float> values;
   values.reserve(snapshot.size());
-  snapshot.for_each_photo([&](PhotoId photo) { values.push_back(scores[photo]); });
+  snapshot.for_each_item([&](ItemId photo) { values.push_back(scores[photo]); });
   const auto median = [&] {
     const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
     std::nth_element(values.begin(), middle, values.end());
@@ -51,7 +51,7 @@ bool is_match(const Ranked& ranked) { return ranked.verdict.match; }
 
 class Search {
  public:
-  Search(const Snapshot& snapshot, const PreparedQuery& query, std::span<const PhotoId> candidates,
+  Search(const Snapshot& snapshot, const PreparedQuery& query, std::span<const ItemId> candidates,
          const SearchOptions& options, const BagScorer& score_words)
       : snapshot_(snapshot),
         query_(query),
@@ -175,7 +175,7 @@ class Search {
 
   const Snapshot& snapshot_;
   const PreparedQuery& query_;
-  std::span<const PhotoId> candidates_;
+  std::span<const ItemId> candidates_;
   const SearchOptions& options_;
   const BagScorer& score_words_;
   Scores words_;
@@ -185,7 +185,7 @@ class Search {
 }  // namespace
 
 std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuery& query,
-                                    std::span<const PhotoId> candidates, const SearchOptions& options,
+                                    std::span<const ItemId> candidates, const SearchOptions& options,
                                     const BagScorer& score_words) {
   if (candidates.empty()) return {};
   std::vector<Ranked> pool = Search(snapshot, query, candidates, options, score_words).run();

@@ -4,8 +4,8 @@
 
 namespace bow {
 
-std::vector<Ranked> neighbours_of(const Snapshot& snapshot, PhotoId photo,
-                                  std::span<const PhotoId> candidates, size_t count, bool verify) {
+std::vector<Ranked> neighbours_of(const Snapshot& snapshot, ItemId photo, std::span<const ItemId> candidates,
+                                  size_t count, bool verify) {
   const PreparedQuery query = query_from_index(snapshot, photo);
   const Verifier verifier(snapshot, query);
   Scores scores = asmk_scores(snapshot, query.variants[0].bag);

@@ -50,21 +50,21 @@ bool by_words_alone(const SearchOptions& options) {
 class Lookalikes::State {
  public:
   State(const Snapshot& snapshot, Derived derived)
-      : snapshot_(snapshot), derived_(std::move(derived)), photos_(snapshot.photos()) {}
+      : snapshot_(snapshot), derived_(std::move(derived)), photos_(snapshot.items()) {}
 
   const TfIdf& tf_idf() const {
     return tf_idf_.get([&] { return TfIdf(snapshot_, derived_); });
   }
 
   /// By one feature, and exactly the measure.
-  std::vector<Ranked> nearest(const PreparedQuery& query, Feature feature,
-                              std::span<const PhotoId> candidates, const SearchOptions& options) const {
+  std::vector<Ranked> nearest(const PreparedQuery& query, Feature feature, std::span<const ItemId> candidates,
+                              const SearchOptions& options) const {
     const std::vector<double> distances = *options.metric == Metric::kEmd
                                               ? nearest_by_emd(query, candidates, options.top)
                                               : by_id(this->distances(query, feature, options));
-    std::vector<PhotoId> measured;
+    std::vector<ItemId> measured;
     Scores nearness(distances.size());
-    for (const PhotoId photo : candidates) {
+    for (const ItemId photo : candidates) {
       nearness[photo] = -static_cast<float>(distances[photo]);
       if (std::isfinite(distances[photo])) measured.push_back(photo);
     }
@@ -79,7 +79,7 @@ class Lookalikes::State {
   }
 
   std::vector<Ranked> most_alike(const PreparedQuery& query, std::span<const WeightedFeature> features,
-                                 std::span<const PhotoId> candidates, const SearchOptions& options) const {
+                                 std::span<const ItemId> candidates, const SearchOptions& options) const {
     std::vector<Channel> channels;
     for (const WeightedFeature& named : features) {
       channels.push_back(channel(query, named.feature, options));
@@ -127,17 +127,17 @@ class Lookalikes::State {
     return least;
   }
 
-  /// For each PhotoId, and infinite past the top.
-  std::vector<double> nearest_by_emd(const PreparedQuery& query, std::span<const PhotoId> candidates,
+  /// For each ItemId, and infinite past the top.
+  std::vector<double> nearest_by_emd(const PreparedQuery& query, std::span<const ItemId> candidates,
                                      size_t top) const {
     const std::vector<Palette>& all = palettes_.get([&] {
       std::vector<Palette> palettes(snapshot_.id_count());
-      for (const PhotoId photo : photos_) palettes[photo] = snapshot_.appearance(photo).palette;
+      for (const ItemId photo : photos_) palettes[photo] = snapshot_.appearance(photo).palette;
       return palettes;
     });
     std::vector<Palette> palettes;
     palettes.reserve(candidates.size());
-    for (const PhotoId photo : candidates) palettes.push_back(all[photo]);
+    for (const ItemId photo : candidates) palettes.push_back(all[photo]);
     std::vector<double> distances(all.size(), INFINITY);
     for (const NearPalette& near : nearest_palettes(query.appearance.palette, palettes, top))
       distances[candidates[near.index]] = near.distance;
@@ -151,7 +151,7 @@ class Lookalikes::State {
     } else if (feature == Feature::kWords) {
       const Scores scores =
           best_variant_scores(query, [&](const Bag& bag) { return asmk_scores(snapshot_, bag); });
-      for (const PhotoId photo : photos_) channel.scores.push_back(scores[photo]);
+      for (const ItemId photo : photos_) channel.scores.push_back(scores[photo]);
     } else {
       const auto make = [&] { return WhitenedFeature(appearances(), feature); };
       channel.whitened = &of_feature_[static_cast<size_t>(feature)].whitened.get(make);
@@ -162,7 +162,7 @@ class Lookalikes::State {
 
   const Snapshot& snapshot_;
   Derived derived_;
-  std::vector<PhotoId> photos_;
+  std::vector<ItemId> photos_;
   Lazy<TfIdf> tf_idf_;
   Lazy<AppearanceSet> appearances_;
   Lazy<std::unique_ptr<WordDistances>> words_;
@@ -175,7 +175,7 @@ Lookalikes::Lookalikes(const Snapshot& snapshot, Derived derived)
 
 const TfIdf& Lookalikes::tf_idf() const { return state_->tf_idf(); }
 
-std::vector<Ranked> Lookalikes::rank(const PreparedQuery& query, std::span<const PhotoId> candidates,
+std::vector<Ranked> Lookalikes::rank(const PreparedQuery& query, std::span<const ItemId> candidates,
                                      const SearchOptions& options) const {
   const std::vector<WeightedFeature> features = features_to_compare(options);
   if (candidates.empty()) return {};

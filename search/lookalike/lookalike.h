@@ -20,7 +20,7 @@ class Lookalikes {
   const TfIdf& tf_idf() const;
 
   /// The best of `candidates`, not verified.
-  std::vector<Ranked> rank(const PreparedQuery& query, std::span<const PhotoId> candidates,
+  std::vector<Ranked> rank(const PreparedQuery& query, std::span<const ItemId> candidates,
                            const SearchOptions& options) const;
 
  private:

@@ -46,7 +46,7 @@ struct WordDistances::List {
     return buffers[slot];
   }
 
-  std::vector<PhotoId> photos;
+  std::vector<ItemId> photos;
   std::vector<double> values;
   std::array<std::vector<Sums>, 2> buffers;
 };
@@ -63,7 +63,7 @@ void WordDistances::scan(std::span<const WordId> words, Metric metric, const Vis
     for (const WordId word : words) {
       list.photos.clear();
       list.values.clear();
-      for_each_count(snapshot_.parts()[part], word, [&](PhotoId photo, double count) {
+      for_each_count(snapshot_.parts()[part], word, [&](ItemId photo, double count) {
         if (count == 0) return;
         list.photos.push_back(photo);
         list.values.push_back(
@@ -133,7 +133,7 @@ const std::vector<WordDistances::Heaviest>& WordDistances::heaviest() const {
 }
 
 /// The photo's largest value in a word that the query lacks, or `floor` if that is more.
-double WordDistances::heaviest_outside(PhotoId photo, std::span<const double> query, double floor) const {
+double WordDistances::heaviest_outside(ItemId photo, std::span<const double> query, double floor) const {
   for (const Weighted& kept : heaviest()[photo]) {
     if (kept.value <= floor || query[kept.word] == 0) return std::max(floor, kept.value);
   }
@@ -155,12 +155,12 @@ std::vector<Sums> WordDistances::largest_gaps(std::span<const double> query) con
   scan(words, measure.metric, [&](WordId word, List& list) {
     const auto terms = list.terms(measure, query[word]);
     for (size_t i = 0; i < terms.size(); ++i) {
-      const PhotoId photo = list.photos[i];
+      const ItemId photo = list.photos[i];
       sums[photo][0] = std::max(sums[photo][0], terms[i][0]);
       if (run[photo] < words.size() && words[run[photo]] == word) ++run[photo];
     }
   });
-  for (PhotoId photo = 0; photo < sums.size(); ++photo) {
+  for (ItemId photo = 0; photo < sums.size(); ++photo) {
     const double lacking = run[photo] < words.size() ? query[words[run[photo]]] : 0;
     sums[photo][0] = heaviest_outside(photo, query, std::max(sums[photo][0], lacking));
   }
@@ -175,7 +175,7 @@ std::vector<double> WordDistances::from(const Bag& query, Metric metric, double 
   const std::vector<Sums> sums =
       metric == Metric::kChebyshev ? largest_gaps(histogram) : added_sums(measure, histogram);
   const Comparison comparison(measure, histogram);
-  for (PhotoId photo = 0; photo < sums.size(); ++photo) {
+  for (ItemId photo = 0; photo < sums.size(); ++photo) {
     if (tf_idf_.total(photo) > 0) distances[photo] = comparison.distance(sums[photo]);
   }
   return distances;

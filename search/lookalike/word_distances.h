@@ -21,7 +21,7 @@ class WordDistances {
  public:
   WordDistances(const Snapshot& snapshot, const TfIdf& tf_idf, const Derived& derived);
 
-  /// For each PhotoId. It is infinite where either side has no words.
+  /// For each ItemId. It is infinite where either side has no words.
   std::vector<double> from(const Bag& query, Metric metric, double p) const;
 
  private:
@@ -42,7 +42,7 @@ class WordDistances {
   std::shared_ptr<const std::vector<Sums>> against_empty_query(const Measure& measure) const;
   std::vector<Sums> added_sums(const Measure& measure, std::span<const double> query) const;
   const std::vector<Heaviest>& heaviest() const;
-  double heaviest_outside(PhotoId photo, std::span<const double> query, double floor) const;
+  double heaviest_outside(ItemId photo, std::span<const double> query, double floor) const;
   std::vector<Sums> largest_gaps(std::span<const double> query) const;
 
   const Snapshot& snapshot_;

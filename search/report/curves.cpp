@@ -36,7 +36,7 @@ Curve precision_by_recall(std::span<const Outcome> outcomes, std::span<const std
     Curve best{};
     size_t rank = 0;
     size_t found = 0;
-    for (const PhotoId photo : outcome.ranking) {
+    for (const ItemId photo : outcome.ranking) {
       if (photo == outcome.self) continue;
       ++rank;
       if (classes[photo] != outcome.label) continue;

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -56,7 +57,9 @@ std::string summary(const Index& index, const Evaluation& evaluation, const Sear
       "query "
       "is left out of its own ranking for mAP, top-1 and the curves, and counts for the rest.</p>"
       R"(<div class="tiles">{}</div>)",
-      html_escaped(typed(options)), options.under.empty() ? "" : ", under " + html_escaped(options.under),
+      html_escaped(typed(options)),
+      options.under.empty() ? ""
+                            : ", under " + html_escaped(fmt::format("{}", fmt::join(options.under, " and "))),
       figures.queries, classes, snapshot_of(index).size(), vocabulary_description(index.info()), options.top,
       tile("mAP, %", figures.map) + tile("Top-1, %", figures.top1) + tile("NS, of 4", figures.ns, 2) +
           tile("Precision at 5, %", figures.precision[1]) + tile("Precision at 20, %", figures.precision[3]) +
@@ -94,7 +97,7 @@ std::string photo_figure(const std::string& path, std::string_view kind, std::st
 std::string example(const Index& index, const Outcome& outcome) {
   std::string row = photo_figure(outcome.query, "", fmt::format("Query, AP {:.1f}", outcome.figures.map));
   size_t rank = 0;
-  for (const PhotoId photo : outcome.ranking) {
+  for (const ItemId photo : outcome.ranking) {
     if (photo == outcome.self) continue;
     if (++rank > kResultsShown) break;
     const std::string path = snapshot_of(index).path(photo);

@@ -69,7 +69,7 @@ std::string confusion_table(const ByClass& by_class, std::span<const std::string
     std::vector<size_t> counts(shown.size() + 2);
     for (const Outcome& outcome : outcomes) {
       const auto first =
-          std::ranges::find_if(outcome.ranking, [&](PhotoId photo) { return photo != outcome.self; });
+          std::ranges::find_if(outcome.ranking, [&](ItemId photo) { return photo != outcome.self; });
       ++(first == outcome.ranking.end() ? counts.back()
                                         : counts[std::ranges::find(shown, classes[*first]) - shown.begin()]);
     }

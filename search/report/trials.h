@@ -21,7 +21,7 @@ struct Trials {
   std::vector<Trial> measures;
 };
 
-/// `classes` are those of the PhotoIds.
+/// `classes` are those of the ItemIds.
 Trials run_trials(const Index& index, const Evaluation& evaluation, const SearchOptions& options,
                   std::span<const std::string> classes, const Monitor& monitor);
 

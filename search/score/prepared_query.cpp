@@ -36,14 +36,10 @@ PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabular
   return query;
 }
 
-PreparedQuery query_from_index(const Snapshot& snapshot, PhotoId photo) {
-  const Identity& identity = snapshot.identity(photo);
-  PreparedQuery query{snapshot.vocabulary().id(),
-                      {0, 0, identity.size.width, identity.size.height},
-                      {},
-                      snapshot.appearance(photo),
-                      identity.content,
-                      true};
+PreparedQuery query_from_index(const Snapshot& snapshot, ItemId photo) {
+  const Size size = snapshot.item_size(photo);
+  PreparedQuery query{snapshot.vocabulary().id(), {0, 0, size.width, size.height}, {},
+                      snapshot.appearance(photo), snapshot.content(photo),         true};
   query.variants.push_back({snapshot.bag(photo), snapshot.layout(photo)});
   return query;
 }

@@ -31,6 +31,6 @@ QueryVariant variant_of(const Features& features, QueryTransform transform, cons
 PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabulary,
                             const SearchOptions& options);
 
-PreparedQuery query_from_index(const Snapshot& snapshot, PhotoId photo);
+PreparedQuery query_from_index(const Snapshot& snapshot, ItemId photo);
 
 }  // namespace bow

@@ -16,20 +16,20 @@ Scores best_variant_scores(const PreparedQuery& query, const BagScorer& score_wo
   return best;
 }
 
-std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const PhotoId> candidates,
+std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const ItemId> candidates,
                             const Scores& scores, size_t count) {
   count = std::min(count, candidates.size());
   if (count == 0) return {};
   std::vector<float> highest(candidates.size());
   std::transform(candidates.begin(), candidates.end(), highest.begin(),
-                 [&](PhotoId photo) { return scores[photo]; });
+                 [&](ItemId photo) { return scores[photo]; });
   std::nth_element(highest.begin(), highest.begin() + static_cast<ptrdiff_t>(count - 1), highest.end(),
                    std::greater());
-  std::vector<PhotoId> best;
+  std::vector<ItemId> best;
   std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(best),
-               [&](PhotoId photo) { return scores[photo] >= highest[count - 1]; });
+               [&](ItemId photo) { return scores[photo] >= highest[count - 1]; });
   std::partial_sort(best.begin(), best.begin() + static_cast<ptrdiff_t>(count), best.end(),
-                    [&](PhotoId a, PhotoId b) { return ranks_before(snapshot, a, scores[a], b, scores[b]); });
+                    [&](ItemId a, ItemId b) { return ranks_before(snapshot, a, scores[a], b, scores[b]); });
   std::vector<Ranked> ranking(count);
   for (size_t i = 0; i < count; ++i) ranking[i] = {best[i], scores[best[i]], {}, {}};
   return ranking;

@@ -14,13 +14,16 @@ using BagScorer = std::function<Scores(const Bag&)>;
 /// Each photo's score against the view of the query that suits it best.
 Scores best_variant_scores(const PreparedQuery& query, const BagScorer& score_words);
 
-/// Whether `a` goes before `b`. Ties break by path, so that no order depends on the history of the index.
-inline bool ranks_before(const Snapshot& snapshot, PhotoId a, float score_a, PhotoId b, float score_b) {
-  return score_a != score_b ? score_a > score_b : snapshot.path(a) < snapshot.path(b);
+/// Whether `a` goes before `b`. Ties break by path and then by checksum, so that no order depends on the
+/// history of the index.
+inline bool ranks_before(const Snapshot& snapshot, ItemId a, float score_a, ItemId b, float score_b) {
+  if (score_a != score_b) return score_a > score_b;
+  const auto order = snapshot.path(a).compare(snapshot.path(b));
+  return order != 0 ? order < 0 : snapshot.content(a) < snapshot.content(b);
 }
 
 /// The `count` best of `candidates`, best first.
-std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const PhotoId> candidates,
+std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const ItemId> candidates,
                             const Scores& scores, size_t count);
 
 void sort_ranking(const Snapshot& snapshot, std::span<Ranked> ranking);

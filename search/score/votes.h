@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bow/invindex/format/photo_source.h"
+#include "bow/invindex/format/item_source.h"
 
 namespace bow {
 

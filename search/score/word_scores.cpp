@@ -11,7 +11,7 @@ namespace {
 
 float idf_of(const Snapshot& snapshot, WordId word) {
   return std::log((static_cast<float>(snapshot.size()) + 1) /
-                  (static_cast<float>(snapshot.photos_with(word)) + 0.5F));
+                  (static_cast<float>(snapshot.items_with(word)) + 0.5F));
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Shard shard) {
     std::vector<PostingList> lists;
     lists.reserve(bag.words.size());
     for (size_t i = 0; i < bag.words.size(); ++i) {
-      const auto photos = segment.photos_with(bag.words[i]);
+      const auto photos = segment.items_with(bag.words[i]);
       if (!photos.empty())
         lists.push_back({bag.signatures[i], weights[i], photos, segment.signatures_of(bag.words[i]).data()});
     }
@@ -54,7 +54,7 @@ TfIdf::TfIdf(const Snapshot& snapshot, const Derived& derived) {
     parallel_for(snapshot.parts().size(), [&](size_t part) {
       for (WordId word = 0; word < idfs_.size(); ++word) {
         const double weight = idfs_[word];
-        for_each_count(snapshot.parts()[part], word, [&](PhotoId photo, double count) {
+        for_each_count(snapshot.parts()[part], word, [&](ItemId photo, double count) {
           sizes[photo].total += weight * count;
           sizes[photo].square += weight * weight * count * count;
         });
@@ -74,7 +74,7 @@ Scores TfIdf::cosines(const Snapshot& snapshot, const Bag& bag) const {
       const double idf = idfs_[bag.words[i]];
       const double weight = idf * idf * bag.counts[i];
       for_each_count(snapshot.parts()[part], bag.words[i],
-                     [&](PhotoId photo, double count) { dots[photo] += weight * count; });
+                     [&](ItemId photo, double count) { dots[photo] += weight * count; });
     }
   });
   Scores scores(dots.size());

@@ -6,7 +6,7 @@
 
 namespace bow {
 
-/// One number for each PhotoId. That of a removed photo means nothing.
+/// One number for each ItemId. That of a removed photo means nothing.
 using Scores = std::vector<float>;
 
 /// The aggregated selective match kernel ASMK* (Tolias, Avrithis and Jegou, 2013). Photos outside `share`
@@ -23,7 +23,7 @@ class TfIdf {
 
   std::span<const float> idfs() const { return idfs_; }
   /// The sum of a photo's histogram.
-  double total(PhotoId photo) const { return sizes_[photo].total; }
+  double total(ItemId photo) const { return sizes_[photo].total; }
 
   Scores cosines(const Snapshot& snapshot, const Bag& bag) const;
 
@@ -40,7 +40,7 @@ class TfIdf {
 /// Calls `visit(photo, count)` for each photo of `part` that has `word`, removed ones included.
 template <class Visit>
 void for_each_count(const LiveSegment& part, WordId word, const Visit& visit) {
-  const auto photos = part.segment->photos_with(word);
+  const auto photos = part.segment->items_with(word);
   const auto counts = part.segment->counts_of(word);
   const size_t size = part.segment->size();
   for (size_t i = 0; i < photos.size(); ++i) {

@@ -22,9 +22,9 @@ Verifier::Verifier(const Snapshot& snapshot, const PreparedQuery& query)
     matchers_.emplace_back(variant.layout, extent_, snapshot.vocabulary().size());
 }
 
-Verifier::Fit Verifier::best_fit(PhotoId photo) const {
+Verifier::Fit Verifier::best_fit(ItemId photo) const {
   const LocalFeatures layout = snapshot_.layout(photo);
-  const Extent extent(snapshot_.identity(photo).size);
+  const Extent extent(snapshot_.item_size(photo));
   Fit best;
   for (size_t i = 0; i < matchers_.size(); ++i) {
     const QueryVariant& variant = query_.variants[i];
@@ -44,9 +44,9 @@ Verifier::Fit Verifier::best_fit(PhotoId photo) const {
   return best;
 }
 
-Verdict Verifier::verify(PhotoId photo) const {
+Verdict Verifier::verify(ItemId photo) const {
   const Fit fit = best_fit(photo);
-  const Size size = snapshot_.identity(photo).size;
+  const Size size = snapshot_.item_size(photo);
   const Extent extent(size);
   Verdict verdict = fit.verdict;
   if (is_query(photo)) {  // the same file matches, however little it shows
@@ -72,9 +72,9 @@ Verdict Verifier::verify(PhotoId photo) const {
   return verdict;
 }
 
-std::vector<Correspondence> Verifier::correspondences(PhotoId photo) const {
+std::vector<Correspondence> Verifier::correspondences(ItemId photo) const {
   const Fit fit = best_fit(photo);
-  const float pixels = Extent(snapshot_.identity(photo).size).pixels;
+  const float pixels = Extent(snapshot_.item_size(photo)).pixels;
   std::vector<Correspondence> points;
   for (const FeatureMatch& match : fit.plane.inliers) {
     const float x = fit.verdict.transform.mirrored ? extent_.width - match.from.x : match.from.x;

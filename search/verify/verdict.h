@@ -18,17 +18,17 @@ class Verifier {
  public:
   Verifier(const Snapshot& snapshot, const PreparedQuery& query);
 
-  Verdict verify(PhotoId photo) const;
-  std::vector<Correspondence> correspondences(PhotoId photo) const;
+  Verdict verify(ItemId photo) const;
+  std::vector<Correspondence> correspondences(ItemId photo) const;
   /// Whether the photo is the very file of the query.
-  bool is_query(PhotoId photo) const { return snapshot_.identity(photo).content == query_.content; }
+  bool is_query(ItemId photo) const { return snapshot_.content(photo) == query_.content; }
 
  private:
   struct Fit {
     PlanarFit plane;
     Verdict verdict;
   };
-  Fit best_fit(PhotoId photo) const;
+  Fit best_fit(ItemId photo) const;
 
   const Snapshot& snapshot_;
   const PreparedQuery& query_;

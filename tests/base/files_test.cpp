@@ -1,9 +1,13 @@
 #include "bow/base/io/files.h"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 
 #include "bow/base/io/archive.h"
 #include "bow/base/io/envelope.h"
+#include "bow/base/os/child_process.h"
+#include "bow/base/os/mapped_file.h"
 #include "bow/tests/support/temp_folder.h"
 
 namespace bow {
@@ -32,6 +36,28 @@ TEST(Files, AMappedFileOutlivesItsName) {
   EXPECT_EQ(MappedFile(folder.write("empty", "")).bytes(), "");
 }
 
+TEST(Files, AMappedFileThatShrinksGivesAnErrorAndNoSignal) {
+  const TempFolder folder;
+  for (const size_t size : {0, 70'000, 99'990}) {
+    const MappedFile map(folder.write("file", std::string(100'000, 'x')));
+    EXPECT_NO_THROW(map.require_intact());
+    fs::resize_file(folder / "file", size);
+    EXPECT_EQ(map.bytes().back(), '\0');
+    EXPECT_THAT([&] { map.require_intact(); }, ThrowsMessage<BusyError>(HasSubstr(folder / "file")));
+  }
+}
+
+TEST(Files, AnyOtherBusErrorStillEndsTheProcess) {
+  const TempFolder folder;
+  const MappedFile ours(folder.write("ours", "bytes"));
+  const File theirs(folder.write("theirs", ""), O_RDONLY);
+  const auto* past_the_end =
+      static_cast<volatile char*>(::mmap(nullptr, 4096, PROT_READ, MAP_SHARED, theirs.handle(), 0));
+  EXPECT_TRUE(crashes([&] { std::ignore = char{*past_the_end}; }, std::chrono::seconds(60)));
+  EXPECT_FALSE(crashes([] { throw Error("no crash"); }, std::chrono::seconds(60)));
+  EXPECT_DEATH(std::ignore = char{*past_the_end}, "");
+}
+
 TEST(Files, ReadingStopsAtTheLimitAndErrorsNameTheFile) {
   const TempFolder folder;
   EXPECT_EQ(read_file(folder.write("file", "four"), 4), "four");
@@ -57,16 +83,27 @@ TEST(Files, ARealPathResolvesLinkedFoldersButNotALinkedFile) {
   EXPECT_EQ(absolute_path(folder / "link/./x/../"), folder / "link");
 }
 
+constexpr FileKind kTestFile{"TESTFILE", 2};
+
+TEST(Envelope, AnOlderVersionIsReadAndANewerOneIsRefusedByName) {
+  EXPECT_EQ(unseal(kTestFile, seal({kTestFile.magic, 1}, "old"), "f").version, 1);
+  EXPECT_THAT(
+      [] {
+        unseal(kTestFile, seal({kTestFile.magic, 3}, "new"), "f");
+      },
+      ThrowsMessage<Error>(HasSubstr("f has format 3")));
+}
+
 TEST(Envelope, AnyChangeOfABitOrOfTheLengthIsDamage) {
-  const std::string sealed = seal("TESTFILE", "payload");
-  EXPECT_EQ(unseal("TESTFILE", sealed, "f"), "payload");
+  const std::string sealed = seal(kTestFile, "payload");
+  EXPECT_EQ(unseal(kTestFile, sealed, "f").payload, "payload");
   for (size_t bit = 0; bit < 8 * sealed.size(); ++bit) {
     std::string changed = sealed;
     changed[bit / 8] = static_cast<char>(changed[bit / 8] ^ 1 << bit % 8);
-    EXPECT_THROW(unseal("TESTFILE", changed, "f"), DamageError);
-    EXPECT_THROW(unseal("TESTFILE", sealed.substr(0, bit / 8), "f"), DamageError);
+    EXPECT_THROW(unseal(kTestFile, changed, "f"), DamageError);
+    EXPECT_THROW(unseal(kTestFile, sealed.substr(0, bit / 8), "f"), DamageError);
   }
-  EXPECT_THROW(unseal("TESTFILE", sealed + '\0', "f"), DamageError);
+  EXPECT_THROW(unseal(kTestFile, sealed + '\0', "f"), DamageError);
 }
 
 struct Stored {

@@ -81,3 +81,9 @@ def with_mounts(script):
 def without_privilege():
     """A prefix under which even root must heed permissions."""
     return ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+
+
+def with_fault(**settings):
+    """A prefix that runs a command with one of the faults of faults.cpp."""
+    faults = [f"FAULT_{name.upper()}={value}" for name, value in settings.items()]
+    return ["env", f"LD_PRELOAD={BIN.parent / 'lib/libbow-faults.so'}", *faults]

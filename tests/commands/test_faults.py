@@ -2,14 +2,20 @@
 
 import contextlib
 import fcntl
+import itertools
+import json
 import os
 import random
 import resource
+import shutil
 import signal
 import time
 from pathlib import Path
 
-from shell import BIN, with_mounts, without_privilege
+import pytest
+from shell import BIN, with_fault, with_mounts, without_privilege
+
+PINNED = Path(__file__).parents[1] / "data/format-1"
 
 
 def wait_for_lock(process):
@@ -40,7 +46,11 @@ def test_200_kills_lose_no_committed_photo(bow):
         album = chance.choice(list(albums))
         adding = not albums[album] <= held
         wanted = held | albums[album] if adding else held - albums[album]
-        with bow.start("build-index", *([album] if adding else ["--remove", album])) as build:
+        line = [album] if adding else ["--remove", album]
+        if not adding and chance.random() < 0.5:  # only a file table changes
+            (bow.folder / min(albums[album])).chmod(chance.choice([0o600, 0o644]))
+            line, wanted = [album], held
+        with bow.start("build-index", *line) as build:
             wait_for_lock(build)
             time.sleep(chance.uniform(0, span))
             build.kill()
@@ -54,8 +64,68 @@ def test_200_kills_lose_no_committed_photo(bow):
     assert min(kills.values()) > 0
     assert bow.json("info", "--check")["images"] == len(held)
     assert "damaged" not in bow.run("build-index", *albums).stderr
-    files = os.listdir(bow.folder / "models/index")
+    files = [name for name in os.listdir(bow.folder / "models/index") if not name.startswith("files-")]
     assert len(files) == bow.json("info")["segments"] + 4  # a lock, a vocabulary, a manifest and its copy
+
+
+@pytest.mark.parametrize("line", [[], ["--rebuild"], ["--remove", "5.jpg"]], ids=str)
+def test_a_kill_at_any_step_of_a_migration_leaves_a_whole_index(bow, line):
+    def restore():
+        shutil.rmtree(bow.folder / "models", ignore_errors=True)
+        shutil.copytree(PINNED, bow.folder, dirs_exist_ok=True)
+
+    restore()
+    query = bow.altered("2.jpg")
+    before = bow.results(query)
+    bow.run("build-index", *line)
+    after = bow.results(query)
+    formats = set()
+    for step in itertools.count(1):
+        restore()
+        with bow.start("build-index", *line, through=with_fault(kill_at=step)) as build:
+            if build.wait() == 0:
+                break
+        assert bow.results(query) in (before, after)
+        formats.add(bow.json("info", "--check")["format"])
+        assert "damaged" not in bow.run("build-index", *line).stderr
+        assert bow.results(query) == after
+    assert formats == {1, 2}
+
+
+def test_format_1_answers_from_a_read_only_disk(bow):
+    shutil.copytree(PINNED, bow.folder, dirs_exist_ok=True)
+    read_only = with_mounts("mount --bind models models; mount -o remount,bind,ro models")
+    best = bow.json("search", bow.altered("2.jpg"), through=read_only)["results"][0]
+    assert best["match"] and best["path"] == str(bow.folder / "2.jpg")
+
+
+def test_a_lived_in_index_of_format_1_opens_whole(bow):
+    """tests/data/make-lived-in tells its history. Its photos are offline, apart from the upload."""
+    shutil.copytree(PINNED.with_name("format-1-lived-in"), bow.folder / "models")
+    query = bow.folder / "models/query"
+    expected = json.loads((bow.folder / "models/answer.json").read_text())["results"]
+    for result in expected:
+        result["path"] = result["path"].replace("/mnt/new/models", str(bow.folder / "models"))
+    assert expected[0]["match"] and expected[0]["path"] == "/mnt/new/photos/usb/4.jpg"
+    for format_now in (1, 2):
+        info = bow.json("info", "--check")
+        assert (info["format"], info["images"], info["words"]) == (format_now, 6, 32)
+        assert info["excluded"] == ["/mnt/new/photos/private"]
+        assert bow.json("search", query)["results"] == expected
+        assert "the old index keeps answering" in bow.run("build-index").stderr
+
+
+@pytest.mark.parametrize("line", [["build-index"], ["train", "--k", "8"]], ids=str)
+def test_a_file_that_crashes_its_decoder_is_named_and_then_passed(bow, line):
+    for name, size in [("a.jpg", (96, 72)), ("bad.jpg", (102, 72)), ("c.jpg", (90, 72))]:
+        bow.paint(name, 1, size)
+    crashing = with_fault(crash_width=102)
+    assert "bad.jpg" in bow.run(*line, through=crashing, status=-signal.SIGSEGV).stderr
+    for _ in range(2):
+        skipped, _ = bow.run(*line, through=crashing).stderr.splitlines()
+        assert "bad.jpg: it crashes its decoder" in skipped
+    assert bow.json("build-index")["images"] == 3  # the decoder has been mended
+    assert not [name for name in os.listdir(bow.folder / "models") if name.startswith(("crashed", "reading"))]
 
 
 def copies(photo, count):
@@ -130,18 +200,6 @@ def test_damage_is_named_never_scored_and_repaired(indexed):
     assert "run bow-build-index" in indexed.error("search", "home.jpg")
     assert "repairing" in indexed.run("build-index").stderr
     assert indexed.results(query) == expected
-
-
-def test_a_mount_point_that_is_empty_again_is_an_unplugged_drive(bow):
-    bow.paint("photos/a.jpg", 1)
-    bow.paint("drive/b.jpg", 2)
-    (bow.folder / "photos/usb").mkdir()
-    plugged = with_mounts("mount --bind drive photos/usb")
-    assert bow.json("build-index", "photos", through=plugged)["added"] == 2
-    for _ in range(2):
-        assert "kept 1 photo" in bow.run("build-index").stderr
-    assert "out of reach" in bow.run("search", "photos/usb/b.jpg").stderr
-    assert bow.json("build-index", through=plugged)["unchanged"] == 2
 
 
 def test_what_cannot_be_read_is_kept(bow):

@@ -23,7 +23,7 @@ def test_three_commands_find_the_same_object(bow):
     rows = bow.run("search", "query.jpg").stdout.splitlines()[2:]
     assert [row.split()[-1] for row in rows[:2]] == ["query.jpg", "leuvenA.jpg"]
     info = bow.json("info", "--check")
-    assert (info["images"], info["words"], info["format"]) == (5, 1000, 1)
+    assert (info["images"], info["words"], info["format"]) == (5, 1000, 2)
 
 
 def test_the_folders_of_training_are_remembered(bow):
@@ -181,6 +181,11 @@ def test_no_output_overwrites_a_photo_or_the_index(indexed):
     for name in ("home.jpg", "models/index/manifest.bow"):
         assert "overwritten" in indexed.error("search", "graf1.png", "--html", name, status=2)
     assert indexed.models() == before
+
+
+def test_under_may_be_given_several_times(indexed):
+    found = indexed.results("home.jpg", "--under", "graf1.png", "--under", "box_in_scene.png")
+    assert set(found) == {"graf1.png", "box_in_scene.png"}
 
 
 def test_a_subfolder_is_told_of_the_index_above_it(indexed):

@@ -7,16 +7,17 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <numeric>
 
 #include "bow/base/io/bytes.h"
 #include "bow/base/io/envelope.h"
 #include "bow/base/parallel.h"
+#include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/read/snapshot.h"
+#include "bow/invindex/sync/moves.h"
 
 namespace bow {
 namespace {
-
-namespace format = segment_format;
 
 /// A refusal is the right answer to nearly every input.
 template <class Read>
@@ -32,27 +33,44 @@ void require(bool truth) {
   if (!truth) std::abort();
 }
 
-std::string resealed(std::string_view file) {
-  return seal(file.substr(0, 8), file.substr(std::min(file.size(), kEnvelopeBytes)));
+/// The magic and the version that the input claims.
+FileKind kind_of(std::string_view file) {
+  uint32_t version = 0;
+  file.substr(std::min<size_t>(8, file.size())).copy(reinterpret_cast<char*>(&version), sizeof version);
+  return {file.substr(0, 8), version};
 }
 
-std::string resealed_segment(std::string_view file) {
-  if (file.size() < format::kBodyOffset) return "";
-  format::Header header{};
-  std::memcpy(&header, file.data() + kEnvelopeBytes, sizeof header);
-  const std::string_view body = file.substr(format::kBodyOffset, header.body_size);
+std::string resealed(std::string_view file) {
+  return seal(kind_of(file), file.substr(std::min(file.size(), kEnvelopeBytes)));
+}
+
+std::string resealed_sections(std::string_view file) {
+  if (file.size() < kBodyAlignment) return "";
+  uint64_t size = 0;
+  std::memcpy(&size, file.data() + 16, sizeof size);
+  std::string payload(
+      file.substr(kEnvelopeBytes, std::clamp(size, sizeof(SectionHeader), kBodyAlignment - kEnvelopeBytes)));
+  SectionHeader header{};
+  std::memcpy(&header, payload.data(), sizeof header);
+  const std::string_view body = file.substr(kBodyAlignment, header.body_size);
   header.body_size = body.size();
-  std::string whole = seal(format::kMagic, bytes_of_value(header));
-  whole.resize(format::kBodyOffset);
+  std::memcpy(payload.data(), &header, sizeof header);
+  std::string whole = seal(kind_of(file), payload);
+  whole.resize(kBodyAlignment);
   whole += body;
-  for (size_t block = 0; block * format::kBlockBytes < body.size(); ++block) {
-    whole += bytes_of_value(checksum(body.substr(block * format::kBlockBytes, format::kBlockBytes),
-                                     format::block_seed(header.id, block)));
-  }
+  for (size_t block = 0; block * kBlockBytes < body.size(); ++block)
+    whole += bytes_of_value(block_checksum(body.substr(block * kBlockBytes, kBlockBytes), header.id, block));
   return whole;
 }
 
-void read_vocabulary(std::string_view file) {
+/// A path that leads to `bytes`.
+const std::string& file_of(std::string_view bytes) {
+  static const std::string path = "/proc/self/fd/" + std::to_string(::memfd_create("input", 0));
+  File(path, O_WRONLY | O_TRUNC).write_at(0, bytes);
+  return path;
+}
+
+void read_vocabulary_bytes(std::string_view file) {
   const Vocabulary vocabulary(file, "input");
   std::array<Descriptor, 3> descriptors{};
   descriptors[1].fill(45);
@@ -63,32 +81,42 @@ void read_vocabulary(std::string_view file) {
   }
 }
 
+/// A manifest of format 1 is migrated by saving it.
 void read_manifest(std::string_view file) {
   Manifest manifest = parse_manifest(file, "input");
   const std::string saved = save_manifest(manifest);
   require(save_manifest(parse_manifest(saved, "saved")) == saved);
-  for (const SegmentRef& ref : manifest.generations[0].segments) {
-    for (const Move& move : ref.moves) move.apply(manifest.home);
-  }
+  follow_move(manifest.home, Models("/none/models"), manifest.places, {});
 }
 
+void read_file_table(std::string_view bytes) {
+  const auto file = std::make_shared<const SectionFile>(file_of(bytes), kFileTableFile);
+  const auto table = stored_file_table(file, file->header().items);
+  for (size_t row = 0; row < file->header().items; ++row) attempt([&] { table->row(row); });
+}
+
+/// Reads all of a segment of either format, and merges it into a new one, which must be whole.
 void read_segment(std::string_view bytes) {
-  static const int memory = ::memfd_create("segment", 0);
-  static const std::string path = "/proc/self/fd/" + std::to_string(memory);
-  File(path, O_WRONLY | O_TRUNC).write_at(0, bytes);
-  const auto segment = std::make_shared<const Segment>(path);
+  const auto segment = std::make_shared<const Segment>(file_of(bytes));
+  if (segment->words() > 70'000) return;  // no vocabulary would accept it
   // Only the size of the vocabulary matters here.
   VocabularyParts parts;
   parts.centres.resize(segment->words() * kDescriptorSize);
-  const Snapshot snapshot(std::make_shared<const Vocabulary>(std::move(parts)),
-                          {LiveSegment(segment, {0, 0, {0}, {}})});
-  for (const PhotoId photo : snapshot.photos()) attempt([&] { snapshot.record(photo); });
-  for (WordId word = 0; word < segment->words(); ++word) {
-    snapshot.photos_with(word);
-    checksum(bytes_of(segment->counts_of(word)), checksum(bytes_of(segment->signatures_of(word))));
+  const std::vector<Root> roots = {{1, "/photos", {}}};
+  const Snapshot whole(std::make_shared<const Vocabulary>(std::move(parts)), {new_live_segment(segment)},
+                       roots);
+  const Snapshot snapshot = segment->files() > 1 ? whole.without(std::vector<FileId>{0}) : whole;
+  for (const ItemId item : snapshot.items()) attempt([&] { snapshot.record(snapshot.file_of(item).id); });
+  for (const WordId word : segment->used_words()) snapshot.items_with(word);
+  Selection all{segment.get(), std::vector<LocalId>(segment->files()), snapshot.parts()[0].rows()};
+  std::iota(all.files.begin(), all.files.end(), 0);
+  const fs::path file = write_segment(fs::temp_directory_path(), snapshot.vocabulary(), {&all, 1});
+  try {
+    Segment(file).storage()->check();
+  } catch (const Error&) {
+    std::abort();
   }
-  checksum(bytes_of(segment->word_counts()));
-  segment->check();
+  fs::remove(file);
 }
 
 void read_layout(std::string_view bytes) {
@@ -105,9 +133,10 @@ struct Target {
 
 Target chosen_target() {
   limit_threads(1);
-  const std::map<std::string, Target> targets = {{"vocabulary", {read_vocabulary, resealed}},
+  const std::map<std::string, Target> targets = {{"vocabulary", {read_vocabulary_bytes, resealed}},
                                                  {"manifest", {read_manifest, resealed}},
-                                                 {"segment", {read_segment, resealed_segment}},
+                                                 {"segment", {read_segment, resealed_sections}},
+                                                 {"files", {read_file_table, resealed_sections}},
                                                  {"layout", {read_layout, nullptr}}};
   const char* name = std::getenv("BOW_FUZZ");
   return targets.at(name != nullptr ? name : "segment");

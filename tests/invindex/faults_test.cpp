@@ -1,10 +1,13 @@
 #include <fcntl.h>
 
+#include <future>
 #include <thread>
 
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/info.h"
+#include "bow/invindex/uploads.h"
 #include "bow/invindex/write/writer.h"
+#include "bow/search/collection.h"
 #include "bow/tests/invindex/workspace.h"
 
 namespace bow {
@@ -39,7 +42,7 @@ struct Faults : testing::Test, Workspace {
   void rot(const fs::path& segment, size_t offset) const {
     flip_byte(segment, offset);
     Manifest manifest = open_commit(models).manifest;
-    manifest.generations[0].segments.at(0).stamp = stamp_of(segment);
+    manifest.generations[0].segments.at(0).segment.stamp = stamp_of(segment);
     for (const fs::path& file : {models.manifest_file(), models.manifest_copy()})
       write_atomically(file, save_manifest(manifest));
   }
@@ -93,7 +96,7 @@ TEST_F(Faults, EveryByteOfASegmentIsChecked) {
   const size_t size = fs::file_size(file);
   for (size_t offset = 0; offset < size; offset += offset < 600 || offset + 200 > size ? 1 : 97) {
     flip_byte(file, offset);
-    EXPECT_THROW(Segment(file).check(), DamageError) << offset;
+    EXPECT_THROW(Segment(file).storage()->check(), DamageError) << offset;
     flip_byte(file, offset);
   }
 }
@@ -108,7 +111,7 @@ TEST_F(Faults, SilentDamageIsNeverScoredAndTheNextBuildRepairsIt) {
 }
 
 TEST_F(Faults, ABuildThatMeetsSilentDamageRepairsIt) {
-  rot(file_starting("segment-"), segment_format::kBodyOffset);
+  rot(file_starting("segment-"), kBodyAlignment);
   EXPECT_EQ(build().photos, 4);  // the paths were in that block, and single.jpg lies in no folder
   EXPECT_THAT(said, HasSubstr("name any that were added one by one"));
   EXPECT_THAT(check_models(models), IsEmpty());
@@ -160,6 +163,44 @@ void inflict(Harm harm, const fs::path& file) {
   }
 }
 
+TEST_F(Faults, ASegmentThatShrinksUnderAnOpenIndexGivesAnErrorUntilItIsOpenedAgain) {
+  Collection collection(models);
+  const auto index = collection.latest();
+  const std::string query = root / "photos/2.jpg";
+  EXPECT_EQ(best_in(*index, query).path, query);
+  const fs::path file = file_starting("segment-");
+  const std::string backup = read_file(file);
+  fs::resize_file(file, 0);
+  EXPECT_THAT([&] { best_in(*index, query); }, ThrowsMessage<BusyError>(HasSubstr(file.string())));
+  EXPECT_THROW(collection.latest(), DamageError);
+  File(file, O_WRONLY).write_at(0, backup);
+  EXPECT_THROW(best_in(*index, query), BusyError);
+  EXPECT_EQ(best_in(*collection.latest(), query).path, query);
+}
+
+TEST_F(Faults, AnUploadIsNeverDeletedOnceAnotherCallerHasBeenToldThatItIsStored) {
+  const std::string photo = painted_photo(30);
+  std::future<Upload> rival;
+  Monitor failing;
+  failing.progress = [&](auto...) {
+    rival = std::async(std::launch::async, [&] { return store_upload(models, "same.jpg", photo); });
+    rival.wait_for(std::chrono::milliseconds(100));  // ample time to find the file, were there no lock
+    throw Error("the disk is full");
+  };
+  EXPECT_THROW(update_index(models, {.uploads = {{"same.jpg", photo}}}, failing), Error);
+  EXPECT_EQ(read_file(rival.get().path), photo);
+}
+
+TEST_F(Faults, APhotoThatCannotBeReadForNowIsKeptAndReadLater) {
+  paint("photos/1.jpg", 20);
+  monitor.reading = [](const std::string&) { throw UnreadablePhoto("memory ran short"); };
+  EXPECT_EQ(build().dropped, 0);
+  EXPECT_THAT(said, HasSubstr("photos/1.jpg: memory ran short"));
+  EXPECT_EQ(best_for(1), "photos/1.jpg");
+  monitor.reading = Monitor().reading;
+  EXPECT_EQ(build().refreshed, 1);
+}
+
 struct Damage : Faults, testing::WithParamInterface<std::string> {};
 
 TEST_P(Damage, IsNamedByTheCheckAndRepairedByTheNextBuild) {
@@ -170,6 +211,10 @@ TEST_P(Damage, IsNamedByTheCheckAndRepairedByTheNextBuild) {
   for (int harm = 0; harm <= static_cast<int>(Harm::kDelete); ++harm) {
     SCOPED_TRACE(harm);
     store_vocabulary(models, small_vocabulary(), paths({"photos"}));
+    if (GetParam() == "files-") {
+      fs::permissions(root / "photos/0.jpg", fs::perms::others_exec, fs::perm_options::add);
+      build();
+    }
     const fs::path file = file_starting(GetParam());
     inflict(static_cast<Harm>(harm), file);
     if (!optional || fs::exists(file)) {
@@ -182,7 +227,7 @@ TEST_P(Damage, IsNamedByTheCheckAndRepairedByTheNextBuild) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Files, Damage,
-                         testing::Values("segment-", "manifest.", "manifest-copy", "vocabulary-",
+                         testing::Values("segment-", "files-", "manifest.", "manifest-copy", "vocabulary-",
                                          "vocabulary.", "trained"));
 
 TEST_F(Faults, AnIndexThatLosesEveryCopyOfItsVocabularyIsBuiltAgain) {

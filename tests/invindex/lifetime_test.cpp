@@ -4,6 +4,7 @@
 #include "bow/invindex/info.h"
 #include "bow/invindex/staging.h"
 #include "bow/invindex/sync/staged.h"
+#include "bow/invindex/sync/training_folders.h"
 #include "bow/search/index_state.h"
 #include "bow/tests/invindex/workspace.h"
 
@@ -81,6 +82,32 @@ TEST_F(Moving, EachAlbumIsFollowedWhetherOrNotMostCameAlong) {
   }
 }
 
+TEST_F(Moving, LoosePhotosThatStayBehindKeepTheirPaths) {
+  erase("home");
+  paint_album("old/a", 3);
+  paint_album("old/b", 3, 10);
+  paint_album("old", 2, 20);
+  paint("old/a/private.jpg", 30);
+  models = Models(root / "old/models");
+  build({"old"}, {"old/a/private.jpg"});
+  paint("new/not-ours.jpg", 40);
+  for (const std::string name : {"a", "b"}) rename("old/" + name, "new/" + name);
+  move_models("new/models");
+  const Names expected = {"new/a/0.jpg", "new/a/1.jpg", "new/a/2.jpg", "new/b/0.jpg",
+                          "new/b/1.jpg", "new/b/2.jpg", "old/0.jpg",   "old/1.jpg"};
+  EXPECT_EQ(indexed(), expected);
+  EXPECT_EQ(build().unchanged, 8);
+  EXPECT_EQ(indexed(), expected);
+}
+
+TEST_F(Moving, ModelsDoNotTakeNamesakesForThePhotosOfAnUnpluggedDrive) {
+  const Names expected = indexed();
+  paint_album("other/pictures", 3, 20);
+  move_models("other/pictures/models");
+  rename("home", "away");
+  EXPECT_EQ(indexed(), expected);
+}
+
 TEST_F(Moving, ACopyAndItsOriginalEachHaveTheirOwnPhotos) {
   fs::copy(root / "home", root / "backup", fs::copy_options::recursive);
   EXPECT_EQ(best_for(1), "home/photos/1.jpg");
@@ -127,7 +154,7 @@ TEST_F(Retraining, WaitsForAnUnpluggedDriveAndStaysCurrentMeanwhile) {
   paint("home/new.jpg", 20);
   erase("home/0.jpg");
   build();
-  EXPECT_THAT(said, HasSubstr("the old vocabulary keeps answering"));
+  EXPECT_THAT(said, HasSubstr("the old index keeps answering"));
   EXPECT_TRUE(uses(0));
   const Names expected = {"drive/0.jpg", "drive/1.jpg", "home/1.jpg", "home/2.jpg", "home/new.jpg"};
   EXPECT_EQ(indexed(), expected);
@@ -178,6 +205,52 @@ TEST_F(Retraining, StagedWorkSurvivesAnUpdateThatKeepsTheOldVocabulary) {
   update_index(models, {paths({"home/new.jpg"}), {}, false});
   EXPECT_TRUE(uses(0));
   EXPECT_EQ(photos_to_index(models, {}), paths({"home/new.jpg"}));
+}
+
+struct Rebuilding : testing::Test, Workspace {
+  Rebuilding() {
+    paint_album("home", 3);
+    paint_album("drive", 2, 10);
+    paint("single.jpg", 20);
+    build({"home", "drive", "single.jpg"}, {"home/2.jpg"});
+    update_index(models, {.uploads = {{"upload.jpg", painted_photo(30)}}});
+    first_segment = snapshot_of(Index(models)).parts()[0].segment->id();
+  }
+
+  bool is_rebuilt() const { return !fs::exists(models.segment_file(first_segment)); }
+
+  uint64_t first_segment = 0;
+};
+
+TEST_F(Rebuilding, KeepsFoldersRemovalsAndUploadsAndRanksAsBefore) {
+  const auto expected = ranking(30);
+  EXPECT_EQ(update_index(models, {.rebuild = true}).added, 6);
+  EXPECT_TRUE(is_rebuilt());
+  EXPECT_EQ(ranking(30), expected);
+  const IndexInfo info = Index(models).info();
+  EXPECT_EQ(info.folders, paths({"drive", "home"}));
+  EXPECT_EQ(info.excluded, paths({"home/2.jpg"}));
+}
+
+TEST_F(Rebuilding, LetsTheOldIndexAnswerUntilEveryDriveHasBeenRead) {
+  const auto expected = ranking(10);
+  rename("drive", "away");
+  update_index(models, {.rebuild = true});
+  EXPECT_FALSE(is_rebuilt());
+  EXPECT_EQ(ranking(10), expected);
+  EXPECT_THAT(Index(models).info().advice, ElementsAre(HasSubstr("the rebuilt index takes over")));
+  rename("away", "drive");
+  EXPECT_EQ(build().added, 2);
+  EXPECT_TRUE(is_rebuilt());
+  EXPECT_EQ(ranking(10), expected);
+}
+
+TEST_F(Rebuilding, CanBeStagedByWorkers) {
+  begin_rebuild(models);
+  EXPECT_EQ(stage_photos(models, *target_vocabulary(models), photos_to_index(models, {})), 6);
+  monitor.reading = [](const std::string& path) { ADD_FAILURE() << path << " was read again"; };
+  EXPECT_EQ(build().photos, 6);
+  EXPECT_TRUE(is_rebuilt());
 }
 
 struct Staging : testing::Test, Workspace {

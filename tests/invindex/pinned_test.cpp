@@ -6,6 +6,7 @@
 #include "bow/base/io/envelope.h"
 #include "bow/invindex/info.h"
 #include "bow/search/index_state.h"
+#include "bow/search/json.h"
 #include "bow/tests/invindex/workspace.h"
 
 namespace bow {
@@ -49,6 +50,45 @@ TEST_P(Pinned, IndexCanBeUpdated) {
   EXPECT_EQ(report.unchanged, 6);
 }
 
+TEST_P(Pinned, IndexAnswersWithItsPhotosOfflineAndIsMigratedWithoutThem) {
+  const std::string query = altered_copy(read_file(root / "2.jpg"));
+  for (int photo = 1; photo <= 7; ++photo) erase(std::to_string(photo) + ".jpg");
+  rename("models", "elsewhere/deeper/models");
+  models = Models(root / "elsewhere/deeper/models");
+  const auto answer = [&] {
+    const Index index(models);
+    return to_json(index.search(index.query("query", query, {})));
+  };
+  const std::string before = answer();
+  EXPECT_THAT(before, HasSubstr(R"([{"path":"/mnt/photos/2.jpg")"));
+  EXPECT_EQ(Index(models).info().format, GetParam());
+  EXPECT_EQ(build().photos, 6);
+  EXPECT_EQ(Index(models).info().format, kManifestFile.version);
+  EXPECT_EQ(answer(), before);
+}
+
+TEST_P(Pinned, ARebuildIsAdvisedUntilItIsDone) {
+  build();
+  EXPECT_THAT(Index(models).info(Interface::kCommand).advice, ElementsAre(HasSubstr("--rebuild")));
+  EXPECT_EQ(update_index(models, {.rebuild = true}).added, 6);
+  const Index index(models);
+  EXPECT_THAT(index.info().advice, IsEmpty());
+  EXPECT_EQ(index.info().excluded, paths({"6.jpg"}));
+  EXPECT_TRUE(best_in(index, root / "7.jpg").verdict.match);
+}
+
+TEST_P(Pinned, OldSegmentsMergeWithNewOnes) {
+  const Generation old = open_commit(models).manifest.generations[0];
+  for (int seed = 0; seed < 7; ++seed) {
+    paint(std::to_string(10 + seed) + ".jpg", seed);
+    build();
+  }
+  for (const SegmentRef& ref : old.segments) EXPECT_FALSE(fs::exists(models.segment_file(ref.segment.id)));
+  const Result merged = best_in(Index(models), root / "3.jpg");
+  EXPECT_EQ(merged.path, root / "3.jpg");
+  EXPECT_TRUE(merged.verdict.match);
+}
+
 TEST_P(Pinned, ForestIndexesPhotos) {
   erase("models");
   models = Models(root / "forest");
@@ -58,11 +98,11 @@ TEST_P(Pinned, ForestIndexesPhotos) {
 }
 
 TEST_P(Pinned, ANewerFormatIsRefusedByNameAndNeverRepaired) {
-  constexpr std::array<uint32_t, 2> kNewer = {kFormatVersion + 1, ~(kFormatVersion + 1)};
+  constexpr std::array<uint32_t, 2> kNewer = {kManifestFile.version + 1, ~(kManifestFile.version + 1)};
   const Generation generation = open_commit(models).manifest.generations[0];
-  for (const fs::path& file :
-       {models.manifest_file(), models.trained_vocabulary_file(),
-        models.vocabulary_file(generation.vocabulary), models.segment_file(generation.segments[0].id)}) {
+  for (const fs::path& file : {models.manifest_file(), models.trained_vocabulary_file(),
+                               models.vocabulary_file(generation.vocabulary),
+                               models.segment_file(generation.segments[0].segment.id)}) {
     const std::string original = read_file(file);
     File(file, O_WRONLY).write_at(8, bytes_of(kNewer));
     const auto refusal = AllOf(HasSubstr(file.string() + " has format " + std::to_string(kNewer[0])),
@@ -73,7 +113,7 @@ TEST_P(Pinned, ANewerFormatIsRefusedByNameAndNeverRepaired) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Format, Pinned, testing::Range<uint32_t>(1, kFormatVersion + 1));
+INSTANTIATE_TEST_SUITE_P(Format, Pinned, testing::Values(1));
 
 }  // namespace
 }  // namespace bow

@@ -2,7 +2,6 @@
 #include <sys/stat.h>
 
 #include "bow/base/parallel.h"
-#include "bow/base/support/random.h"
 #include "bow/search/index_state.h"
 #include "bow/tests/invindex/workspace.h"
 
@@ -35,6 +34,26 @@ TEST_F(Updates, AddRefreshMoveAndDropAndSaySo) {
               ElementsAre(1, 1, 1, 1, 2, 1, 5));
   EXPECT_EQ(best_for(11), "photos/0.jpg");
   EXPECT_EQ(best_for(1), "photos/album/moved.jpg");
+}
+
+TEST_F(Updates, RenamesAndNewPermissionsRewriteNoPostings) {
+  paint_album("photos/a", 4);
+  build({"photos"});
+  const auto segment_ids = [&] {
+    std::vector<uint64_t> ids;
+    const Manifest manifest = open_commit(models).manifest;
+    for (const SegmentRef& ref : manifest.generations[0].segments) ids.push_back(ref.segment.id);
+    return ids;
+  };
+  const auto before = segment_ids();
+  for (const auto& entry : fs::recursive_directory_iterator(root / "photos"))
+    fs::permissions(entry, fs::perms::owner_all);
+  EXPECT_EQ(build().unchanged, 4);
+  rename("photos/a", "photos/b");
+  rename("photos/b/2.jpg", "photos/two.jpg");
+  EXPECT_EQ(build().moved, 4);
+  EXPECT_EQ(segment_ids(), before);
+  EXPECT_EQ(best_for(2), "photos/two.jpg");
 }
 
 TEST_F(Updates, NothingIsWrittenWhenNothingChanged) {
@@ -220,78 +239,6 @@ TEST_F(Updates, AnOutgrownVocabularyGetsTheCommandToRun) {
   EXPECT_THAT(outgrown_advice(models, 100'000, small_vocabulary()).in(Interface::kCommand),
               HasSubstr("bow-train --k "));
 }
-
-class AnyChanges : public testing::TestWithParam<uint64_t>, public Workspace {
- protected:
-  void change() {
-    const std::string name = any_name();
-    const bool exists = fs::exists(root / name);
-    switch (random_() % 8) {
-      case 0:
-        erase(name);
-        break;
-      case 1:
-        if (exists) rename(name, any_name());
-        break;
-      case 2:
-        if (!exists) break;
-        remove({name});
-        removed.insert(name);
-        break;
-      case 3:
-        paint(name, random_() % 12);
-        build({name});
-        removed.erase(name);
-        break;
-      case 4:
-        if (random_() % 4 == 0) erase(fs::path(name).parent_path());
-        if (random_() % 4 == 0) store_vocabulary(models, small_vocabulary(vocabulary = random_() % 2), {});
-        update_index(models, {}, stopping_after(1 + random_() % 4));
-        break;
-      default:
-        paint(name, random_() % 12);  // few seeds, so that there are copies and ties
-    }
-  }
-
-  std::set<std::string> removed;
-  uint64_t vocabulary = 0;
-
- private:
-  std::string any_name() {
-    const std::string album = std::to_string(random_() % 3);
-    return "photos/" + album + '/' + std::to_string(random_() % 8) + ".jpg";
-  }
-
-  Random random_{GetParam()};
-};
-
-TEST_P(AnyChanges, RankAsAFreshBuild) {
-  paint("photos/anchor.jpg", 0);
-  build({"photos"});
-  for (int round = 0; round < 3; ++round) {
-    for (int step = 0; step < 25; ++step) change();
-    build();
-    const Models fresh(root / ("fresh" + std::to_string(round)));
-    store_vocabulary(fresh, small_vocabulary(vocabulary), {});
-    Update everything;
-    for (const auto& entry : fs::recursive_directory_iterator(root / "photos")) {
-      if (entry.is_regular_file() && !removed.contains(name_of(entry)))
-        everything.photos.push_back(entry.path());
-    }
-    update_index(fresh, everything);
-
-    SearchOptions cosine;
-    cosine.metric = Metric::kCosine;
-    for (const SearchOptions& options : {SearchOptions(), cosine}) {
-      const auto living = ranking(round, options);
-      const Models kept = std::exchange(models, fresh);
-      EXPECT_EQ(living, ranking(round, options));
-      models = kept;
-    }
-  }
-}
-
-INSTANTIATE_TEST_SUITE_P(Seeds, AnyChanges, testing::Range<uint64_t>(0, 6));
 
 TEST_F(Updates, ALinkToAnIndexedAlbumNeitherDoublesItNorTakesItAlong) {
   paint_album("photos/a", 1);

@@ -237,3 +237,17 @@ def test_files_are_written_as_the_commands_write_them(index, photos, tmp_path):
 def test_a_table_of_bytes_is_not_guessed_to_be_a_photo():
     with pytest.raises(bow.UsageError, match="astype"):
         bow.distance(np.array([[1, 0, 0], [1, 4, 3]], "u1"), [[2, 0, 0]], "emd")
+
+
+def test_under_takes_a_list_of_folders(index, photos):
+    found = index.search(BOX, under=[photos / "graf", photos / "box"])
+    assert {Path(result.path).parent.name for result in found} == {"graf", "box"}
+
+
+def test_a_rebuild_keeps_removals_and_uploads(photos, tmp_path):
+    index = bow.open(tmp_path)
+    index.add([photos / "graf", (SAMPLES / "box_in_scene.png").read_bytes()])
+    index.remove(photos / "graf/graf1.png")
+    assert index.add(rebuild=True).added == 2
+    assert index.info().excluded == [str(photos / "graf/graf1.png")]
+    assert index.search(BOX)[0].match

@@ -110,7 +110,7 @@ TEST(InstanceSearch, EveryOneOfManyCopiesIsFound) {
   const Library library(files);
   EXPECT_EQ(matches_in(library.search(original, {.top = 200})), 150);
   EXPECT_EQ(matches_in(library.search(original, {.top = 200, .no_verify = true})), 0);
-  const Answer others = library.search(original, {.top = 200, .under = library.folder / "photos/others"});
+  const Answer others = library.search(original, {.top = 200, .under = {library.folder / "photos/others"}});
   EXPECT_EQ(others.results.size(), 20);
   EXPECT_EQ(matches_in(others), 0);
 }

@@ -126,12 +126,25 @@ TEST(Evaluation, UnderAFolderEqualsThatOfAnIndexOfTheFolderAlone) {
     const std::vector<std::string> for_whole = {whole.folder / queries};
     const std::vector<std::string> for_alone = {(queries == "photos/in" ? alone : whole).folder / queries};
     const Figures under =
-        evaluate(*whole.index, for_whole, {.top = 2, .under = whole.folder / "photos/in"}).figures;
+        evaluate(*whole.index, for_whole, {.top = 2, .under = {whole.folder / "photos/in"}}).figures;
     const Figures expected = evaluate(*alone.index, for_alone, {.top = 2}).figures;
     EXPECT_THAT(expected.map, testing::AllOf(testing::Gt(50), testing::Lt(100)));
     EXPECT_EQ(std::tie(under.queries, under.map, under.top1),
               std::tie(expected.queries, expected.map, expected.top1));
   }
+}
+
+TEST(Under, SeveralFoldersAreSearchedTogetherAndEachPhotoOnce) {
+  const Library library(views_of_things(3, 2));
+  const std::string photos = library.folder / "photos/";
+  std::vector<std::string> classes;
+  for (const Result& result :
+       library
+           .search(painted_image(2, {240, 180}), {.under = {photos + "0", photos + "2", photos + "2/1.jpg"}})
+           .results)
+    classes.push_back(class_of(result.path));
+  EXPECT_THAT(classes, testing::ElementsAre("2", "2", "0", "0"));
+  EXPECT_THROW(library.search(painted_image(2), {.under = {photos + "0", photos + "typo"}}), Error);
 }
 
 TEST(Query, IsRefusedByAnIndexWithAnotherVocabulary) {

@@ -176,13 +176,13 @@ TEST_F(LookalikeSearch, WhatIsDerivedServesOneCommitAndIsNeverTrustedWhenDamaged
     for (const char* typed : {"features=colour,shape", "metric=l1", "metric=minkowski p=2",
                               "metric=minkowski", "features=shape metric=mahalanobis"}) {
       for (const Ranked& ranked :
-           lookalikes.rank(prepared(query), snapshot_of(index).photos(), options(typed)))
+           lookalikes.rank(prepared(query), snapshot_of(index).items(), options(typed)))
         all.push_back(ranked.score);
     }
     return all;
   };
   const std::vector<float> expected = scores({});
-  const Derived derived(models_, state_of(index).commit.manifest_bytes);
+  const Derived derived(models_, state_of(index).commit.manifest_bytes, snapshot_of(index));
   EXPECT_EQ(scores(derived), expected);
   ASSERT_EQ(kept().size(), 10);
   const uint64_t stamp = stamp_of(kept()[0]);

@@ -2,9 +2,11 @@
 
 import fcntl
 import http.client
+import os
 import random
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -142,3 +144,28 @@ def test_acknowledged_changes_survive_a_kill(start, tmp_path, seed):
         run(tmp_path, *check)
     assert set(kept) <= set(server.paths())
     assert not set(removed) & set(server.paths())
+
+
+def test_a_backup_that_is_copied_over_the_models_gives_errors_and_then_answers(start):
+    server = start()
+    server.add("scene.png", sample("box_in_scene.png"))
+    expected = server.search(sample("box.png")).json
+    (segment,) = (server.folder / "models/index").glob("segment-*")
+    backup = segment.read_bytes()
+    done = threading.Event()
+
+    def overwrite():
+        while not done.wait(0.003):
+            segment.write_bytes(backup)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(overwrite)
+        try:
+            replies = [server.search(sample("box.png")) for _ in range(60)]
+        finally:
+            done.set()
+    assert all(reply.json == expected or reply.status in (500, 503) for reply in replies)
+    os.truncate(segment, 0)
+    assert segment.name in server.search(sample("box.png")).json["error"]
+    segment.write_bytes(backup)
+    assert server.search(sample("box.png")).json == expected

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "bow/base/io/envelope.h"
 #include "bow/base/io/json_text.h"
 #include "bow/base/support/wording.h"
 #include "bow/extract/encode.h"
@@ -36,10 +35,7 @@ Response thumbnail_response(std::string_view bytes, int side) {
 Response info(Collection& collection, Request& request) {
   apply_parameters(request, {});
   if (const auto index = latest_if_any(collection)) return json_response(to_json(index->info()));
-  IndexInfo empty;
-  empty.format = kFormatVersion;
-  empty.advice = {"there is no index yet; add photos, or run bow-build-index"};
-  return json_response(to_json(empty));
+  return json_response(to_json(empty_index_info()));
 }
 
 Response list_images(Collection& collection, Request& request) {
@@ -88,7 +84,7 @@ Response indexed_thumbnail(Collection& collection, Request& request) {
   const std::string path = request.require("path");
   const int side = thumbnail_side(request);
   const auto index = latest_if_any(collection);
-  const PhotoId photo = require_photo(index.get(), path);
+  const ItemId photo = require_photo(index.get(), path);
   const uint64_t content = index->photo(photo).checksum;
   const std::string tag = fmt::format("\"{:016x}-{}\"", content, side);
   Response response{304, "", ""};

@@ -18,7 +18,7 @@ class SearchRequest {
         body_(request.body) {
     apply_parameters(request, accepted(options_));
     if (!posted_) require_photo(index(), name_);
-    if (!options_.under.empty()) require_folder(index(), options_.under);
+    for (const std::string& folder : options_.under) require_folder(index(), folder);
   }
 
   const Index* index() const { return index_.get(); }
@@ -77,7 +77,7 @@ Response classify(Collection& collection, Request& request) {
 Response correspondences(Collection& collection, Request& request) {
   const std::string path = request.require("photo");
   const SearchRequest asked(collection, request, correspondence_options);
-  const PhotoId photo = require_photo(asked.index(), path);
+  const ItemId photo = require_photo(asked.index(), path);
   const Query query = asked.query();
   Json pairs = Json::array();
   for (const Correspondence& pair : asked.index()->correspondences(query, photo))

@@ -35,11 +35,13 @@ void add_parameters(Json& path, const Options& options) {
                        : value == "N" ? "integer"
                        : value == "X" ? "number"
                                       : "string";
+    const Json schema =
+        option.repeatable ? Json{{"type", "array"}, {"items", {{"type", type}}}} : Json{{"type", type}};
     const bool has_syntax = value.find(',') != std::string::npos;
     path["parameters"].push_back({{"name", option.name},
                                   {"in", "query"},
                                   {"description", has_syntax ? option.help + ". As " + value : option.help},
-                                  {"schema", {{"type", type}}}});
+                                  {"schema", schema}});
   }
 }
 

@@ -42,8 +42,11 @@ std::string_view Request::header(std::string_view name) const {
 }
 
 std::optional<std::string> Request::take(const std::string& name) {
-  auto node = parameters.extract(name);
-  return node ? std::optional(std::move(node.mapped())) : std::nullopt;
+  const auto [first, end] = parameters.equal_range(name);
+  if (first == end) return std::nullopt;
+  std::string last = std::move(std::prev(end)->second);
+  parameters.erase(first, end);
+  return last;
 }
 
 std::string Request::require(const std::string& name) {
@@ -61,8 +64,8 @@ void parse_target(std::string_view target, Request& request) {
   for (const std::string& item : split(target.substr(mark + 1), '&')) {
     if (item.empty()) continue;
     const size_t equals = item.find('=');
-    request.parameters[percent_decoded(item.substr(0, equals))] =
-        equals == std::string::npos ? "" : percent_decoded(item.substr(equals + 1));
+    request.parameters.emplace(percent_decoded(item.substr(0, equals)),
+                               equals == std::string::npos ? "" : percent_decoded(item.substr(equals + 1)));
   }
 }
 

@@ -23,7 +23,7 @@ struct Request {
 
   std::string method;
   std::string path;
-  Fields parameters;  ///< decoded: any bytes but NUL
+  std::multimap<std::string, std::string> parameters;  ///< decoded: any bytes but NUL
   Fields headers;
   std::string body;
 };

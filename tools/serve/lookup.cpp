@@ -14,9 +14,8 @@ std::shared_ptr<const Index> latest_if_any(Collection& collection) {
   }
 }
 
-PhotoId require_photo(const Index* index, const std::string& path) {
-  const auto found = index != nullptr ? index->photos_at(path) : std::vector<PhotoId>();
-  if (!found.empty() && index->photo(found[0]).path == path) return found[0];
+ItemId require_photo(const Index* index, const std::string& path) {
+  if (const auto found = index != nullptr ? index->find_exact(path) : std::nullopt) return *found;
   throw HttpError(404, fmt::format("{} is not in the index", path), "give a path as /api/images lists it");
 }
 

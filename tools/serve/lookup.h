@@ -11,7 +11,7 @@ namespace bow::serve {
 std::shared_ptr<const Index> latest_if_any(Collection& collection);
 
 // These throw 404. `index` may be null.
-PhotoId require_photo(const Index* index, const std::string& path);
+ItemId require_photo(const Index* index, const std::string& path);
 void require_folder(const Index* index, const std::string& folder);
 
 }  // namespace bow::serve

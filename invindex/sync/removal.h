@@ -1,0 +1,27 @@
+#pragma once
+
+// Taking files and folders out of the index by name.
+
+#include "bow/invindex/read/snapshot.h"
+
+namespace bow {
+
+/// The path that the index knows a user's file or folder by.
+std::string index_path(const std::string& name, const Models& models, const Places& places);
+
+/// Every path that the index may know it by. A link stands for itself alone.
+PathSet spellings_of(const std::string& name, const Models& models, const Places& places);
+
+struct Removal {
+  Places places;  ///< with the new exclusions
+  PathSet paths;  ///< every file that is or lies in one of these goes
+};
+
+/// `indexed` is sorted by path. Throws for a name that is neither in the index nor on the disk.
+Removal plan_removal(const Models& models, const Places& places, std::span<const IndexedFile> indexed,
+                     std::span<const std::string> names);
+
+/// The server deletes the uploads that it removes, so their exclusions keep nothing out.
+bool is_deleted_upload(const Models& models, const Exclusion& exclusion);
+
+}  // namespace bow

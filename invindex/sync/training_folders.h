@@ -1,0 +1,17 @@
+#pragma once
+
+// The folders that training read, which an index without folders starts from.
+
+#include <span>
+#include <vector>
+
+#include "bow/invindex/models.h"
+
+namespace bow {
+
+void remember_training_folders(const Models& models, std::span<const std::string> folders);
+
+/// Those folders, wherever they went with the models folder, or else the current one.
+std::vector<std::string> starting_folders(const Models& models);
+
+}  // namespace bow
