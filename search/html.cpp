@@ -28,8 +28,8 @@ std::string result_figure(const Result& result) {
   return fmt::format(
       R"(<figure class="{}" title="{}">{}<figcaption>{}<small>{}</small><small>{}score {:.3g}</small></figcaption></figure>)",
       verdict.match ? "match" : "", html_escaped(result.path),
-      html_thumbnail(result.path, kThumbnailSide, verdict.outline), html_escaped(path.filename().string()),
-      html_escaped(path.parent_path().string()), match, result.score);
+      html_thumbnail(result.displaced ? "" : result.path, kThumbnailSide, verdict.outline),
+      html_escaped(path.filename().string()), html_escaped(path.parent_path().string()), match, result.score);
 }
 
 std::string answer_section(const Answer& answer, const SearchOptions& options) {

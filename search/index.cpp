@@ -83,7 +83,11 @@ std::vector<ItemId> photos_under(const Index& index, const std::string& name, co
 IndexedPhoto Index::photo(ItemId photo) const {
   const Snapshot& snapshot = snapshot_of(*this);
   if (!snapshot.is_live(photo)) throw UsageError(fmt::format("the index has no photo {}", photo));
-  return {snapshot.path(photo), snapshot.item_size(photo), snapshot.content(photo)};
+  const IndexedFile file = snapshot.file_of(photo);
+  // The disk is asked only where two roots overlap, so that a search does not wait for a sleeping drive.
+  const bool displaced =
+      covers(state_->shared_places(), file.path) && stamp_of(file.path) != 0 && !is_at(file, file.path);
+  return {file.path, snapshot.item_size(photo), file.content, displaced};
 }
 
 std::string Index::read(ItemId photo) const {

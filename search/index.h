@@ -47,6 +47,8 @@ struct IndexedPhoto {
   std::string path;
   Size size;              ///< as a viewer shows it
   uint64_t checksum = 0;  ///< of the bytes of its file
+  /// The file at `path` is not this photo, since another drive has taken the place of its own.
+  bool displaced = false;
 };
 
 /// Every `count`-th segment of an index from `first` on: what one machine scores of a search.

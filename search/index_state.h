@@ -27,11 +27,24 @@ class IndexState {
     return photos_.get([&] { return items_by_path(commit.snapshot); });
   }
 
+  /// The folders that more than one root covers.
+  const PathSet& shared_places() const {
+    return shared_places_.get([&] {
+      std::vector<Root> roots = commit.manifest.places.roots;
+      std::ranges::sort(roots, {}, &Root::path);
+      PathSet seen;
+      PathSet shared;
+      for (const Root& root : roots) (covers(seen, root.path) ? shared : seen).insert(root.path);
+      return shared;
+    });
+  }
+
   const Models models;
   const Commit commit;
 
  private:
   Lazy<Lookalikes> lookalikes_;
+  Lazy<PathSet> shared_places_;
   Lazy<std::vector<std::pair<std::string, ItemId>>> photos_;
 };
 

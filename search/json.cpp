@@ -29,6 +29,7 @@ Json result_json(const Result& result) {
     outline.push_back({std::lround(corner.x), std::lround(corner.y)});
   if (verdict.match && verdict.transform.mirrored) json["mirrored"] = true;
   if (verdict.match && verdict.transform.negative) json["negative"] = true;
+  if (result.displaced) json["displaced"] = true;
   json["width"] = result.size.width;
   json["height"] = result.size.height;
   return json;

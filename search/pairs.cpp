@@ -44,6 +44,8 @@ Members members_of(
     std::string name = root.empty() ? path : name_under(path, root);
     if (const std::string reason = skip_reason(name); !reason.empty()) {
       monitor.skipped(path, reason);
+    } else if (index.photo(photo).displaced) {
+      monitor.skipped(path, "its drive is unplugged, and the file at its path is another photo");
     } else {
       if (stamp_of(path) == 0) missing.push_back(path);
       members.photos.push_back(photo);

@@ -36,7 +36,8 @@ struct Ranked {
 
 struct Result : Ranked {
   std::string path;
-  Size size;  ///< of the full-size photo
+  Size size;               ///< of the full-size photo
+  bool displaced = false;  ///< as in IndexedPhoto
 };
 
 struct Answer {

@@ -41,10 +41,11 @@ std::string table(const Answer& answer, const SearchOptions& options) {
     const std::string_view match = !verdict.match                          ? "-"
                                    : verdict.transform == QueryTransform() ? "yes"
                                                                            : name_of(verdict.transform);
-    text += fmt::format("{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score),
-                        match, verdict.match ? std::to_string(verdict.inliers) : "-",
-                        printable(name_under(result.path, here)) +
-                            (!fs::exists(result.path, error) ? "  (moved, deleted or unplugged)" : ""));
+    text += fmt::format(
+        "{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score), match,
+        verdict.match ? std::to_string(verdict.inliers) : "-",
+        printable(name_under(result.path, here)) +
+            (result.displaced || !fs::exists(result.path, error) ? "  (moved, deleted or unplugged)" : ""));
   }
   return text;
 }

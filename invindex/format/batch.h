@@ -19,14 +19,16 @@ class Batch final : public ItemSource {
   std::string_view layout(size_t item) const override { return items_[item].layout; }
   std::span<const uint32_t> word_counts() const override { return word_counts_; }
   std::vector<WordId> used_words() const override { return words_with_postings(starts_); }
-  std::span<const LocalId> items_with(WordId word) const override { return list(ids_, word); }
-  std::span<const uint16_t> counts_of(WordId word) const override { return list(counts_, word); }
-  std::span<const Signature> signatures_of(WordId word) const override { return list(signatures_, word); }
+  ItemList items_with(WordId word) const override {
+    return {ids_.data() + starts_[word], ids_.data() + starts_[word + 1]};
+  }
+  std::span<const uint16_t> counts_of(ItemList list) const override { return beside(list, counts_); }
+  std::span<const Signature> signatures_of(ItemList list) const override { return beside(list, signatures_); }
 
  private:
   template <class T>
-  std::span<const T> list(const std::vector<T>& all, WordId word) const {
-    return {all.data() + starts_[word], all.data() + starts_[word + 1]};
+  std::span<const T> beside(ItemList list, const std::vector<T>& all) const {
+    return {all.data() + (list.data() - ids_.data()), list.size()};
   }
 
   std::vector<Content> contents_;

@@ -10,6 +10,9 @@ namespace bow {
 using LocalId = uint16_t;
 constexpr size_t kMaxSegmentItems = 65535;
 
+/// The items of one posting list, ascending.
+using ItemList = std::span<const LocalId>;
+
 /// The bytes of a file, and the run of items that they gave.
 struct Content {
   uint64_t checksum;
@@ -33,10 +36,12 @@ class ItemSource {
 
   /// The words that have postings, ascending.
   virtual std::vector<WordId> used_words() const = 0;
-  // The posting list of a word is three arrays, by item. Each is read and checked only if it is asked for.
-  virtual std::span<const LocalId> items_with(WordId word) const = 0;
-  virtual std::span<const uint16_t> counts_of(WordId word) const = 0;
-  virtual std::span<const Signature> signatures_of(WordId word) const = 0;
+  // The posting list of a word is three arrays of one length. Each is read and checked only if it is asked
+  // for.
+  // The last two take what the first gave.
+  virtual ItemList items_with(WordId word) const = 0;
+  virtual std::span<const uint16_t> counts_of(ItemList list) const = 0;
+  virtual std::span<const Signature> signatures_of(ItemList list) const = 0;
 };
 
 }  // namespace bow

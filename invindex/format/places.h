@@ -52,6 +52,11 @@ struct Exclusion {
   bool operator==(const Exclusion&) const = default;
 };
 
+inline void drop_repeats(std::vector<Exclusion>& exclusions) {
+  std::ranges::stable_sort(exclusions, {}, &Exclusion::path);
+  exclusions.erase(std::unique(exclusions.begin(), exclusions.end()), exclusions.end());
+}
+
 struct Places {
   /// An id that neither a root nor an exclusion has.
   RootId unused_root_id() const {

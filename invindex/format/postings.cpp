@@ -17,12 +17,12 @@ std::vector<WordId> words_of_any(std::span<const Renumbering> sources) {
   return all;
 }
 
-/// Writes one of the three arrays, and returns where the list of each of `used` starts.
+/// Writes one of the three arrays, which without `values_of` is that of the new ids. Returns where the list
+/// of each of `used` starts.
 template <class T>
 std::vector<uint32_t> write_lists(SectionWriter& out, std::string_view tag,
                                   std::span<const Renumbering> sources, std::span<const WordId> used,
-                                  std::span<const T> (ItemSource::*values_of)(WordId) const,
-                                  T (*stored)(T value, LocalId new_id)) {
+                                  std::span<const T> (ItemSource::*values_of)(ItemList) const) {
   std::vector<uint32_t> starts = {0};
   std::vector<T> kept;
   out.section(tag, [&] {
@@ -31,10 +31,10 @@ std::vector<uint32_t> write_lists(SectionWriter& out, std::string_view tag,
       for (const Renumbering& from : sources) {
         const auto items = from.source->items_with(word);
         const std::span<const T> values =
-            items.empty() ? std::span<const T>() : (from.source->*values_of)(word);
-        for (size_t i = 0; i < std::min(items.size(), values.size()); ++i) {
+            values_of != nullptr ? (from.source->*values_of)(items) : std::span<const T>();
+        for (size_t i = 0; i < items.size(); ++i) {
           const LocalId id = from.new_ids[items[i]];
-          if (id != Renumbering::kLeftOut) kept.push_back(stored(values[i], id));
+          if (id != Renumbering::kLeftOut) kept.push_back(values_of != nullptr ? values[i] : T{id});
         }
       }
       starts.push_back(starts.back() + static_cast<uint32_t>(kept.size()));
@@ -88,11 +88,10 @@ std::vector<WordId> words_with_postings(std::span<const uint32_t> starts) {
 
 void write_postings(SectionWriter& out, std::span<const Renumbering> sources, size_t words) {
   const std::vector<WordId> used = words_of_any(sources);
-  const auto as_it_is = [](auto value, LocalId) { return value; };
-  const std::vector<uint32_t> starts = write_lists<LocalId>(
-      out, "IDS", sources, used, &ItemSource::items_with, [](LocalId, LocalId id) { return id; });
-  write_lists<uint16_t>(out, "COUNTS", sources, used, &ItemSource::counts_of, as_it_is);
-  write_lists<Signature>(out, "SIGNS", sources, used, &ItemSource::signatures_of, as_it_is);
+
+  const std::vector<uint32_t> starts = write_lists<LocalId>(out, "IDS", sources, used, nullptr);
+  write_lists<uint16_t>(out, "COUNTS", sources, used, &ItemSource::counts_of);
+  write_lists<Signature>(out, "SIGNS", sources, used, &ItemSource::signatures_of);
   // A dense table saves a binary search for each word, and is worth its room once a quarter of it is used.
   if (4 * used.size() < words) {
     out.section("WORDS", [&] { out.put(bytes_of(used)); });

@@ -15,9 +15,12 @@ class Postings {
   std::vector<WordId> used_words() const;
   size_t list_size(WordId word) const { return bounds(word).count; }
   /// Only checksums vouch for these numbers. Check each, or index with it into room for every LocalId.
-  std::span<const LocalId> items(WordId word) const { return list<LocalId>(items_, word); }
-  std::span<const uint16_t> counts(WordId word) const { return list<uint16_t>(counts_, word); }
-  std::span<const Signature> signatures(WordId word) const { return list<Signature>(signatures_, word); }
+  ItemList items(WordId word) const {
+    const Bounds run = bounds(word);
+    return file_.read<LocalId>(items_, run.first, run.count);
+  }
+  std::span<const uint16_t> counts(ItemList list) const { return beside<uint16_t>(list, counts_); }
+  std::span<const Signature> signatures(ItemList list) const { return beside<Signature>(list, signatures_); }
 
  private:
   struct Bounds {
@@ -29,10 +32,11 @@ class Postings {
   std::span<const WordId> listed_words() const {
     return file_.read<WordId>(words_, 0, words_.size / sizeof(WordId));
   }
+  /// The bounds come from the list itself. Read from the file again, they could have changed with its length.
   template <class T>
-  std::span<const T> list(const Section& section, WordId word) const {
-    const Bounds run = bounds(word);
-    return file_.read<T>(section, run.first, run.count);
+  std::span<const T> beside(ItemList list, const Section& section) const {
+    return list.empty() ? std::span<const T>()
+                        : file_.read<T>(section, file_.index_of(items_, list.data()), list.size());
   }
 
   const SectionFile& file_;

@@ -40,9 +40,11 @@ class Segment final : public ItemSource {
   std::span<const uint32_t> word_counts() const override;
 
   std::vector<WordId> used_words() const override { return postings_.used_words(); }
-  std::span<const LocalId> items_with(WordId word) const override { return postings_.items(word); }
-  std::span<const uint16_t> counts_of(WordId word) const override { return postings_.counts(word); }
-  std::span<const Signature> signatures_of(WordId word) const override { return postings_.signatures(word); }
+  ItemList items_with(WordId word) const override { return postings_.items(word); }
+  std::span<const uint16_t> counts_of(ItemList list) const override { return postings_.counts(list); }
+  std::span<const Signature> signatures_of(ItemList list) const override {
+    return postings_.signatures(list);
+  }
   size_t list_size(WordId word) const { return postings_.list_size(word); }
 
   [[noreturn]] void damaged(std::string_view cause) const { file_->damaged(cause); }

@@ -103,8 +103,8 @@ Bag Snapshot::bag(ItemId item) const {
     const auto found = std::lower_bound(items.begin(), items.end(), local);
     if (found == items.end() || *found != local)
       segment.damaged("an item is missing from the list of its word");
-    bag.counts.push_back(segment.counts_of(word)[found - items.begin()]);
-    bag.signatures.push_back(segment.signatures_of(word)[found - items.begin()]);
+    bag.counts.push_back(segment.counts_of(items)[found - items.begin()]);
+    bag.signatures.push_back(segment.signatures_of(items)[found - items.begin()]);
   }
   return bag;
 }

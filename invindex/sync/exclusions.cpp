@@ -11,7 +11,11 @@ namespace {
 /// One removed photo is enough, since indexing it by mistake is worse than keeping its neighbours out.
 bool is_recognised(const Exclusion& exclusion) {
   const Fingerprint& fingerprint = exclusion.fingerprint;
-  return fingerprint.witnesses.empty() || fingerprint.identity.is_same(identity_of(exclusion.path)) ||
+  // Where there is nothing to tell it by, the path has to do.
+  if (fingerprint.witnesses.empty() &&
+      (exclusion.root != Exclusion::kNoRoot || fingerprint.identity.volume == 0))
+    return true;
+  return fingerprint.identity.is_same(identity_of(exclusion.path)) ||
          std::ranges::any_of(fingerprint.witnesses, [&](const Witness& witness) {
            return has_bytes_of(joined(exclusion.path, witness.path), witness);
          });
@@ -30,8 +34,10 @@ bool is_up_to_date(const Exclusion& exclusion) {
 class Finder {
  public:
   explicit Finder(const ScannedArea& area) : area_(area) {
+    auto known = area.indexed.begin();
     for (const FoundFile& file : area.listing.files) {
-      if (std::ranges::binary_search(area.indexed, file.path, {}, &IndexedFile::path)) continue;
+      while (known != area.indexed.end() && known->path < file.path) ++known;
+      if (known != area.indexed.end() && known->path == file.path) continue;
       by_inode_.emplace(file.inode, &file.path);
       by_name_.emplace(fs::path(file.path).filename(), &file.path);
     }
@@ -128,8 +134,7 @@ ReviewedExclusions review_exclusions(const Models& models, const ScannedArea& ar
         }
       }
     }
-    if (std::ranges::count(reviewed.exclusions, exclusion) == 0)
-      reviewed.exclusions.push_back(std::move(exclusion));
+    reviewed.exclusions.push_back(std::move(exclusion));
   };
   for (Exclusion exclusion : area.places.exclusions) {
     exclusion.path = path_on_its_root(exclusion, area);
@@ -143,6 +148,7 @@ ReviewedExclusions review_exclusions(const Models& models, const ScannedArea& ar
     // The old path stays out too if something new has taken its place.
     if (!moved || stamp_of(exclusion.path) != 0) keep(std::move(exclusion));
   }
+  drop_repeats(reviewed.exclusions);
   return reviewed;
 }
 

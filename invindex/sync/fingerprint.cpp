@@ -8,6 +8,7 @@ namespace bow {
 namespace {
 
 constexpr size_t kWitnesses = 16;
+constexpr size_t kMostEntriesSearched = 2000;  // for witnesses, in a folder that may have none
 
 /// Zero if the file cannot be read.
 uint64_t checksum_of_file(const std::string& path) {
@@ -40,10 +41,12 @@ Fingerprint fingerprint_on_disk(const std::string& path, const Models& models) {
     if (const uint64_t content = may_be_photo(file) ? checksum_of_file(file) : 0; content != 0)
       fingerprint.witnesses.push_back({rest_under(file, path), content, status_of(file).bytes});
   };
+  size_t searched = 0;
   std::error_code error;
   if (fs::is_regular_file(path, error)) add(path);
   for (fs::recursive_directory_iterator at(path, fs::directory_options::skip_permission_denied, error);
-       at != fs::end(at) && fingerprint.witnesses.size() < kWitnesses; at.increment(error)) {
+       at != fs::end(at) && fingerprint.witnesses.size() < kWitnesses && searched++ < kMostEntriesSearched;
+       at.increment(error)) {
     if (at->path() == models.root() || is_hidden_folder(at->path().filename().native())) {
       at.disable_recursion_pending();
     } else if (at->is_regular_file(error)) {

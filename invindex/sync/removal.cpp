@@ -92,11 +92,9 @@ Removal plan_removal(const Models& models, const Places& places, std::span<const
     return is_deleted_upload(models, exclusion) || is_removed(fs::path(exclusion.path).parent_path());
   });
   for (const std::string& path : removal.paths) {
-    for (Exclusion& exclusion : exclusions_for(path, models, places, indexed)) {
-      if (std::ranges::count(after.exclusions, exclusion) == 0)
-        after.exclusions.push_back(std::move(exclusion));
-    }
+    std::ranges::move(exclusions_for(path, models, places, indexed), std::back_inserter(after.exclusions));
   }
+  drop_repeats(after.exclusions);
   return removal;
 }
 

@@ -21,8 +21,10 @@ def _escaped(text: str) -> str:
     return html.escape(os.fsencode(text).decode(errors="replace"))
 
 
-def _figure(path: str, note: str = "", outline: Sequence[tuple[int, int]] = ()) -> str:
-    photo = _core.thumbnail(os.fsencode(path), 360, outline)
+def _figure(
+    path: str, note: str = "", outline: Sequence[tuple[int, int]] = (), displaced: bool = False
+) -> str:
+    photo = _core.thumbnail(b"" if displaced else os.fsencode(path), 360, outline)
     caption = f"{_escaped(os.path.basename(path))}<br>{_escaped(note)}"
     return f'<figure title="{_escaped(path)}">{photo}<figcaption>{caption}</figcaption></figure>'
 
@@ -49,10 +51,12 @@ class Result:
     """The measure's own value, if it is a distance."""
     mirrored: bool = False
     negative: bool = False
+    displaced: bool = False
+    """Whether the file at `path` is another photo, since another drive has taken the place of this one's."""
 
     def _figure(self) -> str:
         verdict = f"match, {self.inliers} inliers" if self.match else "not confirmed"
-        return _figure(self.path, f"{self.score:.3g}, {verdict}", self.outline or ())
+        return _figure(self.path, f"{self.score:.3g}, {verdict}", self.outline or (), self.displaced)
 
     def _repr_html_(self) -> str:
         return _gallery([self._figure()])

@@ -22,7 +22,7 @@ py::object value_of(const Result& result) {
                                "match"_a = verdict.match, "inliers"_a = verdict.inliers,
                                "outline"_a = corners.empty() ? py::object(py::none()) : py::tuple(corners),
                                "width"_a = result.size.width, "height"_a = result.size.height,
-                               "distance"_a = result.distance,
+                               "distance"_a = result.distance, "displaced"_a = result.displaced,
                                "mirrored"_a = verdict.match && verdict.transform.mirrored,
                                "negative"_a = verdict.match && verdict.transform.negative);
 }

@@ -33,7 +33,7 @@ Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Shard shard) {
     for (size_t i = 0; i < bag.words.size(); ++i) {
       const auto photos = segment.items_with(bag.words[i]);
       if (!photos.empty())
-        lists.push_back({bag.signatures[i], weights[i], photos, segment.signatures_of(bag.words[i]).data()});
+        lists.push_back({bag.signatures[i], weights[i], photos, segment.signatures_of(photos).data()});
     }
     const std::vector<float> votes = count_votes(lists, segment.size());
     const auto word_counts = segment.word_counts();

@@ -41,7 +41,7 @@ class TfIdf {
 template <class Visit>
 void for_each_count(const LiveSegment& part, WordId word, const Visit& visit) {
   const auto photos = part.segment->items_with(word);
-  const auto counts = part.segment->counts_of(word);
+  const auto counts = part.segment->counts_of(photos);
   const size_t size = part.segment->size();
   for (size_t i = 0; i < photos.size(); ++i) {
     if (photos[i] >= size) part.segment->damaged("a list names a photo that is not there");

@@ -2,6 +2,7 @@
 // drive that is unplugged; tests/commands/test_drives.py uses real mounts.
 
 #include "bow/invindex/write/writer.h"
+#include "bow/search/html.h"
 #include "bow/tests/invindex/workspace.h"
 
 namespace bow {
@@ -46,6 +47,11 @@ TEST_P(TakingTurns, BothDrivesStaySearchableThoughTheirPhotosHaveTheSameNames) {
   for (const uint64_t seed : {1, 11}) EXPECT_EQ(best_for(seed), "usb/1.jpg");
   const Index index(models);
   EXPECT_EQ(index.read(index.find(root / "usb/1.jpg").value()), painted_photo(11));
+  const Answer answer = index.search(index.query("query", altered_copy(painted_photo(1)), {}));
+  EXPECT_TRUE(answer.results[0].displaced);
+  EXPECT_THAT(results_page({&answer, 1}, {}),
+              testing::ContainsRegex(R"(class="match"[^>]*><div class="photo">Out of reach)"));
+  EXPECT_FALSE(best_in(index, root / "usb/1.jpg").displaced);
   swap("b", "a");
   erase("usb/0.jpg");
   const UpdateReport report = build();

@@ -48,7 +48,8 @@ export async function preview(query, size, signal) {
 }
 
 /** An indexed photo with its outline. It is fetched by script, because <img> cannot send a token. */
-export function thumbnail({ path, width, height, outline }, signal) {
+export function thumbnail({ path, width, height, outline, displaced }, signal) {
+  if (displaced) return element('span', { class: 'thumbnail' }, element('span', {}, 'Its drive is unplugged'));
   const image = element('img', { alt: '', draggable: 'false' });
   const frame = element('span', { class: 'thumbnail' }, image);
   if (outline) {

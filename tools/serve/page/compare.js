@@ -46,7 +46,7 @@ function drawing(query, region, result, url, pairs) {
 
 /** Resolves, once it is closed, to whether the result is to be the next query. */
 export async function compare(query, { region }, result) {
-  const guise = { mirror: result.mirrored, negative: result.negative };
+  const flip = { mirror: result.mirrored, negative: result.negative };
   byId('compare-title').textContent = fileName(result.path);
   byId('compare-path').textContent = readable(result.path);
   byId('compare-note').textContent = result.match
@@ -57,8 +57,10 @@ export async function compare(query, { region }, result) {
   const { signal } = controller;
   let url;
   Promise.all([
-    result.match ? json(...about(query, 'correspondences', { photo: result.path, region, ...guise }, signal)) : {},
-    preview({ path: result.path }, 1280, signal).then((photo) => ({ url } = photo)),
+    result.match ? json(...about(query, 'correspondences', { photo: result.path, region, ...flip }, signal)) : {},
+    result.displaced
+      ? Promise.reject(new Error('Its drive is unplugged.'))
+      : preview({ path: result.path }, 1280, signal).then((photo) => ({ url } = photo)),
   ]).then(
     ([{ correspondences = [] }]) => byId('pair').replaceChildren(drawing(query, region, result, url, correspondences)),
     (error) => signal.aborted || byId('pair').replaceChildren(readable(error.message)));

@@ -5,8 +5,8 @@ export const measured = (result) =>
   'distance' in result ? `distance ${result.distance.toPrecision(3)}` : `score ${result.score.toPrecision(3)}`;
 
 function card(result, isQuery, open, signal) {
-  const guise = [result.mirrored && 'Mirrored', result.negative && 'Negative'].filter(Boolean).join(', ');
-  const badge = isQuery ? 'This photo' : guise || (result.match && 'Match');
+  const flip = [result.mirrored && 'Mirrored', result.negative && 'Negative'].filter(Boolean).join(', ');
+  const badge = isQuery ? 'This photo' : flip || (result.match && 'Match');
   const detail = result.match ? `${counted(result.inliers, 'point')} · ${measured(result)}` : measured(result);
   return element('li', { class: result.match ? 'card match' : 'card' },
     button({ class: 'open', title: readable(result.path) }, () => open(result),
