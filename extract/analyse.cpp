@@ -7,6 +7,7 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/parallel.h"
 #include "bow/extract/decode.h"
+#include "bow/extract/formats/memory_errors.h"
 #include "bow/extract/formats/photo_file.h"
 
 namespace bow {
@@ -81,7 +82,8 @@ Analysis analyse_input(const std::filesystem::path& file, const AnalysisOptions&
 }  // namespace
 
 Analysis analyse(const PhotoInput& photo, const AnalysisOptions& options) {
-  return std::visit([&](const auto& input) { return analyse_input(input, options); }, photo);
+  return naming_lack_of_memory(
+      [&] { return std::visit([&](const auto& input) { return analyse_input(input, options); }, photo); });
 }
 
 Features photo_features(const PhotoInput& photo, const ExtractorSettings& settings) {

@@ -4,19 +4,19 @@
 
 namespace bow {
 
-/// Starts libvips. Only the first call does anything.
-void start_codecs();
-
-/// The same, with the modules that read HEIC, AVIF, JPEG XL and BMP.
-void start_all_codecs();
-
-/// As it starts, libvips loads all its modules, which takes longer than a search. After this call it leaves
-/// them to start_all_codecs(). It sets VIPSHOME for the whole process, so it is for the start of a program's
-/// main().
+/// As it starts, libvips loads all its modules, which takes longer than a search. After this call each is
+/// loaded when a photo needs it. It sets VIPSHOME for the whole process, so it is for the start of a
+/// program's main().
 BOW_API void defer_codec_modules();
 
-/// Turns off the thread pools of OpenCV and libvips, which only compete with bow's own threads, and the cache
-/// and warnings of libvips. That holds for the whole process, so it too is for the start of main().
+/// Keeps the warnings that libvips gives about bow's photos off standard error. Its other warnings are still
+/// printed. This installs a GLib log handler as libvips starts, unless the program has started libvips
+/// itself. A handler that the program installs later takes precedence.
+BOW_API void quiet_codecs();
+
+/// Does what quiet_codecs() does, and turns off the thread pools of OpenCV and libvips, which only compete
+/// with bow's own threads, and the cache of libvips. That holds for the whole process, so it too is for the
+/// start of main().
 BOW_API void tune_codecs();
 
 }  // namespace bow

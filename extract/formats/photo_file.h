@@ -10,7 +10,7 @@ namespace bow {
 /// The bytes of a photo on disk. Threads wait rather than hold more than a gigabyte of them together.
 class PhotoFile {
  public:
-  /// Throws PhotoError with the cause alone.
+  /// Throws PhotoError with the cause alone, and UnreadablePhoto if the system could not read the file.
   explicit PhotoFile(const std::string& path);
 
   std::string_view bytes() const { return bytes_; }
@@ -20,10 +20,10 @@ class PhotoFile {
   std::string bytes_;
 };
 
-/// Whether the extension is that of a photo, camera RAW included.
+/// Whether the extension is that of a picture, also in a format that is refused by name, such as camera RAW.
 bool has_photo_name(std::string_view path);
 
-/// Whether the name or the first bytes say that the file is a photo.
+/// Whether the name or the first bytes say that the file is such a picture.
 bool may_be_photo(const std::string& path);
 
 }  // namespace bow

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "bow/base/error.h"
+
+namespace bow {
+
+/// A file format that bow reads.
+struct PictureFormat {
+  std::string_view name;
+  const char* loader = nullptr;  ///< the libvips operation; PNM has none
+  const char* module = nullptr;  ///< the libvips module that may hold the loader
+};
+
+// Loaders are named one by one, so that no other (PDF, SVG, all of ImageMagick) ever sees a user's bytes.
+inline constexpr PictureFormat kJpeg{"JPEG", "jpegload_source"};
+inline constexpr PictureFormat kPng{"PNG", "pngload_source"};
+inline constexpr PictureFormat kWebp{"WebP", "webpload_source"};
+inline constexpr PictureFormat kTiff{"TIFF", "tiffload_source"};
+inline constexpr PictureFormat kGif{"GIF", "gifload_source"};
+inline constexpr PictureFormat kJpeg2000{"JPEG 2000", "jp2kload_source"};
+inline constexpr PictureFormat kPnm{"PNM"};
+inline constexpr PictureFormat kPfm{"PFM", "ppmload_source"};
+inline constexpr PictureFormat kHeif{"HEIC and AVIF", "heifload_source", "heif"};
+inline constexpr PictureFormat kJpegXl{"JPEG XL", "jxlload_source", "jxl"};
+inline constexpr PictureFormat kBmp{"BMP", "magickload_buffer", "magick"};
+
+/// This many bytes from the start of a file tell its format.
+constexpr size_t kFormatHeadBytes = 512;
+
+/// The format of a file that starts with `head`, or null if bow does not read it.
+const PictureFormat* readable_format(std::string_view head);
+
+/// The name of a picture format that bow does not read, by the start of a file. Empty if it is none.
+std::string_view unread_format(std::string_view head);
+
+/// The same, by an extension in lower case.
+std::string_view unread_format_of_extension(std::string_view extension);
+
+/// The refusal of a file in the format `name`, which is empty for a file that is no known picture.
+PhotoError format_not_read(std::string_view name);
+
+}  // namespace bow
