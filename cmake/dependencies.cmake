@@ -36,6 +36,13 @@ foreach(module vips-cpp gmodule-no-export-2.0 lcms2 libjpeg libhwy libxxhash)
   target_link_libraries(bow_dependencies INTERFACE PkgConfig::bow_${module})
 endforeach()
 
+# libvips loads libheif at run time, so an old one is no reason to stop.
+pkg_check_modules(bow_libheif QUIET libheif)
+if(bow_libheif_FOUND AND bow_libheif_VERSION VERSION_LESS 1.18)
+  message(STATUS "libheif ${bow_libheif_VERSION} cannot read HEIC from iOS 18; "
+                 "`scripts/install-packages build` installs one that can")
+endif()
+
 # OpenCV's own CMake files come only with all of its modules, and VLFeat has none.
 function(bow_find_plain library header)
   find_library(BOW_${library}_LIBRARY ${library})
