@@ -25,6 +25,7 @@ std::string as_one_line(const std::string& errors) {
   std::vector<std::string> lines;
   std::istringstream stream(errors);
   for (std::string line; lines.size() < kMostLines && std::getline(stream, line);) {
+    if (line.starts_with("source: bad seek")) continue;  // libheif probes past the end of every file
     std::erase_if(line, [](char c) { return g_ascii_isprint(c) == 0; });
     line = line.substr(0, std::min(kLongestLine, line.find_last_not_of(' ') + 1));
     if (!line.empty() && std::ranges::count(lines, line) == 0) lines.push_back(line);

@@ -73,7 +73,7 @@ def _from_array(array: NDArray[Any]) -> Data:
     if pixels.shape[0] * pixels.shape[1] > _core.MAX_PIXELS:
         raise PhotoError(f"a photo has at most {_core.MAX_PIXELS:,} pixels", "reduce it")
     pixels = np.ascontiguousarray(pixels)
-    return _core.png(pixels) if pixels.shape[2] == 4 else pixels  # the decoder puts it on white
+    return _core.png(pixels) if pixels.shape[2] == 4 else pixels  # the decoder chooses its background
 
 
 def _from_pillow(photo: Any) -> Data:
@@ -84,10 +84,10 @@ def _from_pillow(photo: Any) -> Data:
         return _from_array(np.asarray(image))
     if image.mode in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
         kind = "PNG"
-    elif image.mode in ("CMYK", "F", "I;16B", "I;16L"):
+    elif image.mode == "I" and all(0 <= value < 2**16 for value in image.getextrema()):
+        image, kind = image.convert("I;16"), "PNG"  # Older Pillow opens 16 bits in this mode.
+    elif image.mode in ("CMYK", "LAB", "F", "I", "I;16B", "I;16L"):
         kind = "TIFF"
-    elif image.mode == "I":  # how older Pillow opens 16 bits
-        image, kind = image.convert("I;16"), "PNG"
     else:
         return _from_array(np.asarray(image.convert("RGBA" if image.mode[-1] in "Aa" else "RGB")))
     file = io.BytesIO()

@@ -1,12 +1,15 @@
 """Photos in the forms that phones and scanners write, and files that only look like them."""
 
+import ctypes
 import os
+import shutil
 import struct
 import subprocess
 import zlib
 
+import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 from shell import SAMPLES
 
 WIDTH, HEIGHT = 400, 300
@@ -23,6 +26,42 @@ STORED = {
 }
 PLAIN = ["jpg", "png", "webp", "tif", "gif", "bmp", "ppm", "jp2"]
 BY_VIPS = ["heic", "avif", "jxl"]
+
+
+def vips(folder, *line):
+    subprocess.run(["vips", *line], cwd=folder, check=True)
+
+
+def write_measurements(folder, grey):
+    """The picture as instruments record it: on any scale, and with pixels that are no measurement."""
+    levels = np.asarray(grey).astype(np.float32)
+
+    def with_marks(samples, mark, dtype, columns):
+        marked = samples.astype(dtype)
+        marked[:40, columns] = mark
+        return marked
+
+    for name, samples in {
+        "thermal": (levels * 3 + 30_000).astype(np.uint16),
+        "hot-pixels": with_marks(levels * 5, 65_535, np.uint16, slice(7, 8)),
+        "blank-border": with_marks(levels * 3 + 30_000, 0, np.uint16, slice(None)),
+        "no-data": with_marks(levels / 9, -3e38, np.float32, slice(None)),
+        "not-a-number": with_marks(levels / 9, np.nan, np.float32, slice(None)),
+        "negative": levels / 8 - 60,
+        "faint": levels * 1e-9,
+        "signed": (levels * 7 - 1000).astype(np.int32),
+    }.items():
+        Image.fromarray(samples).save(folder / f"{name}.tif")
+
+
+def write_netpbm(folder, photo):
+    grey = np.asarray(photo.convert("L")).astype(int)
+    size = b"%d %d" % photo.size
+    for maximum in (7, 100, 1000):
+        samples = (grey * maximum // 255).astype(">u2" if maximum > 255 else "u1")
+        (folder / f"to-{maximum}.pgm").write_bytes(b"P5 %s %d\n%s" % (size, maximum, samples.tobytes()))
+    text = " ".join(map(str, np.asarray(photo).ravel())).encode()
+    (folder / "text.ppm").write_bytes(b"P3\n# a\n# b\n\n%s # c\n255\n%s" % (size, text))
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +101,24 @@ def forms(tmp_path_factory):
     ink.putalpha(ImageOps.invert(grey))
     ink.save(folder / "ink.png")
     ink.convert("LA").save(folder / "grey-ink.png")
+    chalk = Image.new("RGB", photo.size, "white")
+    chalk.putalpha(grey)
+    chalk.save(folder / "chalk.png")
+    chalk.save(folder / "chalk.webp", lossless=True)
+    chalk.convert("LA").save(folder / "grey-chalk.png")
+    vips(folder, "colourspace", "chalk.png", "16bit-chalk.png", "rgb16")
+    vips(folder, "cast", "chalk.png", "float-chalk.tif", "float")
+    write_measurements(folder, grey)
+    write_netpbm(folder, photo)
+    photo.convert("RGBA").save(folder / "opaque.png")
+    for space in ("labq", "labs", "lab", "scrgb"):
+        vips(folder, "colourspace", "plain.png", f"{space}.tif", space)
+    vips(folder, "bandjoin_const", "labs.tif", "labs-alpha.tif", "--", "-1")
+    vips(folder, "bandjoin_const", "cmyk.tif", "cmyk-alpha.tif", "255")
+    for name in ("plain.jpg", "progressive.jpg"):
+        (folder / f"endless-{name}").write_bytes((folder / name).read_bytes()[:-2])
+    still = (folder / "plain.avif").read_bytes()
+    (folder / "sequence.avif").write_bytes(still.replace(b"ftypavif", b"ftypavis", 1))
     photo.crop((40, 30, 280, 210)).save(folder / "part.png")
     return folder
 
@@ -89,6 +146,7 @@ def test_a_cut_off_file_of_any_format_is_skipped_and_named(bow, forms):
     cut = set(os.listdir(bow.folder)) - {"good.jpg"}
     *skipped, _ = bow.run("build-index").stderr.splitlines()
     assert {os.path.basename(line.split(": ")[0]) for line in skipped} == cut
+    assert [line for line in skipped if "cut off or damaged" not in line] == []
 
 
 def test_junk_stops_neither_training_nor_indexing(bow):
@@ -157,3 +215,102 @@ def test_colours_are_those_of_the_profile(bow, forms):
         for name in ("p3.png", "bare.png")
     )
     assert tagged < bare / 2
+
+
+def test_floats_with_a_profile_get_its_gamma_once(bow, forms):
+    profile = bow.folder / "srgb.icc"
+    profile.write_bytes(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    vips(bow.folder, "linear", forms / "plain.png", "unit.v", str(1 / 255), "0")
+    vips(bow.folder, "tiffsave", "unit.v", "tagged.tif", "--profile", profile)
+    vips(bow.folder, "tiffsave", "unit.v", "light.tif")
+    tagged, light = (
+        float(bow.run("distance", forms / "plain.png", name, "--metric", "l1").stdout)
+        for name in ("tagged.tif", "light.tif")
+    )
+    assert tagged < light / 20
+
+
+def boxes_of(data):
+    """The boxes of an ISO media file, or of a box's contents, by their types."""
+    boxes = {}
+    while data:
+        size = int.from_bytes(data[:4], "big")
+        boxes[data[4:8]], data = data[8:size], data[size:]
+    return boxes
+
+
+def packed(boxes):
+    return b"".join(struct.pack(">I", 8 + len(body)) + kind + body for kind, body in boxes.items())
+
+
+def test_heic_from_ios_18_matches_or_names_the_old_libheif(bow, forms):
+    subprocess.run(
+        ["heif-enc", "--thumb", "99", "-o", "old.heic", forms / "exif2.jpg"], cwd=bow.folder, check=True
+    )
+    data = (bow.folder / "old.heic").read_bytes()
+    meta = boxes_of(boxes_of(data)[b"meta"][4:])
+    links = boxes_of(meta[b"iref"][4:])
+    # The Exif item describes a second image too. The new index goes last, so that no offset moves.
+    links[b"cdsc"] = links[b"cdsc"][:2] + b"\0\2" + links[b"cdsc"][4:] + links[b"thmb"][:2]
+    meta[b"iref"] = bytes(4) + packed(links)
+    index = packed({b"meta": bytes(4) + packed(meta)})
+    (bow.folder / "new.heic").write_bytes(data.replace(b"meta", b"free", 1) + index)
+    said = bow.run("build-index").stderr
+    if ctypes.CDLL("libheif.so.1").heif_get_version_number() >= 0x01120000:
+        assert bow.results(forms / "part.png")["new.heic"]["match"]
+    else:
+        assert "install libheif 1.18 or later" in said
+        assert "damaged" not in said
+
+
+def test_a_variant_that_libvips_lacks_is_not_called_damaged(bow, forms):
+    with Image.open(forms / "plain.png") as photo:
+        halves = (np.asarray(photo.convert("L")) / 255).astype(np.float16)
+    sample_format = 339
+    Image.fromarray(halves.view(np.uint16)).save(bow.folder / "half.tif", tiffinfo={sample_format: 3})
+    bow.paint("good.jpg", 1)
+    said = bow.run("build-index").stderr
+    assert "cannot decode this variant" in said or bow.results(forms / "part.png")["half.tif"]["match"]
+
+
+def test_formats_that_are_not_read_are_named(bow):
+    files = {
+        "logo.svg": (b"<!-- drawn -->", "SVG"),
+        "layers.PSD": (b"8BPS\0\1", "PSD"),
+        "texture.tga": (bytes(18), "TGA"),
+        "render.exr": (b"v/1\1", "OpenEXR"),
+        "sky.hdr": (b"#?RADIANCE\n", "Radiance HDR"),
+        "site.ico": (b"\0\0\1\0", "ICO"),
+        "work.xcf": (b"gimp xcf v011", "XCF"),
+        "scan.pdf": (b"%PDF-1.7", "PDF"),
+        "figure": (b"%!PS-Adobe-3.0 EPSF-3.0", "EPS"),
+        "IM0001": (bytes(128) + b"DICM\2\0", "DICOM"),
+        "sprite.jpg": (b"qoif\0\0", "QOI"),
+        "shot.jxr": (b"II\xbc\1", "JPEG XR"),
+    }
+    for name, (data, _) in files.items():
+        (bow.folder / name).write_bytes(data)
+    (bow.folder / "page.html").write_text("<!doctype html><svg></svg>")
+    bow.paint("really-a-jpeg.psd", 1)
+    *skipped, summary = bow.run("build-index").stderr.splitlines()
+    reasons = {os.path.basename(line.split(": ")[0]): line for line in skipped}
+    assert reasons.keys() == files.keys()
+    for name, (_, kind) in files.items():
+        assert f"the {kind} format is not supported" in reasons[name]
+    assert summary.startswith("1 added")
+
+
+@pytest.mark.parametrize("extension", ["bmp", "jxl", "jp2"])
+def test_untrusted_decoders_can_be_blocked(bow, forms, extension):
+    for name in (f"plain.{extension}", "plain.heic"):
+        shutil.copy(forms / name, bow.folder)
+    skipped, summary = bow.run("build-index", through=["env", "VIPS_BLOCK_UNTRUSTED=1"]).stderr.splitlines()
+    assert f"plain.{extension}" in skipped
+    assert "is blocked" in skipped
+    assert summary.startswith("1 added")
+
+
+def test_the_reason_for_a_bad_png_is_that_of_libpng(indexed, forms):
+    data = (forms / "plain.png").read_bytes()
+    (indexed.folder / "bad.png").write_bytes(data[:29] + b"junk" + data[33:])
+    assert "IHDR: CRC error" in indexed.error("search", "bad.png")
