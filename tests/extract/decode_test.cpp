@@ -1,0 +1,169 @@
+#include "bow/extract/decode.h"
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <thread>
+#include <vips/vips8>
+
+#include "bow/base/error.h"
+#include "bow/extract/analyse.h"
+#include "bow/extract/encode.h"
+#include "bow/extract/formats/refusal.h"
+#include "bow/extract/formats/rendering.h"
+#include "bow/tests/support/sample_photos.h"
+
+namespace bow {
+namespace {
+
+using namespace std::string_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<uint8_t> decoded_pixels(std::string_view bytes) { return decode(bytes, 1024).image.pixels; }
+
+/// The message of what `work` throws, after its kind.
+template <class Work>
+std::string refusal_by(const Work& work) {
+  try {
+    work();
+  } catch (const UnreadablePhoto& error) {
+    return "unreadable: "s + error.what();
+  } catch (const PhotoError& error) {
+    return "bad: "s + error.what();
+  }
+  return "";
+}
+
+std::string refusal_of(std::string_view bytes) {
+  return refusal_by([&] { decode(bytes, 1024); });
+}
+
+std::string progressive_jpeg(const Image& image) {
+  const std::string png = encode_png(image);
+
+  std::string bytes;
+  call_vips([&] {
+    VipsBlob* blob = vips::VImage::new_from_buffer(png, "").jpegsave_buffer(
+        vips::VImage::option()->set("interlace", true));
+    bytes.assign(static_cast<const char*>(VIPS_AREA(blob)->data), VIPS_AREA(blob)->length);
+    vips_area_unref(VIPS_AREA(blob));
+  });
+  return bytes;
+}
+
+TEST(Decode, ReadsEveryKindOfPnm) {
+  EXPECT_THAT(decoded_pixels("P1 3 2\n010\n1 1 0"), ElementsAre(255, 0, 255, 0, 0, 255));
+  EXPECT_THAT(decoded_pixels("P2#a\n#b\r3#c\n1\n\n#d\n15\n0 #e\n5 15"), ElementsAre(0, 85, 255));
+  EXPECT_THAT(decoded_pixels("P3 1 1 1000 1000 0 200"), ElementsAre(255, 0, 51));
+  EXPECT_THAT(decoded_pixels("P4 3 2\n\x40\xc0"), ElementsAre(255, 0, 255, 0, 0, 255));
+  EXPECT_THAT(decoded_pixels("P5 3 1 255#a\n#\n "), ElementsAre('#', '\n', ' '));
+  EXPECT_THAT(decoded_pixels("P6 1 1 510\n\x01\xfe\0\0\0\x64"s), ElementsAre(255, 0, 50));
+}
+
+TEST(Decode, RefusesABrokenPnm) {
+  for (const char* file : {"P5 2 2 255\nabc", "P5 2 2", "P5 0 1 255\na", "P5 1 1 0\na", "P5 -1 1 255\na",
+                           "P2 2 2 255\n100 200 100", "P2 2 1 255\n1 x", "P6 9999999 9999999 65535\na"})
+    EXPECT_THAT(refusal_of(file), HasSubstr("bad: it is cut off or damaged")) << file;
+}
+
+TEST(Decode, TakesAJpegThatLacksItsEndMarkerAndNoMore) {
+  const Image image = painted_image(1, {64, 48});
+  for (const std::string& whole : {encode_jpeg(image), progressive_jpeg(image)}) {
+    const std::vector<uint8_t> pixels = decoded_pixels(whole);
+    for (const size_t cut : {1, 2}) EXPECT_EQ(decoded_pixels(whole.substr(0, whole.size() - cut)), pixels);
+    for (size_t size = 2; size < whole.size() - 3; ++size)
+      ASSERT_THAT(refusal_of(whole.substr(0, size)), HasSubstr("bad: it is cut off")) << size;
+  }
+}
+
+/// Vertical stripes of ink on transparency.
+std::string stripes_of(uint8_t ink) {
+  Image image({40, 40}, 4);
+  for (size_t at = 0; at < image.pixels.size(); ++at) image.pixels[at] = at % 4 < 3 ? ink : at / 16 % 2 * 255;
+  return encode_png(image);
+}
+
+TEST(Decode, LaysADrawingOnTheBackgroundThatShowsIt) {
+  for (const int ink : {0, 60, 128}) EXPECT_EQ(decoded_pixels(stripes_of(ink))[0], 255) << ink;
+  for (const int ink : {200, 255}) EXPECT_EQ(decoded_pixels(stripes_of(ink))[0], 0) << ink;
+}
+
+TEST(Decode, LaysALightCutOutOnWhite) {
+  const Image grey = to_grey(painted_image(2));
+  Image cut_out(grey.size(), 2);
+  for (size_t at = 0; at < grey.pixels.size(); ++at) {
+    cut_out.pixels[2 * at] = 128 + grey.pixels[at] / 2;
+    cut_out.pixels[2 * at + 1] = at % grey.width < 20 ? 0 : 255;
+  }
+  EXPECT_EQ(decoded_pixels(encode_png(cut_out))[0], 255);
+}
+
+TEST(Rendering, StretchesOnlySamplesThatDoNotFillTheirScale) {
+  const Rendering nominal{.white = 65535, .opaque = 65535};
+  const auto fitted = [&](float low, float high, size_t marks = 0, float mark = 0) {
+    PixelSample sample;
+    for (int i = 0; i <= 5000; ++i) sample.values.push_back(low + (high - low) * i / 5000);
+    sample.values.insert(sample.values.end(), marks, mark);
+    return fitted_rendering(nominal, sample, VIPS_FORMAT_USHORT);
+  };
+  EXPECT_EQ(fitted(3000, 30000), nominal);
+  EXPECT_EQ(fitted(900, 900), nominal);
+  for (const Rendering& stretched :
+       {fitted(9000, 10000), fitted(9000, 10000, 3, 65535), fitted(9000, 10000, 9000, 0)}) {
+    EXPECT_NEAR(stretched.black, 9000, 5);
+    EXPECT_NEAR(stretched.white, 10000, 5);
+  }
+}
+
+TEST(Decode, GivesEachThreadTheReasonOfItsOwnPhoto) {
+  const std::string jpeg = painted_photo(3);
+  const std::vector<std::string> files = {jpeg.substr(0, jpeg.size() / 2), "II*\0\xff\xff\0\0"s, "GIF89a",
+                                          jpeg};
+  std::vector<std::string> alone;
+  alone.reserve(files.size());
+  for (const std::string& file : files) alone.push_back(refusal_of(file));
+  EXPECT_THAT(alone, ElementsAre(HasSubstr("Premature end"), HasSubstr("TIFF"), HasSubstr("gifload"), ""));
+  std::vector<std::jthread> threads;
+  for (size_t i = 0; i < files.size(); ++i) {
+    threads.emplace_back([&, i] {
+      for (int round = 0; round < 100; ++round) ASSERT_EQ(refusal_of(files[i]), alone[i]);
+    });
+  }
+}
+
+TEST(Decode, DoesNotCallAMissingCodecDamage) {
+  for (const char* reason : {"heif: Unsupported feature: Unsupported codec (4.3000)",
+                             "tiff: LERC compression support is not configured"})
+    EXPECT_THAT(refusal_by([&] { refuse_photo({reason, false}, 0); }), HasSubstr("unreadable: "));
+}
+
+/// Exits with 0 if analysing the photo, with 30 MB of address space to spare, names the lack of memory.
+[[noreturn]] void analyse_in_little_memory(const PhotoInput& photo, const AnalysisOptions& options) {
+  analyse(std::string_view(painted_photo(1)), {});  // starts the threads
+  size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const rlimit limit{pages * ::getpagesize() + (30 << 20), RLIM_INFINITY};
+  ::setrlimit(RLIMIT_AS, &limit);
+  const std::string refusal = refusal_by([&] { analyse(photo, options); });
+  std::fputs(refusal.c_str(), stderr);
+  std::_Exit(refusal.starts_with("unreadable: there is not enough memory") ? 0 : 1);
+}
+
+TEST(DecodeDeathTest, NamesALackOfMemory) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot run in a limited address space";
+#endif
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const Image large({9000, 9000}, 1);
+  EXPECT_EXIT(analyse_in_little_memory(std::string_view(progressive_jpeg(large)), {}),
+              testing::ExitedWithCode(0), "");
+  AnalysisOptions whole;
+  whole.extractor.max_side = 9000;
+  EXPECT_EXIT(analyse_in_little_memory(std::cref(large), whole), testing::ExitedWithCode(0), "");
+}
+
+}  // namespace
+}  // namespace bow
