@@ -20,7 +20,8 @@ thread_local CodecWarnings* listener = nullptr;
 
 void on_warning(const char* domain, GLogLevelFlags level, const char* message, void*) {
   if (listener != nullptr) {
-    listener->last = message;
+    // This one follows any failure, and would hide the warning with the cause.
+    if (g_str_has_prefix(message, "error in tile") == 0) listener->last = message;
   } else if (!tuned) {
     g_log_default_handler(domain, level, message, nullptr);
   }

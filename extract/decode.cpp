@@ -41,9 +41,18 @@ const PictureFormat& require_format(std::string_view bytes) {
   return *format;
 }
 
+/// libheif 1.19 aborts the process on a file that ends inside its first box.
+void require_first_box(std::string_view heif) {
+  size_t size = 0;
+  for (const char byte : heif.substr(0, 4)) size = size << 8 | static_cast<uint8_t>(byte);
+  // A size of 1 stands for one of 64 bits, which no list of brands needs.
+  if (size == 1 || size > heif.size()) throw damaged_photo("it ends inside its list of brands");
+}
+
 /// Reads the header. Pixels are decoded as they are asked for.
 VImage open_photo(const PictureFormat& format, std::string_view bytes, int jpeg_shrink = 1) {
   if (&format == &kPnm) return open_pnm(bytes);
+  if (&format == &kHeif) require_first_box(bytes);
   VImage image;
   vips::VOption* options = VImage::option()
                                ->set("out", &image)
@@ -102,6 +111,9 @@ Picture decode_file(std::string_view file, int max_side) {
         // Progressive JPEG, HEIC and others hold the whole photo while they decode.
         static ByteBudget decoding(size_t{1} << 30);
         const ByteBudget::Claim claim(decoding, 2 * header.pixel_bytes);
+        // libheif and libjxl abort the process when an allocation fails on one of their threads.
+        if ((header.format == &kHeif || header.format == &kJpegXl) && !has_room_to_decode(header.pixel_bytes))
+          throw std::bad_alloc();
 
         const auto shrink =
             std::max(1U, static_cast<unsigned>(nominal_side(header.size) / (0.75 * max_side)));

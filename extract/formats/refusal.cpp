@@ -31,16 +31,14 @@ bool libheif_is_old() {
   return old;
 }
 
-/// Some decoders work on threads of their own, and report a failed allocation as a bad file. So a failure
-/// counts as damage only if there is room for what a decoder needs: copies of the pixels, and stacks.
+}  // namespace
+
 bool has_room_to_decode(size_t pixel_bytes) {
   const size_t bytes = 6 * pixel_bytes + (size_t{64} << 20);
   void* room =
       ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return room != MAP_FAILED && ::munmap(room, bytes) == 0;
 }
-
-}  // namespace
 
 PhotoError damaged_photo(std::string_view reason) {
   return PhotoError(reason.empty() ? "it is cut off or damaged"
@@ -69,6 +67,7 @@ void refuse_photo(const CodecFailure& failure, size_t pixel_bytes) {
     throw UnreadablePhoto(fmt::format("libvips cannot decode this variant of its format ({})", reason),
                           "save it again as a plain PNG, JPEG or TIFF");
   }
+  // Some decoders work on threads of their own, and report a failed allocation as a bad file.
   if (!mentions(reason, {"premature end", "truncated"}) && !has_room_to_decode(pixel_bytes))
     throw out_of_memory();
   throw damaged_photo(reason);

@@ -7,6 +7,9 @@
 
 namespace bow {
 
+/// Whether the process may take what a decoder needs for `pixel_bytes`: some copies of them, and stacks.
+bool has_room_to_decode(size_t pixel_bytes);
+
 /// The error for a file that is damaged, for a `reason` that may be empty.
 PhotoError damaged_photo(std::string_view reason);
 

@@ -25,7 +25,7 @@ STORED = {
     8: TURN.ROTATE_270,
 }
 PLAIN = ["jpg", "png", "webp", "tif", "gif", "bmp", "ppm", "jp2"]
-BY_VIPS = ["heic", "avif", "jxl"]
+BY_TOOLS = ["heic", "avif", "jxl"]
 
 
 def vips(folder, *line):
@@ -72,8 +72,10 @@ def forms(tmp_path_factory):
     grey = photo.convert("L")
     for extension in PLAIN:
         photo.save(folder / f"plain.{extension}")
-    for extension in BY_VIPS:
-        subprocess.run(["vips", "copy", "plain.png", f"plain.{extension}"], cwd=folder, check=True)
+    vips(folder, "copy", "plain.png", "plain.jxl")
+    # libvips 8.14 cannot write through libheif 1.19.
+    for line in (["-o", "plain.heic"], ["--avif", "-o", "plain.avif"]):
+        subprocess.run(["heif-enc", *line, "plain.png"], cwd=folder, check=True)
     for orientation, turn in STORED.items():
         exif = Image.Exif()
         exif[0x112] = orientation
@@ -139,7 +141,7 @@ def test_every_form_matches_with_its_outline_in_place(bow, forms):
 
 def test_a_cut_off_file_of_any_format_is_skipped_and_named(bow, forms):
     bow.paint("good.jpg", 1)
-    for name in ["progressive.jpg", "grey.pgm", *(f"plain.{extension}" for extension in PLAIN + BY_VIPS)]:
+    for name in ["progressive.jpg", "grey.pgm", *(f"plain.{extension}" for extension in PLAIN + BY_TOOLS)]:
         data = (forms / name).read_bytes()
         for size in (20, len(data) // 2, len(data) * 9 // 10):
             (bow.folder / f"{size}-{name}").write_bytes(data[:size])
@@ -314,3 +316,12 @@ def test_the_reason_for_a_bad_png_is_that_of_libpng(indexed, forms):
     data = (forms / "plain.png").read_bytes()
     (indexed.folder / "bad.png").write_bytes(data[:29] + b"junk" + data[33:])
     assert "IHDR: CRC error" in indexed.error("search", "bad.png")
+
+
+def test_pillow_images_keep_samples_that_are_not_bytes(forms):
+    library = pytest.importorskip("bow")
+    for name in ("signed.tif", "negative.tif", "labq.tif", "chalk.png"):
+        with Image.open(forms / name) as photo:
+            assert np.array_equal(library.sift(photo).descriptors, library.sift(forms / name).descriptors), (
+                name
+            )
