@@ -16,9 +16,9 @@ namespace {
 
 /// libvips gives a cause only in words. `phrases` are in lower case.
 bool mentions(std::string_view reason, std::initializer_list<std::string_view> phrases) {
-  const auto lower = [](unsigned char c) { return static_cast<char>(std::tolower(c)); };
-  return std::ranges::any_of(
-      phrases, [&](auto phrase) { return !std::ranges::search(reason, phrase, {}, lower).empty(); });
+  std::string lower(reason);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return std::ranges::any_of(phrases, [&](auto phrase) { return lower.find(phrase) != std::string::npos; });
 }
 
 /// Whether the libheif that libvips has loaded is older than 1.18.

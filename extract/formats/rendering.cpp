@@ -46,9 +46,10 @@ SampleRange central_range(std::span<float> values) {
 std::optional<SampleRange> range_of_picture(std::vector<float> values) {
   if (values.empty()) return std::nullopt;
   const auto [least, most] = std::ranges::minmax(values);
-  const auto extremes = std::ranges::partition(
-      values, [least = least, most = most](float value) { return least < value && value < most; });
-  const std::span between(values.begin(), extremes.begin());
+  const auto extremes =
+      std::partition(values.begin(), values.end(),
+                     [least = least, most = most](float value) { return least < value && value < most; });
+  const std::span between(values.begin(), extremes);
   const SampleRange inner = between.empty() ? SampleRange{0, 0} : central_range(between);
   SampleRange range = central_range(values);
   // In a drawing of a few flat levels, the extremes are the picture.
