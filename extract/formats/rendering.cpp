@@ -78,6 +78,13 @@ double opaque_float(const PixelSample& sample) {
   return most < 2 ? 1 : most < 256 ? UINT8_MAX : UINT16_MAX;
 }
 
+bool shows_background(const PixelSample& sample, double opaque) {
+  for (size_t at = sample.bands - 1; at < sample.values.size(); at += sample.bands) {
+    if (sample.values[at] < opaque) return true;
+  }
+  return false;
+}
+
 /// How much of the picture shows on a background: the sum of the steps in brightness along the sample.
 double contrast_on(double background, const PixelSample& sample, const Rendering& rendering) {
   const int colours = colour_bands(sample);
@@ -111,7 +118,8 @@ Rendering fitted_rendering(const Rendering& nominal, const PixelSample& sample, 
     if (vips_band_format_isfloat(format) != 0) rendering.opaque = opaque_float(sample);
     // A cut-out photo has most of its contrast inside, on any background, and so stays on white.
     constexpr double kClearlyMore = 2;
-    if (contrast_on(0, sample, rendering) > kClearlyMore * contrast_on(1, sample, rendering))
+    if (shows_background(sample, rendering.opaque) &&
+        contrast_on(0, sample, rendering) > kClearlyMore * contrast_on(1, sample, rendering))
       rendering.background = 0;
   }
   return rendering;
