@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <string_view>
 
 #include "bow/base/support/random.h"
 #include "bow/extract/sift/blur.h"
@@ -52,6 +53,18 @@ TEST(Kernels, NearestCentroidsEqualBruteForceAndTiesGoToTheFirst) {
       }
     }
   });
+}
+
+// Asking runs no vector instruction, so this also covers the targets that this CPU lacks.
+TEST(Kernels, EveryTargetThatHasVnniUsesIt) {
+  for (int64_t targets = HWY_TARGETS; targets != 0; targets &= targets - 1) {
+    const int64_t target = targets & -targets;
+    const std::string_view name = hwy::TargetName(target);
+    hwy::SetSupportedTargetsForTest(target);
+    const bool has_vnni = name.starts_with("AVX3_") || name.starts_with("AVX10");
+    EXPECT_EQ(ByteMatrix::products_per_lane(), has_vnni ? 4 : 2) << name;
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(Kernels, ProjectionsAreExact) {

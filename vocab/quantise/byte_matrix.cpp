@@ -106,6 +106,8 @@ HWY_INLINE void select_lowest(int32_t* costs, size_t size, uint32_t first_id, Ne
 
 }  // namespace
 
+size_t products_per_lane_kernel() { return kPerLane; }
+
 void pack_kernel(Vectors columns, Packed& matrix) {
   const size_t padded = (columns.size() + kLanes - 1) / kLanes * kLanes;
   const size_t steps = columns.dimension / kPerLane;
@@ -156,6 +158,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bow {
 
+HWY_EXPORT(products_per_lane_kernel);
 HWY_EXPORT(pack_kernel);
 HWY_EXPORT(nearest_kernel);
 HWY_EXPORT(project_kernel);
@@ -165,6 +168,8 @@ std::vector<const uint8_t*> Vectors::pointers() const {
   for (size_t i = 0; i < all.size(); ++i) all[i] = (*this)[i];
   return all;
 }
+
+size_t ByteMatrix::products_per_lane() { return HWY_DYNAMIC_DISPATCH(products_per_lane_kernel)(); }
 
 ByteMatrix ByteMatrix::of_centres(Vectors centres) {
   ByteMatrix matrix;

@@ -25,6 +25,9 @@ class ByteMatrix {
  public:
   ByteMatrix() = default;
 
+  /// How many products one instruction adds to each 32-bit lane on this CPU: 4 with VNNI, and 2 without.
+  static size_t products_per_lane();
+
   /// Columns for keep_nearest.
   static ByteMatrix of_centres(Vectors centres);
   /// Columns for project. A component is its byte less 128.
