@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
+
 #include "bow/base/io/files.h"
 #include "bow/base/support/wording.h"
 #include "bow/extract/analyse.h"
@@ -27,7 +29,8 @@ struct Input {
            (looks_like_photo(bytes) && !name.ends_with(".csv") && !name.ends_with(".txt"));
   }
 
-  Named<Matrix> table(const Monitor& monitor) const { return {parse_table(bytes, name, monitor), name}; }
+  Named<Matrix> matrix() const { return {parse_matrix(bytes, name), name}; }
+  Named<Matrix> signature() const { return {parse_signature(bytes, name), name}; }
 
   Appearance appearance() const {
     try {
@@ -68,6 +71,17 @@ double photo_distance(const Input& a, const Input& b, const DistanceOptions& opt
                          histogram_measure(metric, options.p, first.size()), matrix);
 }
 
+/// Two lone clusters are as far apart whatever they weigh, so other weights than 1 suggest histograms.
+double signature_file_distance(const Named<Matrix>& a, const Named<Matrix>& b) {
+  for (const auto& [signature, name] : {std::tie(a.value, a.name), std::tie(b.value, b.name)}) {
+    if (a.value.rows > 1 || b.value.rows > 1 || signature.columns <= 2 || signature[0][0] == 1) continue;
+    throw Error(fmt::format("the one row of {} may be a histogram, or a cluster of the weight {}", name,
+                            signature[0][0]),
+                "give each bin a line with its count and its position, or give a lone cluster the weight 1");
+  }
+  return signature_distance(a, b);
+}
+
 }  // namespace
 
 Options options_of(DistanceOptions& options) {
@@ -87,7 +101,7 @@ Options options_of(DistanceOptions& options) {
 }
 
 double file_distance(const std::string& a, const std::string& b, const DistanceOptions& options,
-                     const Models& models, const Monitor& monitor) {
+                     const Models& models, const Monitor& /*monitor*/) {
   if (!options.metric)
     throw UsageError("no measure is named",
                      worded("give --metric one of {}", join(std::span(kMetricNames).subspan(1))));
@@ -95,7 +109,7 @@ double file_distance(const std::string& a, const std::string& b, const DistanceO
   std::optional<Named<Matrix>> matrix;
   if (!options.matrix.empty()) {
     require_takes_matrix(metric);
-    matrix = Input(options.matrix).table(monitor);
+    matrix = Input(options.matrix).matrix();
   }
   const Input first(a);
   const Input second(b);
@@ -107,18 +121,9 @@ double file_distance(const std::string& a, const std::string& b, const DistanceO
   if (first.is_photo()) return photo_distance(first, second, options, std::move(matrix), models);
   if (options.feature)
     throw UsageError(worded("--features is for photos"), "leave it out for files of numbers");
-  if (metric == Metric::kEmd) {
-    const std::array signatures = {first.table(monitor), second.table(monitor)};
-    if (signatures[0].value.rows == 1 && signatures[1].value.rows == 1) {
-      monitor.notice(
-          "each file is one cluster: a weight, then coordinates; for a histogram, give each bin a line with "
-          "its count and its position");
-    }
-    return signature_distance(signatures[0], signatures[1]);
-  }
-  return vector_distance({parse_vector(first.bytes, a, monitor), a},
-                         {parse_vector(second.bytes, b, monitor), b}, {.metric = metric, .p = options.p},
-                         matrix);
+  if (metric == Metric::kEmd) return signature_file_distance(first.signature(), second.signature());
+  return vector_distance({parse_vector(first.bytes, a), a}, {parse_vector(second.bytes, b), b},
+                         {.metric = metric, .p = options.p}, matrix);
 }
 
 }  // namespace bow

@@ -1,250 +1,147 @@
 #include "bow/search/measures/number_file.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <glib.h>
 
 #include <algorithm>
-#include <boost/algorithm/string.hpp>
-#include <boost/tokenizer.hpp>
-#include <charconv>
-#include <cmath>
-#include <memory>
-#include <optional>
+#include <boost/algorithm/string/predicate.hpp>
 
-#include "bow/base/option.h"
-#include "bow/base/support/wording.h"
 #include "bow/base/text.h"
+#include "bow/search/measures/number_grid.h"
+#include "bow/search/measures/number_notation.h"
+#include "bow/search/measures/r_printout.h"
 
 namespace bow {
 namespace {
 
-struct Line {
-  size_t number;
-  std::vector<double> values;
-};
-
-/// UTF-8, with plain line ends, blanks and minus signs.
-std::string plain_text(std::string_view bytes, const std::string& name) {
-  std::string text(bytes);
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    const std::unique_ptr<char, decltype(&g_free)> utf8(
-        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, nullptr, nullptr), g_free);
-    text = utf8 ? utf8.get() : "";
-  }
-  if (text.find('\0') != std::string::npos)
-    throw Error(fmt::format("{} is neither a photo nor text", name), "save it as CSV in UTF-8");
-  constexpr std::array<std::array<std::string_view, 2>, 8> kSpellings = {{{"\ufeff", ""},
-                                                                          {"\r\n", "\n"},
-                                                                          {"\r", "\n"},
-                                                                          {"\u00a0", " "},
-                                                                          {"\u2212", "-"},
-                                                                          {"\x1a", ""},
-                                                                          {"[", " "},
-                                                                          {"]", " "}}};
-  for (const auto& spelling : kSpellings) boost::replace_all(text, spelling[0], spelling[1]);
-  return text;
-}
-
-std::optional<double> number_in(std::string_view word) {
-  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  double value = NAN;  // and so it stays for a number out of range
-  const auto parsed = std::from_chars(word.data(), word.data() + word.size(), value);
-  return word.empty() || parsed.ptr != word.data() + word.size() ? std::nullopt : std::optional(value);
-}
-
-std::string with_point(std::string word) {
-  std::ranges::replace(word, ',', '.');
-  return word;
-}
-
-std::vector<std::string> words_of(const std::string& text, const char* separators) {
-  const boost::tokenizer words(text, boost::char_separator<char>(separators));
-  return {words.begin(), words.end()};
-}
-
-/// A title, a comment or the names of the columns, but not a spreadsheet's failed cell.
-bool is_heading(const std::string& line) {
-  const std::vector<std::string> words = words_of(line, " \t,;\"");
-  if (words.empty()) return true;
-  const auto is_first = [&](const char* word) { return boost::iequals(words[0], word); };
-  if (std::ranges::any_of(std::array{"#N/A", "N/A", "NA", "null"}, is_first) ||
-      (words[0].starts_with('#') && words[0].ends_with('!')))
-    return false;
-  if (line.starts_with('#')) return true;
-  const auto is_numeric = [](const std::string& word) {
-    return number_in(word) || std::string_view("0123456789+-.").find(word[0]) != std::string_view::npos;
-  };
-  // A title may hold a year, but no cell of it is a number.
-  const std::vector<std::string> cells = words_of(line, "\t,;\"");
-  const auto is_number = [](const std::string& cell) {
-    return number_in(boost::trim_copy(cell)).has_value();
-  };
-  return !is_numeric(words[0]) && std::ranges::none_of(cells, is_number) &&
-         2 * std::ranges::count_if(words, is_numeric) <= std::ssize(words);
-}
-
-/// Throws Error with the cause alone.
-double parse_word(const std::string& word) {
-  const auto refuse = [&](std::string_view cause, const char* remedy) {
-    return Error(fmt::format("'{}' {}", word.substr(0, 40), cause), remedy);
-  };
-  // A comma that gets here was quoted, or stands between semicolons or tabs.
-  const size_t comma = word.find(',');
-  const size_t first = word.find_first_not_of("+-");
-  if (comma != std::string::npos && comma + 4 == word.size() && comma - first <= 3 && word[first] != '0')
-    throw refuse("may have a decimal or a thousands comma", "write a decimal point, or no separator");
-  const std::optional value = number_in(with_point(word));
-  if (!value) throw refuse("is not a number", "keep only plain numbers below the heading");
-  if (!std::isfinite(*value)) throw refuse("is not a finite number", "replace it with one");
-  if (word.size() > first + 1 && word[first] == '0' &&
-      std::isdigit(static_cast<unsigned char>(word[first + 1])))
-    throw refuse("looks like the end of a number that a comma or blank split",
-                 "write a decimal point and no separator");
-  return *value;
-}
-
-std::vector<double> parse_line(const std::string& line, char separator) {
-  const boost::tokenizer cells(line, boost::escaped_list_separator<char>('\0', separator, '"'));
-  std::vector<double> values;
-  bool after_gap = false;
-  for (const std::string& cell : cells) {
-    const std::vector<std::string> words = words_of(cell, " \t");
-    if (after_gap && !words.empty() && separator != '\t')
-      throw Error("a cell is empty", "write 0 if that is meant");
-    after_gap = words.empty() && !values.empty();
-    for (const std::string& word : words) values.push_back(parse_word(word));
-  }
-  return values;
-}
-
-/// Between semicolons or tabs, a comma is a decimal one, unless the numbers have points.
-char separator_of(const std::vector<std::string>& lines) {
-  const auto holds = [&](std::string_view part) {
-    return std::ranges::any_of(
-        lines, [&](const std::string& line) { return boost::contains(boost::trim_copy(line), part); });
-  };
-  if (holds(";")) return ';';
-  return holds("\t") && !holds(".") && !holds(",\t") && !holds(", ") ? '\t' : ',';
-}
-
-struct Text {
-  std::vector<std::string> lines;  ///< with headings and comments left blank
-  size_t named_columns = 0;        ///< by the last heading
-};
-
-Text text_of(std::string_view bytes, const std::string& name, const Monitor& monitor) {
-  Text text{split(plain_text(bytes, name), '\n')};
-  bool in_heading = true;
-  for (std::string& line : text.lines) {
-    in_heading = in_heading && is_heading(line);
-    if (in_heading && !line.starts_with('#') && !line.starts_with("sep=") &&
-        !words_of(line, " \t,;").empty()) {
-      text.named_columns = words_of(line, "\t,;").size();
-      if (line.find_first_of("0123456789") != std::string::npos)
-        monitor.notice(fmt::format("{}: took '{}' for a heading", name, line.substr(0, 40)));
+/// The first number that the separator cuts, if all of the file also reads as numbers in `notation` that
+/// line ends, or commas with a blank, separate. There must be `least_columns` of them in each row.
+std::optional<std::string_view> cut_number(const NumberText& text, Notation notation, size_t least_columns) {
+  std::optional<std::string_view> cut;
+  size_t count = 0;
+  for (std::string_view rest = text.body(); const std::optional row = text.next_row(rest);) {
+    size_t columns = 0;
+    for (std::string_view line = unpadded(*row); !line.empty(); ++columns, ++count) {
+      const std::string_view number = line.substr(0, line.find(", "));
+      line = unpadded(line.substr(std::min(number.size() + 1, line.size())));
+      const TextCell cell = first_cell(number, '\n');
+      if (!number_in(cell.text, notation)) return std::nullopt;
+      if (!cut && !cell.quoted && number.find(text.separator()) != std::string_view::npos) cut = number;
     }
-    // A spreadsheet's #N/A is no comment.
-    line.resize(in_heading ? 0 : std::min(line.size(), (line + ' ').find("# ")));
+    if (columns < least_columns) return std::nullopt;
   }
-  return text;
+  return count > 1 ? cut : std::nullopt;
 }
 
-std::vector<Line> parse_lines(const std::vector<std::string>& lines, const std::string& name) {
-  const char separator = separator_of(lines);
-  std::vector<Line> parsed;
-  for (size_t i = 0; i < lines.size(); ++i) {
-    try {
-      Line line{i + 1, parse_line(lines[i], separator)};
-      if (!line.values.empty()) parsed.push_back(std::move(line));
-    } catch (const Error& error) {
-      throw Error(worded("{}, line {}: {}", name, i + 1, error.cause()), error.remedy());
+NumberGrid unambiguous_grid(const NumberText& text, size_t least_columns) {
+  if (is_r_printout(text)) return read_r_printout(text);
+  if (text.is_list() && text.separator() == ';' && text.body().find(',') != std::string_view::npos) {
+    throw text.error_at(unpadded(text.body()), "may have decimal commas, or rows that end in semicolons",
+                        "write decimal points, and give each row a line");
+  }
+  NumberGrid grid = read_grid(text);
+  if ((grid.named && grid.columns > 1) || text.is_list() || grid.values.size() == grid.rows) return grid;
+  for (const Notation notation : kNotations) {
+    if (const std::optional number = cut_number(text, notation, least_columns)) {
+      throw text.error_at(*number, "may be one number or several",
+                          "write decimal points and no thousands separators, or give each number a line");
     }
   }
-  if (parsed.empty()) throw Error(fmt::format("{} holds no numbers", name), "give a text file of numbers");
-  return parsed;
+  return grid;
 }
 
-/// A column such as 0,5 and 0,25 is two numbers a line by the rules, but was hardly meant so.
-void refuse_decimal_commas(const std::vector<std::string>& lines, const std::string& name,
-                           const Monitor& monitor) {
-  const std::vector<std::string> words = words_of(fmt::format("{}", fmt::join(lines, " ")), " ");
-  const auto is_decimal = [](const std::string& word) {
-    return word.find('.') == std::string::npos && !word.ends_with(',') && number_in(with_point(word));
-  };
-  const auto has_comma = [](const std::string& word) { return word.find(',') != std::string::npos; };
-  if (words.size() < 2 || !std::ranges::all_of(words, is_decimal) || std::ranges::none_of(words, has_comma))
-    return;
-  // A spreadsheet writes no zero at the end of a fraction.
-  const auto may_be_fraction = [&](const std::string& word) {
-    return !has_comma(word) || !word.ends_with('0');
-  };
-  const auto below_one = std::ranges::count_if(
-      words, [](const std::string& word) { return word.starts_with("0,") || word.starts_with("-0,"); });
-  const auto is_long = [&](const std::string& word) {
-    return has_comma(word) && word.size() > word.find(',') + 2;
-  };
-  const bool telling =
-      2 * below_one > std::ssize(words) || (below_one > 0 && std::ranges::any_of(words, is_long));
-  if (telling && std::ranges::all_of(words, may_be_fraction))
-    throw Error(fmt::format("{} seems to have decimal commas", name),
-                "write points, or a blank after a comma that separates");
-  monitor.notice(
-      fmt::format("{}: its commas were read as separators; if they are decimal, write points", name));
+/// Whether `count` of the values, `stride` apart, count up from 0 or 1, as the numbers of rows or bins do.
+/// 1 and 2 alone are too common to tell.
+bool counts_up(std::span<const double> values, size_t count, size_t stride) {
+  if (!(values[0] == 0 && count >= 2) && !(values[0] == 1 && count >= 3)) return false;
+  for (size_t i = 1; i < count; ++i) {
+    if (values[i * stride] != values[0] + static_cast<double>(i)) return false;
+  }
+  return true;
 }
 
-/// Whether three or more numbers count up from zero or one, and so are the numbers of bins.
-bool counts_up(std::span<const double> values) {
-  const auto breaks = [](double a, double b) { return b != a + 1; };
-  return values.size() >= 3 && (values[0] == 0 || values[0] == 1) &&
-         std::adjacent_find(values.begin(), values.end(), breaks) == values.end();
+void require_even_rows(const NumberText& text, const NumberGrid& grid) {
+  if (grid.uneven_row.empty()) return;
+  throw text.error_at(grid.uneven_row,
+                      fmt::format("has {}, but line {} has {}", counted(grid.uneven_columns, "number"),
+                                  text.line_of(unpadded(grid.first_row)), grid.columns),
+                      "give every row as many");
+}
+
+Matrix matrix_of(NumberGrid grid) {
+  Matrix matrix;
+  matrix.rows = grid.rows;
+  matrix.columns = grid.columns;
+  matrix.values = std::move(grid.values);
+  return matrix;
 }
 
 }  // namespace
 
-std::vector<double> parse_vector(std::string_view bytes, const std::string& name, const Monitor& monitor) {
-  const Text text = text_of(bytes, name, monitor);
-  const std::vector<Line> lines = parse_lines(text.lines, name);
-  refuse_decimal_commas(text.lines, name, monitor);
-  std::vector<double> values;
-  std::array<std::vector<double>, 2> ends;  // the first and the last of each line
-  for (const Line& line : lines) {
-    values.insert(values.end(), line.values.begin(), line.values.end());
-    ends[0].push_back(line.values.front());
-    ends[1].push_back(line.values.back());
-  }
-  const size_t columns = lines[0].values.size();
-  const auto is_full = [&](const Line& line) { return line.values.size() == columns; };
-  if (lines.size() == 1 || columns == 1 || !std::ranges::all_of(lines, is_full)) return values;
+std::vector<double> parse_vector(std::string_view bytes, const std::string& name) {
+  const NumberText text(bytes, name);
+  NumberGrid grid = unambiguous_grid(text, 1);
+  std::vector<double> values = std::move(grid.values);
+  // A title of one cell is no name of a column, and blanks do not tell names from the words of a title.
+  if (grid.labelled || (grid.named && grid.columns > 1 && text.separator() != ' '))
+    require_even_rows(text, grid);
+  const bool is_one_list = text.is_list() && std::ranges::count(text.body(), '[') <= 1;
+  if (grid.rows == 1 || grid.columns == 1 || is_one_list) return values;
+  const bool even = grid.uneven_row.empty();
 
-  // Several rows and columns are one long vector, unless they are a table with the bins beside the values.
-  const bool bin_column = columns == 2 && counts_up(ends[0]);
-  if (bin_column && text.named_columns == 2) {
-    monitor.notice(name + ": took its first column for the numbers of the bins, and compared the second");
-    return ends[1];
+  const bool bin_column = even && !grid.labelled && (grid.columns == 2 || grid.rows > 2) &&
+                          counts_up(values, grid.rows, grid.columns);
+  if (bin_column && grid.named && grid.columns == 2) {
+    for (size_t i = 0; i < grid.rows; ++i) values[i] = values[2 * i + 1];
+    values.resize(grid.rows);
+    return values;
   }
-  const bool bin_row = lines.size() == 2 && counts_up(lines[0].values) && !counts_up(values);
-  const bool fractions = std::ranges::any_of(values, [](double value) { return value != std::floor(value); });
-  if (text.named_columns == columns || (fractions && (bin_column || (bin_row && values[0] == 0)))) {
-    throw Error(fmt::format("{} is a table of {} rows and {} columns", name, lines.size(), columns),
-                "keep only the row or column of the values");
+  if (grid.labelled || (grid.named && even)) {
+    throw text.error_at(grid.first_row,
+                        fmt::format("starts a table of {} rows and {} columns", grid.rows, grid.columns),
+                        "keep only the row or column of the values");
   }
-  if (bin_column || bin_row)
-    monitor.notice(name + ": all its numbers were compared; if some only number the bins, take those out");
+  const bool bin_row = even && (grid.rows == 2 || (values[0] == 0 && grid.columns > 2)) &&
+                       counts_up(values, grid.columns, 1) && !counts_up(values, values.size(), 1);
+  const bool last_column = even && grid.columns == 2 && counts_up(std::span(values).subspan(1), grid.rows, 2);
+  if (bin_column || last_column || bin_row) {
+    throw text.error_at(
+        grid.first_row,
+        fmt::format("starts a table whose {} may only number the bins", bin_column    ? "first column"
+                                                                        : last_column ? "last column"
+                                                                                      : "first row"),
+        "keep only the values, in one row or one column");
+  }
   return values;
 }
 
-Matrix parse_table(std::string_view bytes, const std::string& name, const Monitor& monitor) {
-  const std::vector<Line> lines = parse_lines(text_of(bytes, name, monitor).lines, name);
-  for (const Line& line : lines) {
-    if (line.values.size() == lines[0].values.size()) continue;
-    throw Error(fmt::format("{}, line {}: it has {}, but line {} has {}", name, line.number,
-                            counted(line.values.size(), "number"), lines[0].number, lines[0].values.size()),
-                "give every line as many");
+Matrix parse_matrix(std::string_view bytes, const std::string& name) {
+  const NumberText text(bytes, name);
+  NumberGrid grid = unambiguous_grid(text, 2);
+  require_even_rows(text, grid);
+  return matrix_of(std::move(grid));
+}
+
+Matrix parse_signature(std::string_view bytes, const std::string& name) {
+  const NumberText text(bytes, name);
+  NumberGrid grid = unambiguous_grid(text, 2);
+  require_even_rows(text, grid);
+  // Weights of 1, 2 and 3 are likely enough, unless a heading calls them something else.
+  const std::string_view first = first_cell(grid.first_row, text.separator()).text;
+  const std::string_view title = first_cell(text.heading(), text.separator()).text;
+  if (!grid.labelled && !text.is_list() && grid.columns > 2 &&
+      (first == "0" || (first == "1" && grid.named)) && !(grid.named && boost::icontains(title, "weight")) &&
+      counts_up(grid.values, grid.rows, grid.columns)) {
+    throw text.error_at(grid.first_row,
+                        "starts a table whose first column may be weights or only number the rows",
+                        "remove that column, or name it weight in a heading");
   }
-  Matrix table(lines.size(), lines[0].values.size());
-  for (size_t i = 0; i < lines.size(); ++i) std::ranges::copy(lines[i].values, table[i].begin());
-  return table;
+  CellCursor names(text.heading(), text.separator());
+  for (bool after_name = false; const std::optional cell = names.next();) {
+    if (grid.named && text.separator() != ' ' && after_name && boost::iequals(cell->text, "weight"))
+      throw text.error_at(cell->text, "is not the first column", "put the weights before the coordinates");
+    after_name |= !cell->text.empty();
+  }
+  return matrix_of(std::move(grid));
 }
 
 }  // namespace bow

@@ -16,7 +16,6 @@
 namespace bow {
 namespace {
 
-using testing::ElementsAre;
 using testing::HasSubstr;
 using Numbers = std::vector<double>;
 
@@ -36,11 +35,11 @@ double between(const Numbers& a, const Numbers& b, Metric metric, double p = 3) 
 
 double under(const char* matrix, Metric metric) {
   return vector_distance({{1, 2}, "a"}, {{3, 1}, "b"}, {.metric = metric},
-                         Named<Matrix>{parse_table(matrix, "m"), "m"});
+                         Named<Matrix>{parse_matrix(matrix, "m"), "m"});
 }
 
 double emd(const char* a, const char* b) {
-  return signature_distance({parse_table(a, "a"), "a"}, {parse_table(b, "b"), "b"});
+  return signature_distance({parse_signature(a, "a"), "a"}, {parse_signature(b, "b"), "b"});
 }
 
 Numbers random_numbers(size_t count, Random& random) {
@@ -197,49 +196,6 @@ TEST(Emd, TheNearestPalettesAreThoseOfBruteForce) {
       EXPECT_EQ(nearest[i].distance, all[nearest[i].index]);
     }
   }
-}
-
-TEST(NumberFiles, ReadAsPeopleAndSpreadsheetsSaveThem) {
-  using namespace std::string_view_literals;
-  for (const std::string_view text :
-       {"1.5 -2 30"sv, "1.5,-2,30,\n,,,\n"sv, "\ufeff1.5\r\n-2\r\n3E+01\r\n"sv, "sep=;\r1,5;-2;+30"sv,
-        "1,5\t\u22122\t30"sv, "\"1,5\",\"-2\",\"30\""sv,
-        "Run of 2024\n\nx,y,z\n1.5, -2, 30 # first\n# done"sv, "[1.5, -2, 30]"sv,
-        "\xff\xfe"
-        "1\0.\0005\0 \0-\0002\0 \0003\0000\0"sv}) {
-    EXPECT_THAT(parse_vector(text, "v"), ElementsAre(1.5, -2, 30)) << text;
-  }
-}
-
-TEST(NumberFiles, NeverDropOrGuessANumberSilently) {
-  const auto error = [](const char* text) { return error_of([&] { parse_vector(text, "v.csv"); }); };
-  EXPECT_THAT(error("1\n2\nNaN"), HasSubstr("v.csv, line 3: 'NaN' is not a finite number"));
-  EXPECT_THAT(error("nan\n2"), HasSubstr("line 1"));
-  EXPECT_THAT(error("1\n#N/A\n2"), HasSubstr("'#N/A' is not a number"));
-  EXPECT_THAT(error("#N/A\n2"), HasSubstr("'#N/A' is not a number"));
-  EXPECT_THAT(error("value\nn/a\n2"), HasSubstr("'n/a' is not a number"));
-  EXPECT_THAT(error("1e999"), HasSubstr("not a finite number"));
-  EXPECT_THAT(error("1,,3"), HasSubstr("a cell is empty"));
-  EXPECT_THAT(error("1,234;5"), HasSubstr("decimal or a thousands comma"));
-  EXPECT_THAT(error("0,05\n0,95"), HasSubstr("'05' looks like the end of a number"));
-  EXPECT_THAT(error("x y\n"), HasSubstr("holds no numbers"));
-  EXPECT_THAT(error_of([] { parse_table("1 2\n\n3", "m"); }),
-              HasSubstr("line 3: it has 1 number, but line 1 has 2"));
-
-  std::string notice;
-  const Monitor monitor{.notice = [&](const std::string& text) { notice = text; }};
-  EXPECT_THAT(parse_vector("1,2\n3,4", "v", monitor), ElementsAre(1, 2, 3, 4));
-  EXPECT_THAT(notice, HasSubstr("commas were read as separators"));
-  EXPECT_THAT(parse_vector("Histogram 1\n7\n8", "v", monitor), ElementsAre(7, 8));
-  EXPECT_THAT(notice, HasSubstr("took 'Histogram 1' for a heading"));
-  EXPECT_THAT(error("0,5\n1,25"), HasSubstr("seems to have decimal commas"));
-  for (const char* table : {"1,0.5\n2,0.5\n3,0", "0,1,2\n0.5,0,0", "from;count\n10;4\n20;7"})
-    EXPECT_THAT(error(table), HasSubstr("is a table")) << table;
-  EXPECT_THAT(parse_vector("bin,count\n1,0.5\n2,0.25\n3,0", "v"), ElementsAre(0.5, 0.25, 0));
-  EXPECT_THAT(parse_vector("0,1\n1,1", "v"), ElementsAre(0, 1, 1, 1));
-  EXPECT_THAT(parse_vector("1 2\n2 3\n3 4", "v", monitor), ElementsAre(1, 2, 2, 3, 3, 4));
-  EXPECT_THAT(notice, HasSubstr("number the bins"));
-  EXPECT_THAT(parse_vector("0 1 2\n3 4 5", "v"), ElementsAre(0, 1, 2, 3, 4, 5));
 }
 
 }  // namespace

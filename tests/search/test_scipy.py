@@ -92,3 +92,42 @@ def test_emd_equals_pot_with_equal_and_unequal_weights(measure, m, n, dimensions
     costs = np.pad(distance.cdist(a[:, 1:], b[:, 1:]), (0, 1))
     work = ot.emd2(np.r_[a[:, 0], max(0, -surplus)], np.r_[b[:, 0], max(0, surplus)], costs)
     assert measure(a, b, "emd") == work / min(a[:, 0].sum(), b[:, 0].sum())
+
+
+def compare_texts(folder, a, b, *options):
+    for name, text in (("a.csv", a), ("b.csv", b), ("m.csv", ",0,1\n0,4,0\n1,0,9\n")):
+        (folder / name).write_text(text, encoding="utf-8")
+    command = [PROGRAM, "a.csv", "b.csv", "--metric", *options]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "options", "expected"),
+    [
+        ("1.500;2,5;7", "800;2,5;7", ["l1"], 700),
+        ("1\u00a0500;2,5;7", "2\u00a0600;2,5;7", ["l1"], 1100),
+        (",0\n0,5\n1,0\n2,0\n", "[1] 5 0 2\n", ["l1"], 2),
+        (",0,1\n0,1,1\n", '"","x"\n"1",3\n"2",2\n', ["quadratic", "--matrix", "m.csv"], 5),
+        (",0,1\n0,0.5,0\n1,0.5,2\n", "     [,1] [,2]\n[1,]    1    7\n", ["emd"], 6),
+        ("1 0 0", "1 3 4", ["emd"], 5),
+    ],
+)
+def test_saved_files_give_the_right_distance_without_a_note(tmp_path, a, b, options, expected):
+    result = compare_texts(tmp_path, a, b, *options)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert float(result.stdout) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "metric", "cause"),
+    [
+        ("5,3,4,", ",5,3,4", "l1", "b.csv, line 1: ',5,3,4' has no number in cell 1"),
+        ("5\t3\t4\t", "\t5\t3\t4", "l1", "has no number in cell 1"),
+        ("1.500;7", "800;7", "l1", "a.csv, line 1: '1.500' may be 1.5 or 1500"),
+        ("5 0 0", "1 0 4", "emd", "the one row of a.csv may be a histogram"),
+    ],
+)
+def test_ambiguous_files_are_refused(tmp_path, a, b, metric, cause):
+    result = compare_texts(tmp_path, a, b, metric)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert cause in result.stderr
