@@ -101,7 +101,7 @@ Options options_of(DistanceOptions& options) {
 }
 
 double file_distance(const std::string& a, const std::string& b, const DistanceOptions& options,
-                     const Models& models, const Monitor& /*monitor*/) {
+                     const Models& models) {
   if (!options.metric)
     throw UsageError("no measure is named",
                      worded("give --metric one of {}", join(std::span(kMetricNames).subspan(1))));

@@ -3,7 +3,7 @@
 // One distance between two things. measures/pair.h takes vectors and signatures that are already in memory.
 
 #include "bow/base/api.h"
-#include "bow/base/monitor.h"
+
 #include "bow/invindex/models.h"
 #include "bow/search/measures/pair.h"
 #include "bow/search/options.h"
@@ -23,6 +23,6 @@ BOW_API Options options_of(DistanceOptions& options);
 /// search by that feature and measure reports. The index in `models` is opened only for words, and for
 /// mahalanobis on photos without a matrix.
 BOW_API double file_distance(const std::string& a, const std::string& b, const DistanceOptions& options,
-                             const Models& models = Models(), const Monitor& monitor = {});
+                             const Models& models = Models());
 
 }  // namespace bow

@@ -19,8 +19,7 @@ int main(int argc, char** argv) {
   command.add(options_of(options));
   return command.run(argc, argv, [&] {
     if (files.size() != 2) throw UsageError(fmt::format("give two files, not {}", files.size()));
-    const double distance =
-        file_distance(files[0], files[1], options, command.models(), command.console.monitor());
+    const double distance = file_distance(files[0], files[1], options, command.models());
     // One of the two solvers of emd works in single precision.
     command.console.print(fmt::format("{:.{}g}\n", distance, options.metric == Metric::kEmd ? 7 : 10));
     return true;

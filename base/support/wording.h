@@ -23,7 +23,12 @@ const auto& wording_of(const T& value, [[maybe_unused]] Interface interface) {
 template <class... Args>
 Message worded(fmt::format_string<decltype(wording_of(std::declval<Args&>(), {}))...> text,
                const Args&... args) {
+#if FMT_VERSION >= 100000
+  const fmt::string_view pattern = text.get();
+#else
   const fmt::string_view pattern = text;
+#endif
+
   const auto in = [&](Interface interface) {
     return fmt::vformat(reworded({pattern.data(), pattern.size()}, interface),
                         fmt::make_format_args(wording_of(args, interface)...));

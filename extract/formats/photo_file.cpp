@@ -86,12 +86,11 @@ PhotoFile::PhotoFile(const std::string& path) {
 }
 
 bool has_photo_name(std::string_view path) {
-  return has_extension(path, kPhotoExtensions) || has_extension(path, kRawExtensions) ||
-         !unread_format_of_extension(extension_of(path)).empty();
+  return has_extension(path, kPhotoExtensions) || has_extension(path, kRawExtensions);
 }
 
 bool may_be_photo(const std::string& path) {
-  if (has_photo_name(path)) return true;
+  if (has_photo_name(path) || !unread_format_of_extension(extension_of(path)).empty()) return true;
   if (has_extension(path, kCompanionExtensions)) return false;
   try {
     const std::string head = head_of(path);

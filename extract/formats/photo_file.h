@@ -20,10 +20,10 @@ class PhotoFile {
   std::string bytes_;
 };
 
-/// Whether the extension is that of a picture, also in a format that is refused by name, such as camera RAW.
+/// Whether the extension is that of a photo, camera RAW included.
 bool has_photo_name(std::string_view path);
 
-/// Whether the name or the first bytes say that the file is such a picture.
+/// Whether the name or the first bytes say that the file is a picture, even in a format that is not read.
 bool may_be_photo(const std::string& path);
 
 }  // namespace bow

@@ -83,7 +83,7 @@ double distance_of_files(const Call& call, const Models& models, const std::stri
   DistanceOptions options;
   double distance = 0;
   call.run(options_of(options),
-           [&](const Monitor& monitor) { distance = file_distance(a, b, options, models, monitor); });
+           [&](const Monitor& /*monitor*/) { distance = file_distance(a, b, options, models); });
   return distance;
 }
 

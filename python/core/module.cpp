@@ -1,5 +1,6 @@
 // The extension bow._core. It only carries values across; bow/_core.pyi lists what it holds.
 
+#include "bow/extract/codecs.h"
 #include "bow/extract/decode.h"
 #include "bow/invindex/models.h"
 #include "call.h"
@@ -39,6 +40,7 @@ void translate(std::exception_ptr thrown) {
 
 PYBIND11_MODULE(_core, module) {
   using namespace bow::python;
+  bow::quiet_codecs();
   py::register_local_exception_translator(translate);
   module.attr("VERSION") = BOW_VERSION;
   module.attr("MAX_PIXELS") = bow::kMaxPhotoPixels;
