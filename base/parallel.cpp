@@ -16,11 +16,11 @@ namespace {
 
 std::atomic<size_t> thread_limit = 0;
 
-std::atomic<size_t> callers = 0;  // within run_within_thread_limit
+std::atomic<size_t> callers = 0;  // the threads now inside run_within_thread_limit
 thread_local bool is_caller = false;
 
-/// Once callers fill most cores by themselves, helping each other only costs them hand-offs.
-bool runs_alone() { return thread_count() == 1 || (is_caller && 2 * callers > thread_count()); }
+/// Once callers occupy more than half of the cores, splitting their loops among threads only adds overhead.
+bool should_run_serially() { return thread_count() == 1 || (is_caller && 2 * callers > thread_count()); }
 
 // Enough to keep the other threads busy while one job is slow, or its Finish writes a segment.
 constexpr size_t kJobsInFlightPerThread = 64;
@@ -52,17 +52,18 @@ void run_within_thread_limit(const std::function<void()>& work) {
     Caller() { ++callers, is_caller = true; }
     ~Caller() { --callers, is_caller = false; }
   } const caller;
-  if (runs_alone()) return work();
+  if (should_run_serially()) return work();
   static tbb::task_arena arena(static_cast<int>(thread_count()));
   arena.execute(work);
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
-  if (count <= 1 || runs_alone()) {
+  if (count <= 1 || should_run_serially()) {
     for (size_t i = 0; i < count; ++i) work(i);
     return;
   }
-  // Isolated, a waiting thread cannot pick up an outer job that needs a lock or a buffer it already holds.
+  // Isolation stops a waiting thread from stealing an outer job that needs a lock or a buffer it already
+  // holds.
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, count, work); });
 }
 
@@ -72,7 +73,7 @@ void parallel_runs(size_t count, size_t run, const std::function<void(size_t, si
 
 void parallel_ordered(size_t count, const std::function<Finish(size_t)>& work,
                       const std::function<bool()>& stop) {
-  if (count <= 1 || runs_alone()) {
+  if (count <= 1 || should_run_serially()) {
     for (size_t i = 0; i < count && !stop(); ++i) work(i)();
     return;
   }

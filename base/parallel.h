@@ -7,12 +7,12 @@
 
 namespace bow {
 
-/// Bounds the threads of all work in this process. Zero means every core.
+/// Limits the number of threads for all work in this process. Zero means one for each core.
 BOW_API void limit_threads(size_t threads);
 
 BOW_API size_t thread_count();
 
-/// Calls `work` on this thread, and bounds the threads of all that it starts. Zero adds no bound.
+/// Calls `work` on this thread, and limits its parallel loops to `threads` threads. Zero adds no limit.
 BOW_API void with_threads(size_t threads, const std::function<void()>& work);
 
 /// For a caller with up to thread_count() threads of its own: runs `work` so that those threads, and the ones
@@ -22,14 +22,15 @@ BOW_API void run_within_thread_limit(const std::function<void()>& work);
 /// Calls `work(i)` for every i below `count`, and rethrows the first exception.
 BOW_API void parallel_for(size_t count, const std::function<void(size_t)>& work);
 
-/// Calls `work(begin, end)` on runs of `run` indices. The runs do not depend on the thread count.
+/// Calls `work(begin, end)` on consecutive ranges of `run` indices. The ranges do not depend on the thread
+/// count.
 BOW_API void parallel_runs(size_t count, size_t run, const std::function<void(size_t, size_t)>& work);
 
-/// The part of a job that runs alone, in the order of the jobs.
+/// The final part of a job. These parts run one at a time, in the order of the jobs.
 using Finish = std::function<void()>;
 
-/// Runs `work(i)` in parallel, and what it returns serially and in order. Once `stop` is true no new job
-/// starts; those under way still finish.
+/// Runs `work(i)` in parallel, then calls the returned functions serially and in order. Once `stop` returns
+/// true no new job starts; those under way still finish.
 BOW_API void parallel_ordered(size_t count, const std::function<Finish(size_t)>& work,
                               const std::function<bool()>& stop);
 

@@ -10,7 +10,7 @@
 namespace bow {
 namespace {
 
-/// Every photo is described as a square of this side, so that the cost does not depend on its size.
+/// Every photo is resized to a square with this side, so that the cost does not depend on its size.
 constexpr int kSide = 192;
 constexpr int kColourSide = 128;
 
@@ -18,7 +18,7 @@ constexpr int kColourSide = 128;
 void store_roots(const std::vector<float>& counts, std::span<uint8_t> bytes) {
   const float largest = *std::max_element(counts.begin(), counts.end());
   std::transform(counts.begin(), counts.end(), bytes.begin(), [&](float count) {
-    // A photo without any edge favours no direction.
+    // An empty histogram, such as that of a photo without edges, is stored as uniform.
     return static_cast<uint8_t>(largest > 0 ? std::lrint(255 * std::sqrt(count / largest)) : 255);
   });
 }

@@ -26,7 +26,7 @@ Features extract_features(const Image& grey, const ExtractorSettings& settings) 
   constexpr std::array kExtractors = {fast_sift, opencv_sift, vlfeat_sift, vlfeat_affine_sift};
   static_assert(kExtractors.size() == kExtractorNames.size());
   constexpr int kLeastSide = 8;
-  constexpr size_t kMostPixels = 50'000'000;  // their scale space takes 1.6 GB
+  constexpr size_t kMostPixels = 50'000'000;  // the scale space of this many pixels takes 1.6 GB
   if (grey.channels != 1) throw UsageError("SIFT needs a grey image");
   if (std::min(grey.width, grey.height) < kLeastSide) return {grey.size(), {}, {}};
   if (size_t{64} * grey.height + grey.pixels.size() > kMostPixels) {

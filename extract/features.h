@@ -37,14 +37,14 @@ struct Features {
 enum class Extractor : uint32_t { kFast, kOpenCv, kVlFeat, kVlFeatAffine };
 constexpr std::array<std::string_view, 4> kExtractorNames = {"fast", "opencv", "vlfeat", "vlfeat-affine"};
 
-/// How a photo becomes features. A vocabulary records these.
+/// How features are extracted from a photo. A vocabulary records these settings.
 struct ExtractorSettings {
   Extractor extractor = Extractor::kFast;
   uint32_t max_side = 1024;      ///< larger photos are reduced
-  uint32_t max_features = 1500;  ///< the budget of one photo
+  uint32_t max_features = 1500;  ///< the most features kept for one photo
   double contrast = 0.01;        ///< in OpenCV's terms: three times the least response
-  /// The budget goes to the largest response * scale^scale_preference. Coarse features survive blur,
-  /// thumbnails and distance.
+  /// The features with the largest response * scale^scale_preference are kept. Coarse features survive blur,
+  /// downscaling and distant views.
   double scale_preference = 0.5;
 };
 
@@ -56,14 +56,14 @@ constexpr double kMostScalePreference = 2;
 
 BOW_API Options options_of(ExtractorSettings& settings);
 
-/// SIFT (Lowe, 2004) on a grey image as it is, with a doubled first octave.
+/// SIFT (Lowe, 2004) with a doubled first octave. The grey image is not reduced first.
 BOW_API Features extract_features(const Image& grey, const ExtractorSettings& settings);
 
-/// A photo in any form that a caller may have it in: a file, the bytes of one, or pixels.
+/// A photo given as a path, as the bytes of a file, or as decoded pixels.
 using PhotoInput = std::variant<std::filesystem::path, std::string_view, std::reference_wrapper<const Image>>;
 
 /// The features that an index with these settings would take from a photo, in pixels of the full-size photo.
-/// Throws PhotoError with the cause alone.
+/// Throws PhotoError, whose message does not name the photo.
 BOW_API Features photo_features(const PhotoInput& photo, const ExtractorSettings& settings);
 
 }  // namespace bow

@@ -11,7 +11,8 @@ std::string class_of(const std::string& path) {
 }
 
 Classification classify(const Answer& answer) {
-  // Squared, so that one clear match outweighs several bare ones. "Unknown" competes as one more label.
+  // Votes are squared evidence, so that one clear match outweighs several marginal ones. The total starts
+  // with one marginal vote for "unknown".
   std::map<std::string, double> votes;
   double total = double{kLeastEvidence} * kLeastEvidence;
   for (const Result& result : answer.results) {

@@ -11,7 +11,7 @@ BOW_API std::string class_of(const std::string& path);
 struct Classification {
   std::string query;
   std::optional<std::string> label;  ///< none if geometry confirmed no photo
-  double confidence = 0;  ///< 0 to 1; it grows with the evidence, and falls with that for other labels
+  double confidence = 0;             ///< from 0 to 1: the label's share of the votes
 };
 
 /// Names the class for which the matches of a verified search give most evidence.

@@ -15,8 +15,8 @@
 namespace bow {
 namespace {
 
-/// Names what makes the figures other than a reader would take them for.
-void explain(const Index& index, const Evaluation& evaluation, const Monitor& monitor) {
+/// Reports anything that could make the figures misleading.
+void report_caveats(const Index& index, const Evaluation& evaluation, const Monitor& monitor) {
   for (const std::string& advice : index.info(monitor.interface).advice) monitor.notice(advice);
   const auto is_alone = [](const Outcome& outcome) { return outcome.relevant == (outcome.self ? 1 : 0); };
   if (const auto alone = std::ranges::find_if(evaluation.outcomes, is_alone);
@@ -96,7 +96,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
   auto next = evaluation.outcomes.begin();
   const auto score = [&](const Answer& answer) {
     const auto end = evaluation.outcomes.end();
-    // Past the skipped ones.
+    // Advance past the queries that were skipped.
     next = std::find_if(next, end, [&](const Outcome& outcome) { return outcome.query == answer.query; });
     if (next == end)
       throw Error("the photos have changed since they were indexed", worded("run bow-build-index"));
@@ -113,7 +113,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
   index.search_all(paths, options, score, counting);
   evaluation.seconds = stopwatch.seconds();
   evaluation.figures = mean_figures(evaluation.outcomes);
-  explain(index, evaluation, monitor);
+  report_caveats(index, evaluation, monitor);
   return evaluation;
 }
 

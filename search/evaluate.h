@@ -8,15 +8,15 @@ namespace bow {
 /// The k of precision and recall at k.
 constexpr std::array<size_t, 4> kCutoffs = {1, 5, 10, 20};
 
-/// The defaults of a search that is evaluated.
+/// The default search options for an evaluation.
 inline SearchOptions evaluation_options() {
   SearchOptions options;
   options.top = 100;
   return options;
 }
 
-/// Shares are in percent. A query that is itself indexed is left out of its own ranking for mAP and top-1,
-/// and counts for the rest, as the UKBench and Corel benchmarks count it.
+/// All figures but `queries` and `ns` are percentages. An indexed query is left out of its own ranking for
+/// mAP and top-1. For the other figures it counts as a result, as in the UKBench and Corel benchmarks.
 struct Figures {
   size_t queries = 0;
   double map = 0;
@@ -29,7 +29,7 @@ struct Figures {
 struct Outcome {
   std::string query;
   std::string label;
-  std::optional<ItemId> self;  ///< if the query is among the photos that are ranked
+  std::optional<ItemId> self;  ///< the query's id, if it is among the ranked photos
   size_t relevant = 0;         ///< ranked photos of its class, itself included
   std::vector<ItemId> ranking;
   Figures figures;
@@ -37,13 +37,13 @@ struct Outcome {
 
 struct Evaluation {
   Figures figures;
-  size_t top = 0;  ///< the results of each query that were looked at
+  size_t top = 0;  ///< how many results of each query were scored
   double seconds = 0;
   size_t failed = 0;  ///< files that were named as queries and cannot be used
   std::vector<Outcome> outcomes;
 };
 
-/// `classes` are those of the ItemIds.
+/// `classes` holds the class of each ItemId.
 BOW_API Figures figures_of(const Outcome& outcome, std::span<const std::string> classes);
 
 BOW_API Figures mean_figures(std::span<const Outcome> outcomes);

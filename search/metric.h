@@ -41,7 +41,7 @@ struct Measure {
   Metric metric = Metric::kL2;
   /// The order of minkowski.
   double p = kDefaultOrder;
-  /// What kl adds to every bin.
+  /// The amount that the Kullback-Leibler divergence adds to every bin.
   double smoothing = 0;
 };
 

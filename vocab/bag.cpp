@@ -14,12 +14,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 
-/// Residuals are taken along the axes, as differences of projections.
+/// Computes the signatures of words and features. A residual along the axes is the feature's projection minus
+/// that of its word's centre.
 void signatures_kernel(std::span<const Assignment> by_word, const Vocabulary& vocabulary,
                        const int32_t* features, Quantised& out) {
   const I32 d;
   constexpr size_t kVectors = kDescriptorSize / kLanes;
-  constexpr size_t kWordsAtOnce = 48;  // their projections stay in the first cache
+  constexpr size_t kWordsAtOnce = 48;  // their projections fit in the L1 cache
   const auto signs = [&](const Ints* values) HWY_ATTR {
     uint64_t bits = 0;
     for (size_t v = 0; v < kVectors / 2; ++v) bits |= mask_bits(d, values[v] < hn::Zero(d)) << (v * kLanes);
@@ -49,8 +50,8 @@ void signatures_kernel(std::span<const Assignment> by_word, const Vocabulary& vo
       Ints residual[kVectors];
       for (size_t v = 0; v < kVectors; ++v) {
         residual[v] = hn::LoadU(d, feature + v * kLanes) - hn::LoadU(d, centre + v * kLanes);
-        sums[v] +=
-            hn::ShiftRight<6>(residual[v]) & votes;  // the shift makes room for a whole photo in one word
+        // The shift prevents overflow even if all of a photo's features have this word.
+        sums[v] += hn::ShiftRight<6>(residual[v]) & votes;
       }
       count += static_cast<uint16_t>(next->counted);
       voted |= next->votes;
@@ -75,7 +76,7 @@ HWY_EXPORT(signatures_kernel);
 
 namespace {
 
-/// Sorts by ten bits of the word at a time.
+/// A radix sort, on ten bits of the word at a time.
 std::vector<Assignment> sorted_by_word(std::vector<Assignment> assignments, size_t words) {
   std::vector<Assignment> sorted(assignments.size());
   for (int shift = 0; (words - 1) >> shift != 0; shift += 10) {
@@ -105,8 +106,8 @@ std::vector<uint8_t> random_axes(uint64_t seed) {
   for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
     for (double& value : *axis) value = static_cast<double>(random() % 2001) - 1000;
     for (auto earlier = axes.begin(); earlier != axis; ++earlier) {  // Gram-Schmidt
-      const double shared = std::inner_product(axis->begin(), axis->end(), earlier->begin(), 0.0);
-      for (size_t i = 0; i < kDescriptorSize; ++i) (*axis)[i] -= shared * (*earlier)[i];
+      const double overlap = std::inner_product(axis->begin(), axis->end(), earlier->begin(), 0.0);
+      for (size_t i = 0; i < kDescriptorSize; ++i) (*axis)[i] -= overlap * (*earlier)[i];
     }
     const double length = std::sqrt(std::inner_product(axis->begin(), axis->end(), axis->begin(), 0.0));
     for (double& value : *axis) {

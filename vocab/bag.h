@@ -20,12 +20,12 @@ struct Bag {
 struct QuantisedFeature {
   WordId word;
   uint32_t feature;
-  uint64_t signature;  ///< the first 64 signs of its own residual (Jegou, Douze and Schmid, 2008)
+  uint64_t signature;  ///< the signs of its residual on the first 64 axes (Jegou, Douze and Schmid, 2008)
 };
 
 struct Quantised {
   Bag bag;
-  std::vector<QuantisedFeature> features;  ///< by word
+  std::vector<QuantisedFeature> features;  ///< sorted by word
 };
 
 Quantised quantise(const Vocabulary& vocabulary, std::span<const Descriptor> descriptors, Purpose purpose);

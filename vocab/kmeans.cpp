@@ -28,7 +28,7 @@ std::vector<uint8_t> gather(Vectors points, std::span<const uint32_t> chosen) {
 void sort_into_cells(Clustering& clustering, size_t dimension, uint64_t seed, std::vector<uint32_t>& labels) {
   const Vectors centroids(clustering.centroids, dimension);
   if (centroids.size() <= kMostCentroidsWithoutCells) return;
-  // This many balance the cost of choosing the cells with that of searching them.
+  // This number of cells balances the cost of choosing cells against that of searching them.
   const auto count = static_cast<size_t>(2 * std::sqrt(centroids.size()));
   const Clustering coarse = kmeans(centroids, {count, kCellIterations, seed});
   const std::vector<uint32_t> cell_of = assign(centroids, coarse);
@@ -60,7 +60,7 @@ void reassign(Vectors points, const Clustering& clustering, std::vector<uint32_t
       const auto distance = [&](uint32_t id) {
         return squared_distance(points[i], centroids[id], points.dimension);
       };
-      // The cells may have missed the centroid that the point already has, and then it stays.
+      // The approximate search can miss the point's current centroid, so move the point only to a nearer one.
       const uint32_t id = found[i - begin].id;
       if (!may_stay || (id != labels[i] && distance(id) < distance(labels[i]))) labels[i] = id;
     }
@@ -77,7 +77,7 @@ void move_centroids(Vectors points, std::span<const uint32_t> labels, Random& ra
       if (!clusters[id].empty()) mean_of(points, clusters[id], centroid(id));
     }
   });
-  // A centroid without points starts again, at the worst served of a few.
+  // Reseed each empty cluster at whichever of a few random points is farthest from its own centroid.
   for (size_t id = 0; id < k; ++id) {
     if (!clusters[id].empty()) continue;
     std::pair<uint32_t, size_t> worst;

@@ -45,7 +45,8 @@ struct Clustering {
 };
 
 /// Lloyd's algorithm from random points, in integers: the result depends on neither threads nor CPU.
-/// Past a few thousand centroids, a point looks for its nearest in the nearest coarse cells only.
+/// With more than a few thousand centroids, each point is compared only with those in its nearest coarse
+/// cells.
 BOW_API Clustering kmeans(Vectors points, const KMeansOptions& options, const Monitor& monitor = {});
 
 /// The nearest centroid of each point, found on all threads.
@@ -58,8 +59,9 @@ struct Clusters {
   double rounding = 0;    ///< the mean squared distance that rounding to 8 bits moved a point by
 };
 
-/// k-means for points of any length. The points are put on an 8-bit grid with one
-/// step for all axes, which keeps their distances. Only the last means are taken from the points themselves.
+/// k-means for points of any dimension. The points are quantised to 8 bits with the same step on every axis,
+/// which preserves their distances up to rounding. Only the final centroids are computed from the original
+/// points.
 BOW_API Clusters real_kmeans(Rows<uint8_t> points, const KMeansOptions& options, const Monitor& monitor = {});
 BOW_API Clusters real_kmeans(Rows<float> points, const KMeansOptions& options, const Monitor& monitor = {});
 BOW_API Clusters real_kmeans(Rows<double> points, const KMeansOptions& options, const Monitor& monitor = {});

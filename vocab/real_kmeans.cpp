@@ -90,7 +90,7 @@ Clusters cluster_on_grid(Rows<T> points, KMeansOptions options, const Monitor& m
   const size_t padded = (length + 3) / 4 * 4;
   const Grid<T> grid = grid_of(points);
   const std::vector<uint8_t> bytes = on_grid(points, grid, padded);
-  --options.iterations;  // the last is made here
+  --options.iterations;  // the last iteration is done below, on the original points
   const Clustering clustering = kmeans({bytes, padded}, options, monitor);
 
   Clusters clusters{std::vector<double>(options.k * length), assign({bytes, padded}, clustering)};

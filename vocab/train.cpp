@@ -19,10 +19,12 @@ namespace {
 // Descriptors sampled for each word. More than 256 gain little. With fewer than 32, a centre lies so close to
 // its few features that their residuals, and so their signatures, are noise.
 constexpr size_t kMostPerWord = 256;
-constexpr size_t kLeastPerChosenWord = 32;
+constexpr size_t kLeastPerWordForDefaultK = 32;
+/// The sample exceeds this size only where that is needed to give each word kLeastPerWord descriptors.
 constexpr size_t kUsualSampleLimit = size_t{1} << 21;
-constexpr size_t kPerWordPastTheLimit = 8;
-// Taking fewer from each photo would be more varied, and would need more photos to be read.
+constexpr size_t kLeastPerWord = 8;
+// Taking fewer descriptors from each photo would give a more varied sample, but more photos would have to be
+// read.
 constexpr size_t kLeastPerPhoto = 512;
 
 size_t planned_words(size_t photos, const TrainOptions& options) {
@@ -68,9 +70,8 @@ SamplePlan plan_sample(std::span<const std::string> photos, const TrainOptions& 
   }
   const size_t words = planned_words(photos.size(), options);
   SamplePlan plan;
-  plan.descriptors =
-      std::max(std::min(kMostPerWord * words, kUsualSampleLimit), kPerWordPastTheLimit * words);
-  // Twice an even share, since many photos have fewer features than the budget.
+  plan.descriptors = std::max(std::min(kMostPerWord * words, kUsualSampleLimit), kLeastPerWord * words);
+  // Allow each photo twice the average, since many photos have fewer than max_features features.
   plan.per_photo = std::max(kLeastPerPhoto, 2 * plan.descriptors / std::max<size_t>(1, photos.size()));
   Random random(options.seed);
   for (const uint32_t i : draw(photos.size(), photos.size(), random)) plan.photos.push_back(photos[i]);
@@ -119,7 +120,7 @@ std::shared_ptr<const Vocabulary> learn_vocabulary(std::span<const Descriptor> s
         fmt::format("the photos have {} descriptors, fewer than the {} words", sample.size(), options.k),
         worded("add photos or lower --k"));
   }
-  if (sample.size() < kPerWordPastTheLimit * options.k) {
+  if (sample.size() < kLeastPerWord * options.k) {
     monitor.advise(worded(
         "{} descriptors are few for {} words, which weakens their signatures; leave --k out, or add photos",
         sample.size(), options.k));
@@ -129,7 +130,7 @@ std::shared_ptr<const Vocabulary> learn_vocabulary(std::span<const Descriptor> s
     parts.forest = grow_forest(Vectors(sample), options.forest, options.seed, parts.centres, monitor);
   } else {
     const size_t supported =
-        sample.size() / (sample.size() < kUsualSampleLimit ? kLeastPerChosenWord : kPerWordPastTheLimit);
+        sample.size() / (sample.size() < kUsualSampleLimit ? kLeastPerWordForDefaultK : kLeastPerWord);
     const size_t k =
         options.k > 0 ? options.k : std::clamp<size_t>(std::bit_floor(supported), 1, suggested_words(photos));
     Clustering clustering = kmeans(Vectors(sample), {k, options.iterations, options.seed}, monitor);

@@ -9,7 +9,7 @@
 
 namespace bow {
 
-/// Maps descriptors to words. Programs only hand it from one call to the next.
+/// Maps descriptors to words. It is opaque to users of the library, who only pass it between calls.
 class Vocabulary;
 
 enum class Method : uint32_t { kKMeans, kForest };
@@ -20,13 +20,13 @@ struct ForestOptions {
   size_t height = 10;      ///< the root counts, so a tree has up to 2^(height - 1) leaves
   double spill = 0.1;      ///< the share of a node's points, around the median, that go both ways
   size_t min_items = 64;   ///< a node with fewer points is a leaf
-  size_t directions = 10;  ///< drawn at each node
+  size_t directions = 10;  ///< the random directions tried at each node
 
   bool operator==(const ForestOptions&) const = default;
 };
 
 struct TrainOptions {
-  size_t k = 0;  ///< words of k-means; zero lets the size follow the collection
+  size_t k = 0;  ///< the number of k-means words; zero chooses it from the size of the collection
   Method method = Method::kKMeans;
   size_t iterations = KMeansOptions().iterations;
   uint64_t seed = 0;
@@ -36,7 +36,8 @@ struct TrainOptions {
 
 BOW_API Options options_of(TrainOptions& options);
 
-/// The words that suit a collection of this many photos.
+/// 16 words per photo, up to 65,536 words. Larger collections get one word per photo. The result is rounded
+/// up to a power of two, and is at most kMaxWords.
 size_t suggested_words(size_t photos);
 
 /// Which photos training reads, and how many descriptors it takes. The sample grows with the number of words,
@@ -49,7 +50,8 @@ struct SamplePlan {
 
 BOW_API SamplePlan plan_sample(std::span<const std::string> photos, const TrainOptions& options);
 
-/// Reads the plan's photos. Any run of them can be sampled elsewhere, and the samples joined in order.
+/// Samples descriptors from the plan's photos. Consecutive ranges of them can be sampled separately, and the
+/// samples concatenated in order.
 BOW_API std::vector<Descriptor> sample_descriptors(const SamplePlan& plan, const TrainOptions& options,
                                                    const Monitor& monitor);
 

@@ -6,10 +6,11 @@ namespace bow {
 namespace {
 
 // Multiple assignment (Jegou, Douze and Schmid, 2010) makes up for features near the border of a word.
-// Verification can afford more words than voting can, and the smaller the words the more it needs.
+// A query feature votes with its kVotingWords nearest words. Verification can afford more, and needs more in
+// a vocabulary large enough to have coarse cells, where each word covers less of the descriptor space.
 constexpr size_t kVotingWords = 3;
-constexpr size_t kLocatedWords = 4;
-constexpr size_t kLocatedSmallWords = 8;
+constexpr size_t kVerificationWords = 4;
+constexpr size_t kVerificationWordsWithCells = 8;
 
 }  // namespace
 
@@ -32,7 +33,9 @@ std::vector<Assignment> Vocabulary::assign(std::span<const Descriptor> descripto
     }
   }
   if (method() == Method::kKMeans) {
-    const size_t count = !query ? 1 : parts_.cells.ends.empty() ? kLocatedWords : kLocatedSmallWords;
+    const size_t count = !query                      ? 1
+                         : parts_.cells.ends.empty() ? kVerificationWords
+                                                     : kVerificationWordsWithCells;
     const std::vector<Neighbour> nearest = lookup().centroids.nearest(points, count);
     for (size_t i = 0; i < nearest.size(); ++i) {
       if (nearest[i].id >= size()) continue;

@@ -15,18 +15,18 @@ using WordId = uint32_t;
 /// All that a vocabulary file holds.
 struct VocabularyParts {
   ExtractorSettings extractor;
-  std::vector<uint8_t> centres;  ///< of each word
+  std::vector<uint8_t> centres;  ///< the centre of each word
   std::vector<uint8_t> axes;     ///< 128 orthogonal directions; a signature is a residual's signs along them
   Cells cells;
-  Forest forest;  ///< without trees for k-means
+  Forest forest;  ///< empty for a k-means vocabulary
 };
 
-/// One of the words of a feature.
+/// The assignment of a feature to a word. A feature can have several.
 struct Assignment {
   uint32_t feature;
   WordId word;
-  bool counted;  ///< the feature would have this word in the index; a query has further ones
-  bool votes;    ///< it is part of the word's signature
+  bool counted;  ///< it adds to the word's count; false for a query's extra words
+  bool votes;    ///< its residual is part of the word's signature
   bool located;  ///< geometric verification compares the feature with the others of this word
 };
 
@@ -36,7 +36,7 @@ enum class Purpose { kIndex, kQuery };
 class Vocabulary {
  public:
   explicit Vocabulary(VocabularyParts parts);
-  /// Reads the bytes of a vocabulary file. Throws DamageError with the cause alone.
+  /// Reads the bytes of a vocabulary file. Throws DamageError, whose message does not name the file.
   Vocabulary(std::string_view file, const std::string& name);
 
   /// The bytes of its file.
@@ -50,10 +50,11 @@ class Vocabulary {
   Vectors centres() const { return {parts_.centres, kDescriptorSize}; }
   const ByteMatrix& axes() const { return lookup().axes; }
 
-  /// Does now what the first assign() would have to.
+  /// Builds the lookup structures now, instead of in the first assign().
   void prepare() const { lookup(); }
 
-  /// The best descriptors come first. Those past the extractor's budget serve verification alone.
+  /// `descriptors` are ordered best first. Those beyond the extractor's max_features are used only for
+  /// verification.
   std::vector<Assignment> assign(std::span<const Descriptor> descriptors, Purpose purpose) const;
 
  private:
@@ -68,7 +69,7 @@ class Vocabulary {
   Lazy<Lookup> lookup_;
 };
 
-/// Throws DamageError with the cause alone.
+/// Throws DamageError, whose message does not name the file.
 std::shared_ptr<const Vocabulary> read_vocabulary(const std::filesystem::path& file);
 
 /// The vocabulary that is compiled in.

@@ -19,8 +19,8 @@
 
 namespace bow {
 
-/// Hands an archive only numbers and arrays of them. Boost's own encoding of classes and containers varies
-/// with its version, and allocates by counts that it does not check.
+/// Passes only numbers and arrays of numbers to the archive. Boost's own encoding of classes and containers
+/// varies with its version, and allocates memory from counts that it does not check.
 template <class Archive>
 class Fields {
  public:
@@ -53,7 +53,7 @@ class Fields {
   void sequence(T& values) {
     uint64_t size = values.size();
     archive_& size;
-    // Every element takes a byte of the file at least.
+    // Every element takes at least one byte, so a larger count means that the file is damaged.
     if (size > budget_) throw DamageError("a list is longer than the file");
     budget_ -= size;
     if constexpr (Archive::is_loading::value) values.resize(size);
@@ -74,7 +74,7 @@ template <class T>
 std::string serialise(const T& value) {
   std::stringbuf buffer;
   boost::archive::binary_oarchive archive(buffer, kArchiveFlags);
-  Fields(archive, SIZE_MAX)(const_cast<T&>(value));  // saving changes nothing
+  Fields(archive, SIZE_MAX)(const_cast<T&>(value));  // saving does not modify the value
   return std::move(buffer).str();
 }
 

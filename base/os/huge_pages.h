@@ -7,8 +7,8 @@
 
 namespace bow {
 
-/// Empties `values` and reserves room on huge pages, where the system grants them. Scattered reads then miss
-/// the TLB far less, and first touches take one fault in 512.
+/// Empties `values` and reserves room on huge pages, if the system grants them. Random reads then miss the
+/// TLB far less often, and filling the memory takes 1/512 as many page faults.
 template <class T>
 void reserve_on_huge_pages(std::vector<T>& values, size_t count) {
   constexpr size_t kHugePage = size_t{2} << 20;

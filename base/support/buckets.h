@@ -7,7 +7,7 @@
 
 namespace bow {
 
-/// The numbers below `count`, grouped by a small key and ascending within a group: a counting sort.
+/// A counting sort: the indices below `count`, grouped by a small key and ascending within each group.
 struct Buckets {
   template <class KeyOf>
   Buckets(size_t count, size_t keys, const KeyOf& key_of) : starts(keys + 1), members(count) {

@@ -6,7 +6,8 @@
 
 namespace bow {
 
-/// Bounds the memory that threads hold at once. A claim larger than the whole budget runs alone.
+/// Limits the memory that threads hold at once. A claim blocks until it fits. One larger than the whole
+/// budget waits until there is no other claim.
 class ByteBudget {
  public:
   explicit ByteBudget(size_t bytes) : limit_(bytes) {}

@@ -5,7 +5,7 @@
 
 namespace bow {
 
-/// A value that the first thread to need it makes. A failure leaves it unmade.
+/// A value that is computed on first use, safely across threads. If that throws, the next use tries again.
 template <class T>
 class Lazy {
  public:

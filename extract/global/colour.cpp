@@ -8,13 +8,13 @@
 namespace bow::appearance {
 namespace {
 
-/// Some pixels of like colour.
+/// A group of pixels of similar colour.
 struct Blob {
   cv::Vec3f lab;
   float pixels = 0;
 };
 
-/// cv::cvtColor would first spend longer on its tables than a whole search takes.
+/// Written out because cv::cvtColor takes longer to build its lookup tables than a whole search takes.
 cv::Vec3f lab_of_srgb(cv::Vec3f rgb) {
   for (float& c : rgb.val) c = c > 0.04045F ? std::pow((c + 0.055F) / 1.055F, 2.4F) : c / 12.92F;
   // To XYZ, each row divided by the D65 white.
@@ -39,7 +39,8 @@ std::vector<Blob> coarse_colours(const Image& rgb) {
 
 float squared_gap(const Blob& a, const Blob& b) { return (a.lab - b.lab).dot(a.lab - b.lab); }
 
-/// k-means++ without chance: each centre is the blob that the others serve worst.
+/// Deterministic k-means++ seeding: each new centre is the blob with the largest weighted squared distance to
+/// its nearest centre so far.
 std::vector<Blob> seed_centres(const std::vector<Blob>& blobs) {
   std::vector<Blob> centres;
   std::vector<float> errors(blobs.size());

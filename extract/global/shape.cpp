@@ -15,9 +15,9 @@ std::vector<float> edge_histogram(const Image& grey) {
   cv::Mat_<float> strength;
   cv::Mat_<float> degrees;
   cv::cartToPolar(dx, dy, strength, degrees, true);
-  // The root keeps one hard outline from drowning all other edges.
+  // The square root keeps one strong outline from dominating all other edges.
   cv::sqrt(strength, strength);
-  // Bins are centred on the axes, where the edges of built things gather.
+  // Bins are centred on the horizontal and the vertical, where the edges of man-made objects concentrate.
   cv::Mat_<uint8_t> directions;
   degrees.convertTo(directions, CV_8U, kDirections / 360.0);
 

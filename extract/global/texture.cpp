@@ -9,10 +9,12 @@
 namespace bow::appearance {
 namespace {
 
-/// A neighbour counts when it is brighter by more than this: once above noise, once for strong marks alone.
+/// A neighbour sets its bit when it is brighter than the centre by more than this. The first threshold is
+/// just above noise; the second passes only strong contrast.
 constexpr std::array<int, kTextureContrasts> kContrasts = {3, 20};
 
-/// A bin for each ring with at most two changes between dark and bright, and the last for all others.
+/// Maps a ring of eight neighbour bits to its bin. Each uniform ring, with at most two transitions between
+/// dark and bright, has its own bin. All others go in the last.
 constexpr auto kBinOfRing = [] {
   std::array<uint8_t, 256> bins{};
   uint8_t next = 0;
@@ -43,7 +45,8 @@ void append_patterns(const Image& grey, std::vector<float>& histogram) {
   std::vector<uint8_t> rings(grey.width);
   for (const int contrast : kContrasts) {
     const cv::Mat limits = as_mat(grey) + contrast;
-    // Neighbouring pixels often share a ring, and would wait for each other at one counter.
+    // Four counters for each ring: adjacent pixels often have the same ring, and increments of one counter
+    // would stall on each other.
     std::array<std::array<int, 4>, 256> counts{};
     for (int y = 0; y < grey.height; ++y) {
       rings_of_row(padded.ptr(y + 1, 1), padded.cols, limits.ptr(y), grey.width, rings.data());

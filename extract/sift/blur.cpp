@@ -25,7 +25,7 @@ int reflect(int at, int size) { return std::max(0, at < 0 ? -at : at >= size ? 2
 template <int kLayer>
 auto gaussian_taps() {
   const auto sigma_of = [](int layer) { return sift::kBaseSigma * std::exp2(1.0 * layer / sift::kLevels); };
-  const double before = kLayer == 0 ? 1 : sigma_of(kLayer - 1);  // a doubled photo counts as blurred by 1
+  const double before = kLayer == 0 ? 1 : sigma_of(kLayer - 1);  // the doubled photo is taken to have sigma 1
   const double variance = sigma_of(kLayer) * sigma_of(kLayer) - before * before;
   constexpr int kRadius = sift::kBlurRadius[kLayer];
   double sum = 0;

@@ -30,7 +30,7 @@ constexpr float cells_from_centre(int sample) {
 constexpr int first_sample(int cell) { return std::max(0, cell * kSamplesPerCell - 1); }
 constexpr int end_sample(int cell) { return std::min(kSamples, (cell + 2) * kSamplesPerCell - 1); }
 
-/// What each sample gives each cell along one axis: linear interpolation times the Gaussian window.
+/// The weight of each sample in each cell along one axis: linear interpolation times the Gaussian window.
 auto axis_weights() {
   std::array<std::array<float, kSamples>, kCells> weights{};
   for (int cell = 0; cell < kCells; ++cell) {
@@ -80,7 +80,7 @@ void accumulate_cells(const Patches& patches, Floats* histogram) {
   }
 }
 
-/// Clips large bins as SIFT does, and takes the root.
+/// Clips large bins as SIFT does, then converts to RootSIFT bytes.
 void store_descriptors(Floats* histogram, std::span<Descriptor> out) {
   Floats squares = splat(0);
   for (size_t i = 0; i < kDescriptorSize; ++i) squares = hn::MulAdd(histogram[i], histogram[i], squares);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The extractors behind extract_features, and what they share. To add one, write a function of this shape
-// and give it a value of Extractor.
+// The extractors behind extract_features, and their common helpers. To add one, write a function with the
+// same parameters and give it a value of Extractor.
 
 #include <span>
 
@@ -14,7 +14,7 @@ Features opencv_sift(const Image& grey, const ExtractorSettings& settings);
 Features vlfeat_sift(const Image& grey, const ExtractorSettings& settings);
 Features vlfeat_affine_sift(const Image& grey, const ExtractorSettings& settings);
 
-/// The positions of the keypoints that the budget goes to, best first.
+/// The indices of the best `settings.max_features` keypoints, best first.
 std::vector<uint32_t> choose_keypoints(std::span<const Keypoint> keypoints,
                                        const ExtractorSettings& settings);
 

@@ -11,7 +11,7 @@ constexpr float kWhite = 255 * kGreyStep;
 constexpr float kEdgeRatio = 10;
 constexpr int kRefinementSteps = 5;
 
-/// The second-order expansion around a sample, in x, y and layer (Lowe, 2004, section 4).
+/// The second-order Taylor expansion around a sample, in x, y and layer (Lowe, 2004, section 4).
 struct Expansion {
   float value;
   cv::Vec3f gradient;
@@ -53,7 +53,8 @@ ExtremaFinder::ExtremaFinder(const Octave& octave, const Plane& differences, dou
       least_response_(static_cast<float>(contrast) / kLevels * kWhite) {}
 
 void ExtremaFinder::search_row(int y) {
-  // Interpolation seldom adds a fifth. The floor keeps the rounding noise of blank areas out.
+  // Prefilter at 80% of the threshold, since interpolation seldom adds more than the rest. The lower bound
+  // rejects rounding noise in blank areas.
   const auto threshold = static_cast<int16_t>(std::clamp(0.8F * least_response_, 8.0F, kWhite));
   candidates_.clear();
   find_candidates(octave_, differences_, y, threshold, candidates_);
@@ -67,7 +68,8 @@ void ExtremaFinder::refine(Sample start) {
     const Expansion around = expand(octave_, at);
     const cv::Vec3f offset = -around.hessian.solve(around.gradient, cv::DECOMP_LU);
     const float largest = std::max({std::abs(offset[0]), std::abs(offset[1]), std::abs(offset[2])});
-    // A little past half a pixel, or an extremum midway between two samples would be passed to and fro.
+    // The limit is a little over half a pixel, or an extremum midway between two samples would oscillate
+    // between them.
     if (largest < 0.6F) {
       const float response = std::abs(around.value + around.gradient.dot(offset) / 2);
       if (response < least_response_ || lies_on_an_edge(around.hessian)) return;
@@ -88,7 +90,8 @@ void ExtremaFinder::refine(Sample start) {
 }
 
 void ExtremaFinder::append_to(std::vector<Keypoint>& keypoints) {
-  // Candidates that tie, or that refine to the same place, are one keypoint. They come within a few rows.
+  // Candidates that tie, or that refine to the same position, become one keypoint. Such duplicates are found
+  // within a few rows of each other, so it is enough to remember the last row of each column.
   std::vector<int> taken_at(static_cast<size_t>(kLevels) * (octave_.layers[0].width + 1), -kReach);
   for (const auto& [at, keypoint] : found_) {
     int* column = &taken_at[static_cast<size_t>(at.layer - 1) * (octave_.layers[0].width + 1) + at.x];

@@ -10,7 +10,7 @@ constexpr int kBorder = 5;
 /// The search of a row reads the layers this many rows up and down.
 constexpr int kReach = 4;
 
-/// The scratch rows that hold the latest differences of Gaussians: four for each pair of layers.
+/// The scratch rows that hold the latest differences of Gaussians: four for every two adjacent layers.
 constexpr int kDifferenceRows = 32;
 
 /// A pixel of a difference of Gaussians.
@@ -40,7 +40,8 @@ class ExtremaFinder {
   std::vector<std::pair<Sample, Keypoint>> found_;
 };
 
-/// Appends the samples of row `y` from +-`threshold` on that none of their 26 neighbours exceeds.
+/// Appends the samples of row `y` that are extrema among their 26 neighbours, ties included, and whose
+/// magnitude is at least `threshold`.
 void find_candidates(const Octave& octave, const Plane& differences, int y, int16_t threshold,
                      std::vector<Sample>& candidates);
 

@@ -5,8 +5,8 @@
 namespace bow {
 
 Features fast_sift(const Image& grey, const ExtractorSettings& settings) {
-  // Fresh memory for a pyramid costs more in page faults than blurring it does. Only a pyramid far larger
-  // than a reduced photo's is given back.
+  // Each thread reuses its pyramid's memory, since page faults on fresh memory cost more than the blurring.
+  // Only a pyramid far larger than a reduced photo's is freed.
   constexpr size_t kMostPixelsKept = 4'000'000;
   thread_local sift::ScaleSpace kept;
   sift::ScaleSpace passing;

@@ -8,7 +8,8 @@ namespace bow {
 namespace {
 
 Keypoint from_opencv(const cv::KeyPoint& point) {
-  // OpenCV halves the pixel indices of its doubled image, whose first centre lies at a quarter.
+  // OpenCV reports half the pixel index in its doubled image, whose first pixel centre is at 0.25 in our
+  // coordinates.
   return {point.pt.x + 0.25F, point.pt.y + 0.25F, point.size / 2,
           point.angle * std::numbers::pi_v<float> / 180, point.response};
 }
@@ -29,7 +30,7 @@ Features opencv_sift(const Image& grey, const ExtractorSettings& settings) {
     features.keypoints.push_back(candidates[i]);
   }
   if (chosen.empty()) return features;
-  // compute() doubles the image only if a keypoint lies in the doubled octave, so one always does.
+  // compute() doubles the image only if a keypoint lies in the doubled octave, so add a dummy keypoint there.
   constexpr int kDoubledOctaveFirstLayer = 0x1ff;
   chosen.emplace_back(cv::Point2f(), 2.0F, 0.0F, 0.0F, kDoubledOctaveFirstLayer);
   cv::Mat descriptors;

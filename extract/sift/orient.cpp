@@ -41,7 +41,8 @@ struct Disc {
 /// The smoothed histogram of gradient directions, bin after bin.
 void direction_histograms(const Patches& patches, float (*smooth)[kLanes]) {
   static const Disc disc;
-  // Each bin holds what it keeps and what it owes the next, so that a vote is one addition of two lanes.
+  // A vote is split between a bin and the next. Both parts are stored side by side, so that a vote is one
+  // two-lane addition.
   float votes[kLanes][kBins + 1][2] = {};
   constexpr size_t kRun = Patches::kMostOffsets;
   const hn::FixedTag<float, 2> pair;
@@ -71,7 +72,8 @@ void direction_histograms(const Patches& patches, float (*smooth)[kLanes]) {
   for (size_t lane = 0; lane < kLanes; ++lane) {
     for (int bin = 0; bin < kBins; ++bin)
       raw[bin][lane] = votes[lane][bin][0] + votes[lane][(bin + kBins - 1) % kBins][1];
-    raw[0][lane] += votes[lane][kBins][0];  // a whole turn
+    // 360 degrees wraps to bin 0
+    raw[0][lane] += votes[lane][kBins][0];
   }
   for (int bin = 0; bin < kBins; ++bin) {
     Floats sum = splat(0);

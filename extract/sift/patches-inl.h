@@ -14,8 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 
-/// The neighbourhoods of kLanes keypoints, one in each lane. Sampled on a grid in each keypoint's own frame,
-/// they share every weight, and nothing is ever summed across lanes.
+/// The neighbourhoods of kLanes keypoints, one in each SIMD lane. Each is sampled on the same grid in its
+/// keypoint's own frame, so all lanes use the same weights and no sum crosses lanes.
 class Patches {
  public:
   /// Lanes past the end of `keypoints` repeat the last one.
@@ -38,7 +38,7 @@ class Patches {
     HWY_INLINE Gradient() {}  // an implicit one would lack the target's attributes
 
     Floats magnitude;  ///< zero outside the image
-    Floats direction;  ///< in eighths of a turn, against the keypoint's own sense of angles
+    Floats direction;  ///< in eighths of a turn from the keypoint's angle, in the opposite sense
   };
 
   /// In sigmas along each keypoint's direction, and across it.
@@ -49,7 +49,7 @@ class Patches {
 
   static constexpr size_t kMostOffsets = 20;
 
-  /// The gradient amid the block of four pixels that is nearest to each offset.
+  /// The gradient at the centre of the 2 x 2 block of pixels nearest to each offset.
   HWY_INLINE void sample(std::span<const Offset> offsets, Gradient* gradients) const {
     const Floats cos = hn::Load(F32(), cos_);
     const Floats sin = hn::Load(F32(), sin_);

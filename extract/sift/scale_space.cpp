@@ -13,8 +13,9 @@ namespace {
 
 constexpr int kSmallestOctave = 2 * kBorder + 3;
 
-// The rows that each layer keeps; zero keeps all. A ring covers its lead over the last layer, which is the
-// blur radii in between, and the rows that refinement looks back.
+// The rows in each layer's ring buffer; zero keeps the whole layer. A ring must hold the rows by which its
+// layer runs ahead of the last layer (the sum of the blur radii between them), plus those that refinement
+// looks back at.
 constexpr std::array<int, kLayers> kRingRows = {64, 0, 0, 0, 32, 16};
 constexpr int kDoubledRingRows = 16;
 

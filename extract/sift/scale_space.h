@@ -10,12 +10,12 @@
 
 namespace bow::sift {
 
-constexpr int kLevels = 3;            ///< searched in each octave
-constexpr int kLayers = kLevels + 3;  ///< blurred in each octave
+constexpr int kLevels = 3;            ///< the layers searched for extrema in each octave
+constexpr int kLayers = kLevels + 3;  ///< the blurred layers in each octave
 constexpr float kBaseSigma = 1.6F;
 
-/// Pixels are 16-bit fixed point, (grey - 128) * kGreyStep: twice the lanes of float and half the memory,
-/// the same result on every CPU, and room to add two of them.
+/// Pixels are 16-bit fixed point, (grey - 128) * kGreyStep. Compared with float, this gives twice the SIMD
+/// lanes, half the memory and the same result on every CPU. The sum of two pixels does not overflow.
 constexpr int kGreyStep = 112;
 
 /// Rows start on a multiple of this many pixels, and have as many spare at their end.
@@ -29,7 +29,7 @@ struct Plane {
   int width = 0;
   int height = 0;
   int stride = 0;
-  int row_mask = -1;  ///< one less than the rows of a ring, or all ones
+  int row_mask = -1;  ///< the rows of a ring buffer minus one, or all ones for a whole image
 };
 
 struct Octave {
@@ -45,7 +45,8 @@ struct Octave {
 /// the one before it from cache. Only the layers that descriptors read are kept whole.
 class ScaleSpace {
  public:
-  /// Builds the pyramid of `grey` in the memory of the last one, and returns its extrema, without angles.
+  /// Builds the pyramid of `grey`, reusing the previous one's memory, and returns its extrema, without
+  /// angles.
   std::vector<Keypoint> build(const Image& grey, double contrast);
 
   /// Where the neighbourhood of a keypoint is read.

@@ -87,7 +87,8 @@ Features vlfeat_sift(const Image& grey, const ExtractorSettings& settings) {
   const SiftFilter filter = make_filter(grey.size());
   vl_sift_set_peak_thresh(filter.get(), settings.contrast / kVlLevels);
   Features all;
-  // VLFeat holds one octave at a time, so each octave gets a whole budget before the final choice.
+  // VLFeat holds one octave at a time, so describe up to max_features keypoints of each, and choose among
+  // them all at the end.
   for (int status = vl_sift_process_first_octave(filter.get(), unit_pixels(grey).data()); status == VL_ERR_OK;
        status = vl_sift_process_next_octave(filter.get())) {
     vl_sift_detect(filter.get());

@@ -11,9 +11,11 @@
 namespace bow {
 namespace {
 
+/// The log2 of the smallest scale that can be stored, as a share of the photo's longest side.
 constexpr float kFinestOctave = -12.5F;
-// A word's number holds its distance from the last word, and in two bits its features: 0, 1, 2, or more.
-constexpr uint32_t kMoreFeatures = 3;
+// Each word is a varint: its difference from the previous word, then two bits for its feature count. The
+// value kCountEscape means three or more, and the remainder follows in another varint.
+constexpr uint32_t kCountEscape = 3;
 
 [[noreturn]] void throw_inconsistent() { throw DamageError("the features of a photo contradict themselves"); }
 
@@ -74,8 +76,8 @@ std::string pack_features(const LocalFeatures& layout) {
   for (const WordId word : layout.words) {
     uint32_t count = 0;
     for (; feature < layout.feature_words.size() && layout.feature_words[feature] == word; ++feature) ++count;
-    put_varint(bytes, (word - last) << 2 | std::min(count, kMoreFeatures));
-    if (count >= kMoreFeatures) put_varint(bytes, count - kMoreFeatures);
+    put_varint(bytes, (word - last) << 2 | std::min(count, kCountEscape));
+    if (count >= kCountEscape) put_varint(bytes, count - kCountEscape);
     last = word;
   }
   return bytes;
@@ -87,18 +89,19 @@ LocalFeatures unpack_features(std::string_view bytes, size_t words) {
   take_array(bytes, features, layout.signatures);
   take_array(bytes, features, layout.keypoints);
   layout.words.reserve(bytes.size());
-  // Every word is written kMoreFeatures times, and the next one overwrites the excess: no branch to miss.
-  layout.feature_words.resize(features + kMoreFeatures);
+  // To avoid a mispredicted branch, each word is written kCountEscape times and the next overwrites the
+  // excess.
+  layout.feature_words.resize(features + kCountEscape);
   size_t filled = 0;
   for (WordId word = 0; !bytes.empty();) {
     const uint32_t code = take_varint(bytes);
     word += code >> 2;
-    const bool more = (code & 3) == kMoreFeatures;
+    const bool more = (code & 3) == kCountEscape;
     const size_t count = (code & 3) + (more ? take_varint(bytes) : 0);
     if (word >= words || filled + count > features || (code >> 2 == 0 && !layout.words.empty()))
       throw_inconsistent();
     layout.words.push_back(word);
-    std::fill_n(&layout.feature_words[filled], kMoreFeatures, word);
+    std::fill_n(&layout.feature_words[filled], kCountEscape, word);
     if (more) std::fill_n(&layout.feature_words[filled], count, word);
     filled += count;
   }

@@ -24,7 +24,7 @@ struct PackedKeypoint {
   uint32_t bits = 0;
 };
 
-/// Which words a photo has, and where its features lie. The three arrays of features go by word.
+/// A photo's words and features. The last three arrays have an entry for each feature, sorted by word.
 struct LocalFeatures {
   std::vector<WordId> words;
   std::vector<WordId> feature_words;
@@ -37,7 +37,7 @@ LocalFeatures local_features_of(const Quantised& quantised, const Features& feat
 /// About 13 bytes a feature.
 std::string pack_features(const LocalFeatures& layout);
 
-/// Throws DamageError unless `bytes` is a layout over `words` words.
+/// Throws DamageError unless `bytes` holds valid packed features for a vocabulary of `words` words.
 LocalFeatures unpack_features(std::string_view bytes, size_t words);
 
 }  // namespace bow

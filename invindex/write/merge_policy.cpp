@@ -7,7 +7,7 @@ namespace bow {
 namespace {
 
 constexpr size_t kFanIn = 8;
-constexpr size_t kTiers = 4;  // from 8^4 photos on, a part is large enough
+constexpr size_t kTiers = 4;  // a segment of 8^4 items or more is not merged further
 
 size_t tier_of(const LiveSegment& part) { return (std::bit_width(part.live_items | 1) - 1) / 3; }
 

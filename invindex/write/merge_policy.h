@@ -4,8 +4,8 @@
 
 namespace bow {
 
-/// The parts to rewrite as one next, or none. Parts of like size merge eight at a time, so a photo is
-/// rewritten a handful of times at most, and a part that has lost a fifth of its photos is rewritten alone.
+/// The indices of the segments to merge next, or none. Segments of similar size merge eight at a time, so an
+/// item is rewritten only a few times. A segment that has lost a fifth of its items is rewritten alone.
 std::vector<size_t> choose_merge(std::span<const LiveSegment> parts);
 
 /// About how many merges are still to come.

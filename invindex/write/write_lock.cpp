@@ -14,9 +14,9 @@ namespace bow {
 
 WriteLock::WriteLock(const Models& models)
     : models_(models), made_root_(!fs::exists(models.root())), made_index_(!fs::exists(models.index())) {
-  constexpr double kPatience = 1;  // seconds; long enough for a server to finish adding a photo
+  constexpr double kLockWaitSeconds = 1;  // long enough for a server to finish adding a photo
   for (const Stopwatch waited; !try_lock();) {
-    if (waited.seconds() > kPatience) {
+    if (waited.seconds() > kLockWaitSeconds) {
       throw BusyError(fmt::format("another process is writing to the index in {}", models.root().string()),
                       "try again when it has finished");
     }
@@ -30,14 +30,14 @@ bool WriteLock::try_lock() {
     file_.emplace(models_.lock_file(), O_RDWR | O_CREAT);
   }
   if (!file_->try_lock()) return false;
-  // A first build that fails deletes the file, and a lock on that one keeps nobody out.
+  // A failed first build deletes the lock file. A lock on a deleted file excludes nobody, so reopen it.
   struct stat status {};
   if (::fstat(file_->handle(), &status) == 0 && status.st_nlink == 0) file_.reset();
   return file_.has_value();
 }
 
 WriteLock::~WriteLock() {
-  // Beside uploaded photos, the lock file is what marks the folder as ours.
+  // If there are uploaded photos, keep the lock file: it marks the folder as belonging to bow.
   std::error_code error;
   if (!made_index_ || fs::exists(models_.manifest_file(), error) || fs::exists(models_.uploads(), error))
     return;

@@ -7,7 +7,7 @@
 
 namespace bow {
 
-/// The right to write to an index. The kernel takes it back from a process that dies.
+/// An exclusive lock for writing to an index. The kernel releases it if the process dies.
 class WriteLock {
  public:
   /// Creates the folders if need be. Throws BusyError if another writer holds the lock.

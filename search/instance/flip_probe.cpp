@@ -5,7 +5,7 @@
 namespace bow {
 namespace {
 
-// A flipped print shares so many features with its original that the best few are enough to find it.
+// A flipped copy has so many features in common with its original that the best few are enough to find it.
 constexpr size_t kProbeFeatures = 400;
 constexpr size_t kProbePhotos = 4;
 // A symmetric facade or pattern matches its own mirror image, but with less evidence than this.

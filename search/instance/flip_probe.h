@@ -4,8 +4,8 @@
 
 namespace bow {
 
-/// If the results `found` hold no clear match, tries the query's best features mirrored and as a negative.
-/// Returns the variants that match well enough to deserve a whole search.
+/// If `found` holds no clear match, runs small searches with the query's best features mirrored, as a
+/// negative, and both. Returns the variants that match well enough to justify a full search.
 std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const PreparedQuery& query,
                                      std::span<const Ranked> found, std::span<const ItemId> candidates,
                                      const BagScorer& score_words);

@@ -4,7 +4,8 @@
 
 namespace bow {
 
-/// The default search, for the same object or place: words, then colour, geometry and query expansion.
+/// The default search, which finds the same object or place. It scores by visual words, then applies colour,
+/// geometric verification and query expansion.
 std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuery& query,
                                     std::span<const ItemId> candidates, const SearchOptions& options,
                                     const BagScorer& score_words);

@@ -17,7 +17,8 @@ std::vector<Ranked> neighbours_of(const Snapshot& snapshot, ItemId photo, std::s
   };
   std::vector<Ranked> neighbours = best(count);
   if (neighbours.size() == count && count >= 4 && verifier.verify(neighbours.back().photo).match) {
-    // With steps that grow, of any two clumps of near copies the smaller one meets the larger.
+    // Probe the ranking at geometrically growing depths, so that of any two groups of near copies, the photos
+    // of the smaller group reach the larger one.
     std::vector<Ranked> far;
     for (size_t depth = count;;) {
       const std::vector<Ranked> deeper = best(depth + depth / 2);

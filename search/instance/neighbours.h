@@ -4,9 +4,9 @@
 
 namespace bow {
 
-/// Up to `count` of the `candidates` that are worth matching with an indexed photo: the most similar ones. If
-/// even the last of those matches, as among the frames of a video, up to a quarter give way to matches from
-/// far down the ranking, which tie the photo to the rest of its scene. `verify` keeps the matches alone.
+/// The `count` candidates most similar to an indexed photo, or fewer. If even the last of them matches, as
+/// among the frames of a video, up to a quarter are replaced by matches from far down the ranking, which link
+/// the photo to the rest of its scene. With `verify`, only verified matches are returned.
 std::vector<Ranked> neighbours_of(const Snapshot& snapshot, ItemId photo, std::span<const ItemId> candidates,
                                   size_t count, bool verify);
 

@@ -9,10 +9,11 @@
 namespace bow {
 namespace {
 
-/// The histograms of a run stay in the cache.
+/// Photos per batch: few enough for their histograms to stay in the cache.
 constexpr size_t kRun = 96;
 
-/// Less would let the noise of rare bins decide the distance.
+/// How far the covariance is shrunk towards a multiple of the identity. With less, noise in rare bins would
+/// dominate the distance.
 constexpr double kShrinkage = 0.5;
 
 }  // namespace
@@ -27,7 +28,7 @@ Matrix shrunk_covariance(const AppearanceSet& photos, Feature feature) {
   double trace = 0;
   for (double& value : covariance.values) value /= static_cast<double>(std::max<size_t>(sample.rows, 2) - 1);
   for (size_t i = 0; i < bins; ++i) trace += covariance[i][i];
-  // One photo, or copies of one, have no spread to go by.
+  // A single photo, or copies of one, has no variance to estimate.
   const double variance = trace > 1e-20 ? trace / static_cast<double>(bins) : 1;
   for (double& value : covariance.values) value *= 1 - kShrinkage;
   for (size_t i = 0; i < bins; ++i) covariance[i][i] += kShrinkage * variance;
@@ -80,7 +81,7 @@ std::vector<double> AppearanceDistances::from(const Appearance& query, Metric me
     const Comparison comparison(histogram_measure(metric, p, histogram.size()), histogram);
     distances = map_runs<float>(metric, [&](size_t, Rows<float> rows) { return comparison.distances(rows); });
   }
-  // Rounding leaves a trace between equal histograms.
+  // Rounding can leave a tiny distance between equal histograms. Make it exactly zero.
   for (size_t i = 0; i < distances.size(); ++i) {
     if (distances[i] < 1e-4 &&
         std::ranges::equal(roots_of(query, feature_), roots_of(*appearances_.appearances[i], feature_)))

@@ -17,7 +17,7 @@ class AppearanceDistances {
   AppearanceDistances(const AppearanceSet& photos, Feature feature)
       : appearances_(photos), feature_(feature) {}
 
-  /// Under any measure but asmk and emd.
+  /// `metric` is any measure but asmk and emd.
   std::vector<double> from(const Appearance& query, Metric metric, double p) const;
 
  private:
@@ -27,7 +27,7 @@ class AppearanceDistances {
   };
 
   const Form& form(Metric metric) const;
-  /// Joins what `work(first, histograms)` returns for each run of photos.
+  /// Calls `work(first, histograms)` for each batch of photos, and concatenates the results.
   template <class T, class Work>
   std::vector<double> map_runs(Metric metric, const Work& work) const;
 

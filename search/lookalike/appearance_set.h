@@ -7,15 +7,16 @@
 
 namespace bow {
 
-/// What the live photos of a snapshot look like. Every list of scores in this folder has an entry for each
-/// live photo, in the order of their ids.
+/// The appearances of a snapshot's live photos. Unless it is said to be by ItemId, a list of scores in this
+/// folder has one entry for each live photo, in order of id.
 struct AppearanceSet {
   explicit AppearanceSet(const Snapshot& snapshot, Derived derived = {});
 
   size_t size() const { return appearances.size(); }
 
   std::vector<const Appearance*> appearances;
-  /// What statistics are taken from. It depends on the photos alone, not on the order they were indexed in.
+  /// The sample from which statistics are estimated. It does not depend on the order in which photos were
+  /// indexed.
   std::vector<const Appearance*> sample;
   Derived derived;
 };

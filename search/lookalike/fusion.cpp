@@ -7,38 +7,40 @@
 namespace bow {
 namespace {
 
-/// How many results each round of expansion takes. The first are the surest.
+/// How many top results each round of query expansion averages. The first rounds use only the most reliable.
 constexpr std::array<size_t, 3> kSeeds = {10, 20, 30};
 
-/// How far a photo rises towards its expanded score. All the way would bury the few photos of a rare subject.
+/// The share of its gain from expansion that a photo keeps. The full gain would bury the few photos of a rare
+/// subject.
 constexpr double kGain = 0.6;
 
-/// Past this many deviations, a score grows only with its logarithm, so that one feature cannot silence the
-/// rest.
+/// Beyond this many standard deviations a score grows logarithmically, so that one channel cannot dominate.
 constexpr double kKnee = 4;
 
 void add_standardised(const std::vector<double>& scores, double weight, std::vector<double>& fused) {
-  std::vector<double> usual;
-  std::ranges::copy_if(scores, std::back_inserter(usual), [](double score) { return std::isfinite(score); });
-  if (usual.empty()) return;
-  // The query itself and its copies would otherwise make up most of the spread.
-  const auto outliers = static_cast<ptrdiff_t>(usual.size() < 5 ? 0 : 1 + usual.size() / 200);
-  std::ranges::partial_sort(usual, usual.begin() + outliers, std::greater());
-  usual.erase(usual.begin(), usual.begin() + outliers);
-  const auto count = static_cast<double>(usual.size());
-  const double mean = std::reduce(usual.begin(), usual.end()) / count;
+  std::vector<double> typical;
+  std::ranges::copy_if(scores, std::back_inserter(typical),
+                       [](double score) { return std::isfinite(score); });
+  if (typical.empty()) return;
+  // Drop the top scores: the query itself and its copies would otherwise make up most of the variance.
+  const auto outliers = static_cast<ptrdiff_t>(typical.size() < 5 ? 0 : 1 + typical.size() / 200);
+  std::ranges::partial_sort(typical, typical.begin() + outliers, std::greater());
+  typical.erase(typical.begin(), typical.begin() + outliers);
+  const auto count = static_cast<double>(typical.size());
+  const double mean = std::reduce(typical.begin(), typical.end()) / count;
   double squares = 0;
-  for (const double score : usual) squares += (score - mean) * (score - mean);
-  // Scores that differ by rounding alone say nothing.
+  for (const double score : typical) squares += (score - mean) * (score - mean);
+  // The lower bound keeps rounding errors from being amplified when all scores are equal.
   const double deviation = std::max(std::sqrt(squares / count), 1e-6 * std::abs(mean) + 1e-12);
-  const double least = std::ranges::min(usual);
+  const double least = std::ranges::min(typical);
   for (size_t i = 0; i < scores.size(); ++i) {
     const double z = (std::max(scores[i], least) - mean) / deviation;
     fused[i] += weight * (z > kKnee ? kKnee + std::log1p(z - kKnee) : z);
   }
 }
 
-/// Those that tie with the last are all taken, so that the order of the photos does not matter.
+/// The `count` best photos with positive scores. Ties with the last are included, so that the order of the
+/// photos does not matter.
 std::vector<size_t> best_photos(const std::vector<double>& scores, size_t count) {
   std::vector<double> highest(count);
   std::partial_sort_copy(scores.begin(), scores.end(), highest.begin(), highest.end(), std::greater());

@@ -11,29 +11,30 @@
 namespace bow {
 namespace {
 
-/// One minus the distance in the HSV cone over the longest there is (Hafner and others, 1995).
+/// The similarity of two colour bins is 1 - d / d_max, where d is their distance in the HSV cone (Hafner and
+/// others, 1995).
 Matrix colour_similarities() {
-  std::vector<std::array<double, 3>> places;
+  std::vector<std::array<double, 3>> positions;
   for (int hue = 0; hue < kHues; ++hue) {
     for (int saturation = 0; saturation < kSaturations; ++saturation) {
       for (int value = 0; value < kValues; ++value) {
         const double angle = 2 * std::numbers::pi * (hue + 0.5) / kHues;
         const double height = (value + 0.5) / kValues;
         const double radius = height * (saturation + 0.5) / kSaturations;
-        places.push_back({radius * std::cos(angle), radius * std::sin(angle), height});
+        positions.push_back({radius * std::cos(angle), radius * std::sin(angle), height});
       }
     }
   }
-  Matrix similarities(places.size(), places.size());
-  for (size_t i = 0; i < places.size(); ++i) {
-    std::ranges::transform(places, similarities[i].begin(), [&a = places[i]](const auto& b) {
+  Matrix similarities(positions.size(), positions.size());
+  for (size_t i = 0; i < positions.size(); ++i) {
+    std::ranges::transform(positions, similarities[i].begin(), [&a = positions[i]](const auto& b) {
       return 1 - std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) / 2;
     });
   }
   return similarities;
 }
 
-/// The same on the circle of directions, within each cell.
+/// The same formula for edge directions as points on a circle. Bins of different cells have no similarity.
 Matrix shape_similarities() {
   const size_t bins = bins_of(Feature::kShape);
   Matrix similarities(bins, bins);
@@ -60,7 +61,7 @@ bool suits(Metric metric, Feature feature) {
       return feature != Feature::kWords;
     case Metric::kHamming:
     case Metric::kJaccard:
-      // Nearly every photo occupies every bin of the other two.
+      // Nearly every photo occupies every bin of texture and shape.
       return feature == Feature::kWords || feature == Feature::kColour;
     default:
       return true;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Each feature as a histogram, and the measures that suit it.
+// Each Feature as a histogram, and the measures that suit it.
 
 #include <algorithm>
 #include <span>
@@ -13,20 +13,21 @@ namespace bow {
 
 bool suits(Metric metric, Feature feature);
 
-/// Throws UsageError, with the measures that do suit the feature.
+/// Throws UsageError unless the measure suits the Feature. The message lists those that do.
 void require_suitable(Metric metric, Feature feature);
 
-/// These compare which bins are occupied, since two shares are hardly ever equal.
+/// These measures compare which bins are occupied, since two bin values are hardly ever exactly equal.
 constexpr bool compares_presence(Metric metric) {
   return metric == Metric::kHamming || metric == Metric::kJaccard;
 }
 
-/// The measure for histograms that add up to one. kl spreads a hundredth more evenly over the bins.
+/// The measure for histograms that add up to one. For kl, a total mass of 0.01 is spread evenly over the
+/// bins.
 inline Measure histogram_measure(Metric metric, double p, size_t bins) {
   return {.metric = metric, .p = p, .smoothing = 0.01 / static_cast<double>(bins)};
 }
 
-/// The stored bytes of colour, texture or shape.
+/// The stored histogram of colour, texture or shape: the scaled square root of each bin.
 std::span<const uint8_t> roots_of(const Appearance& appearance, Feature feature);
 
 inline size_t bins_of(Feature feature) { return roots_of({}, feature).size(); }
@@ -47,7 +48,7 @@ void write_histogram(std::span<const uint8_t> roots, Metric metric, std::span<T>
 
 std::vector<double> histogram_of(const Appearance& appearance, Feature feature, Metric metric);
 
-/// How alike each two bins of colour or shape are, for `quadratic`.
+/// The similarity of every two bins of colour or shape, for the `quadratic` measure.
 Matrix bin_similarities(Feature feature);
 
 }  // namespace bow

@@ -13,11 +13,12 @@
 namespace bow {
 namespace {
 
-/// Below this order, distances overflow a score. Above that, the inverted file's corrections lose them.
+/// Limits on the Minkowski order. Below the first, distances overflow a float score. Above the second, the
+/// corrections that WordDistances adds up lose the distance to rounding.
 constexpr double kLeastOrder = 0.1;
 constexpr double kMostOrderForWords = 10;
 
-/// The similarity that the distance was made from, if there is one.
+/// Converts a distance to a score: the underlying similarity if the measure has one, else 1 / (1 + distance).
 double score_of(double distance, Metric metric) {
   const bool complement = metric == Metric::kCosine || metric == Metric::kPearson ||
                           metric == Metric::kIntersection || metric == Metric::kJaccard;
@@ -56,7 +57,7 @@ class Lookalikes::State {
     return tf_idf_.get([&] { return TfIdf(snapshot_, derived_); });
   }
 
-  /// By one feature, and exactly the measure.
+  /// Ranks by the exact distance under one Feature and one measure.
   std::vector<Ranked> nearest(const PreparedQuery& query, Feature feature, std::span<const ItemId> candidates,
                               const SearchOptions& options) const {
     const std::vector<double> distances = *options.metric == Metric::kEmd
@@ -94,7 +95,7 @@ class Lookalikes::State {
   }
 
  private:
-  struct OfFeature {
+  struct FeatureCache {
     Lazy<WhitenedFeature> whitened;
     Lazy<std::unique_ptr<AppearanceDistances>> distances;
   };
@@ -103,19 +104,19 @@ class Lookalikes::State {
     return appearances_.get([&] { return AppearanceSet(snapshot_, derived_); });
   }
 
-  std::vector<double> by_id(const std::vector<double>& of_live) const {
+  std::vector<double> by_id(const std::vector<double>& live_values) const {
     std::vector<double> all(snapshot_.id_count());
-    for (size_t i = 0; i < photos_.size(); ++i) all[photos_[i]] = of_live[i];
+    for (size_t i = 0; i < photos_.size(); ++i) all[photos_[i]] = live_values[i];
     return all;
   }
 
-  /// For each live photo.
+  /// The distance to each live photo.
   std::vector<double> distances(const PreparedQuery& query, Feature feature,
                                 const SearchOptions& options) const {
     if (feature != Feature::kWords) {
       const auto make = [&] { return std::make_unique<AppearanceDistances>(appearances(), feature); };
-      return of_feature_[static_cast<size_t>(feature)].distances.get(make)->from(query.appearance,
-                                                                                 *options.metric, options.p);
+      return feature_caches_[static_cast<size_t>(feature)].distances.get(make)->from(
+          query.appearance, *options.metric, options.p);
     }
     const WordDistances& words =
         *words_.get([&] { return std::make_unique<WordDistances>(snapshot_, tf_idf(), derived_); });
@@ -127,7 +128,7 @@ class Lookalikes::State {
     return least;
   }
 
-  /// For each ItemId, and infinite past the top.
+  /// The distance for each ItemId. It is infinite for all but the `top` nearest and their ties.
   std::vector<double> nearest_by_emd(const PreparedQuery& query, std::span<const ItemId> candidates,
                                      size_t top) const {
     const std::vector<Palette>& all = palettes_.get([&] {
@@ -154,7 +155,7 @@ class Lookalikes::State {
       for (const ItemId photo : photos_) channel.scores.push_back(scores[photo]);
     } else {
       const auto make = [&] { return WhitenedFeature(appearances(), feature); };
-      channel.whitened = &of_feature_[static_cast<size_t>(feature)].whitened.get(make);
+      channel.whitened = &feature_caches_[static_cast<size_t>(feature)].whitened.get(make);
       channel.scores = channel.whitened->similarities(channel.whitened->point_of(query.appearance));
     }
     return channel;
@@ -167,7 +168,7 @@ class Lookalikes::State {
   Lazy<AppearanceSet> appearances_;
   Lazy<std::unique_ptr<WordDistances>> words_;
   Lazy<std::vector<Palette>> palettes_;
-  std::array<OfFeature, kFeatureNames.size()> of_feature_;
+  std::array<FeatureCache, kFeatureNames.size()> feature_caches_;
 };
 
 Lookalikes::Lookalikes(const Snapshot& snapshot, Derived derived)

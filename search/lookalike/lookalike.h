@@ -10,8 +10,8 @@ namespace bow {
 /// sense for one of its features.
 bool by_words_alone(const SearchOptions& options);
 
-/// Search by chosen features and measures, in one snapshot. What depends on the whole collection is derived
-/// when it is first needed, and kept. Any number of threads may search.
+/// Searches one snapshot by the chosen Features and measures. Statistics of the whole collection are computed
+/// on first use and cached. Any number of threads may search at once.
 class Lookalikes {
  public:
   /// `snapshot` must outlive this.

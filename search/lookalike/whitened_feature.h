@@ -8,10 +8,10 @@
 
 namespace bow {
 
-/// A smaller collection says too little about what photos have in common to whiten or expand by.
+/// Whitening and query expansion need at least this many photos for reliable statistics.
 constexpr size_t kLeastPhotosToLearnFrom = 100;
 
-/// Colour, texture or shape as points of length one, whose cosine says how alike two photos look.
+/// Colour, texture or shape embedded as unit vectors, whose cosine measures how similar two photos look.
 class WhitenedFeature {
  public:
   WhitenedFeature(const AppearanceSet& photos, Feature feature);

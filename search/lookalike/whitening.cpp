@@ -11,7 +11,7 @@
 namespace bow {
 namespace {
 
-/// An axis is scaled by its variance to the minus this. A half would whiten fully, noise and all.
+/// Each axis is scaled by variance^-kStrength. A value of 0.5 would whiten fully, and amplify noise.
 constexpr double kStrength = 0.4;
 constexpr int kRounds = 5;
 
@@ -19,8 +19,8 @@ void subtract(const std::vector<double>& mean, Matrix& rows) {
   for (size_t i = 0; i < rows.rows; ++i) std::ranges::transform(rows[i], mean, rows[i].begin(), std::minus());
 }
 
-/// The left singular vectors of `columns`, each scaled by its singular value to the minus `power`. Those
-/// that hold only rounding become zero.
+/// The left singular vectors of `columns`, each scaled by (its singular value)^-power. Those whose singular
+/// value is only rounding error become zero.
 Matrix singular_axes(const Matrix& columns, double power) {
   Matrix gram = multiply(transposed(columns).view(), columns);
   cv::Mat_<double> squares;

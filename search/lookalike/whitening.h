@@ -6,15 +6,15 @@
 
 namespace bow {
 
-/// Subtracts the mean row from each row, and returns it.
+/// Subtracts the mean row from each row, and returns that mean.
 std::vector<double> centre_rows(Matrix& rows);
 
 /// Scales to length one, unless all are zero.
 void normalise(std::span<double> values);
 
-/// The mean of `sample`, which has a row for each photo, and the main directions in which its rows differ:
-/// one row for each bin, with the directions' components and then the mean. Their lengths nearly even out the
-/// spread, so that what many bins say together counts once (Jegou and Chum, 2012).
+/// Learns PCA whitening from `sample`, which has a row for each photo. The result has a row for each bin: its
+/// components of the principal axes, then its mean. The axes are scaled to nearly equalise the variance, so
+/// that correlated bins count once (Jegou and Chum, 2012).
 Matrix learn_whitening(Matrix sample, size_t dimensions);
 
 class Whitening {

@@ -37,9 +37,9 @@ std::vector<double> word_histogram(const Bag& bag, const TfIdf& tf_idf, Metric m
   return histogram;
 }
 
-/// One word's photos in one part, with their values for it.
+/// The photos of one segment that have a word, and their histogram values for it.
 struct WordDistances::List {
-  /// They last until the next call with the same `slot`.
+  /// The terms of each photo. They stay valid until the next call with the same `slot`.
   std::span<const Sums> terms(const Measure& measure, double query, size_t slot = 0) {
     buffers[slot].resize(values.size());
     bin_terms(measure, query, values, buffers[slot]);
@@ -75,7 +75,7 @@ void WordDistances::scan(std::span<const WordId> words, Metric metric, const Vis
 }
 
 std::shared_ptr<const std::vector<Sums>> WordDistances::against_empty_query(const Measure& measure) const {
-  Unshared& cached = unshared_[static_cast<size_t>(measure.metric)];
+  EmptyQuerySums& cached = empty_query_sums_[static_cast<size_t>(measure.metric)];
   const std::lock_guard lock(cached.mutex);
   if (cached.sums && (measure.metric != Metric::kMinkowski || cached.p == measure.p)) return cached.sums;
   const auto add_up = [&](std::span<Sums> sums) {
@@ -86,10 +86,10 @@ std::shared_ptr<const std::vector<Sums>> WordDistances::against_empty_query(cons
       }
     });
   };
-  // Files for every --p that a server is asked for would fill its disk.
-  const bool usual = measure.metric != Metric::kMinkowski || measure.p == kDefaultOrder;
+  // Store only the default order on disk: a file for every --p that a server is asked for would fill it.
+  const bool store_on_disk = measure.metric != Metric::kMinkowski || measure.p == kDefaultOrder;
   std::vector<Sums> sums =
-      (usual ? derived_ : Derived())
+      (store_on_disk ? derived_ : Derived())
           .get<Sums>("words-" + std::string(name_of(measure.metric)), snapshot_.id_count(), add_up);
   cached.p = measure.p;
   return cached.sums = std::make_shared<const std::vector<Sums>>(std::move(sums));
@@ -97,23 +97,24 @@ std::shared_ptr<const std::vector<Sums>> WordDistances::against_empty_query(cons
 
 std::vector<Sums> WordDistances::added_sums(const Measure& measure, std::span<const double> query) const {
   const std::vector<WordId> words = words_in(query);
-  Sums own{};
+  Sums query_sums{};
   for (const WordId word : words)
-    std::ranges::transform(own, against_empty_bin(measure, query[word]), own.begin(), std::plus());
+    std::ranges::transform(query_sums, against_empty_bin(measure, query[word]), query_sums.begin(),
+                           std::plus());
   std::vector<Sums> sums = *against_empty_query(measure);
   scan(words, measure.metric, [&](WordId word, List& list) {
     const auto shared = list.terms(measure, query[word]);
     const auto photo_alone = list.terms(measure, 0, 1);
     const Sums query_alone = against_empty_bin(measure, query[word]);
     for (size_t i = 0; i < shared.size(); ++i) {
-      for (size_t k = 0; k < own.size(); ++k)
+      for (size_t k = 0; k < query_sums.size(); ++k)
         sums[list.photos[i]][k] += shared[i][k] - photo_alone[i][k] - query_alone[k];
     }
   });
   for (Sums& photo : sums) {
-    std::ranges::transform(photo, own, photo.begin(), std::plus());
-    // Between equal histograms, the corrections cancel all but their rounding.
-    if (std::abs(photo[0]) < 1e-12 * std::abs(own[0])) photo[0] = 0;
+    std::ranges::transform(photo, query_sums, photo.begin(), std::plus());
+    // For equal histograms the terms cancel, leaving only rounding error.
+    if (std::abs(photo[0]) < 1e-12 * std::abs(query_sums[0])) photo[0] = 0;
   }
   return sums;
 }
@@ -125,7 +126,7 @@ const std::vector<WordDistances::Heaviest>& WordDistances::heaviest() const {
         Heaviest& kept = all[list.photos[i]];
         if (list.values[i] <= kept.back().value) continue;
         kept.back() = {list.values[i], word};
-        std::ranges::sort(kept, std::greater(), &Weighted::value);
+        std::ranges::sort(kept, std::greater(), &WeightedWord::value);
       }
     });
   };
@@ -134,7 +135,7 @@ const std::vector<WordDistances::Heaviest>& WordDistances::heaviest() const {
 
 /// The photo's largest value in a word that the query lacks, or `floor` if that is more.
 double WordDistances::heaviest_outside(ItemId photo, std::span<const double> query, double floor) const {
-  for (const Weighted& kept : heaviest()[photo]) {
+  for (const WeightedWord& kept : heaviest()[photo]) {
     if (kept.value <= floor || query[kept.word] == 0) return std::max(floor, kept.value);
   }
   const Bag bag = snapshot_.bag(photo);
@@ -150,7 +151,8 @@ std::vector<Sums> WordDistances::largest_gaps(std::span<const double> query) con
   std::vector<WordId> words = words_in(query);
   std::ranges::stable_sort(words, std::greater(), [&](WordId word) { return query[word]; });
   std::vector<Sums> sums(snapshot_.id_count());
-  // How many of the query's heaviest words each photo has without a break. The next is the heaviest it lacks.
+  // For each photo, how many of the query's words it has in a row, heaviest first. The next word is then the
+  // heaviest that it lacks.
   std::vector<uint32_t> run(snapshot_.id_count());
   scan(words, measure.metric, [&](WordId word, List& list) {
     const auto terms = list.terms(measure, query[word]);

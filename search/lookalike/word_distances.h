@@ -14,24 +14,25 @@ std::vector<double> word_histogram(const Bag& bag, const TfIdf& tf_idf, Metric m
 
 /// Distances between word histograms, through the inverted file.
 ///
-/// A sum over all words is the photo's sum against an empty query, plus the query's against an empty photo,
-/// plus a correction for each word that they share (Nister and Stewenius, 2006). So only the query's lists
-/// are read. A maximum cannot be corrected, so for chebyshev each photo's heaviest words are kept.
+/// A sum over all words equals the photo's sum against an empty query, plus the query's sum against an empty
+/// photo, plus a correction for each word that both have (Nister and Stewenius, 2006). So only the posting
+/// lists of the query's words are read. A maximum cannot be corrected this way, so for chebyshev each photo's
+/// heaviest words are stored.
 class WordDistances {
  public:
   WordDistances(const Snapshot& snapshot, const TfIdf& tf_idf, const Derived& derived);
 
-  /// For each ItemId. It is infinite where either side has no words.
+  /// The distance for each ItemId. It is infinite if the query or the photo has no words.
   std::vector<double> from(const Bag& query, Metric metric, double p) const;
 
  private:
   struct List;
-  struct Weighted {
+  struct WeightedWord {
     double value;
     uint64_t word;
   };
-  using Heaviest = std::array<Weighted, 4>;  ///< of one photo's words, heaviest first
-  struct Unshared {
+  using Heaviest = std::array<WeightedWord, 4>;  ///< a photo's heaviest words, in descending order
+  struct EmptyQuerySums {
     std::mutex mutex;
     double p = 0;
     std::shared_ptr<const std::vector<Sums>> sums;
@@ -50,8 +51,8 @@ class WordDistances {
   const Derived& derived_;
   std::vector<WordId> all_words_;
   Lazy<std::vector<Heaviest>> heaviest_;
-  /// For each measure, with the order that it was last asked for.
-  mutable std::array<Unshared, kMetricNames.size()> unshared_;
+  /// A cache for each measure. For minkowski it holds the order that was last asked for.
+  mutable std::array<EmptyQuerySums, kMetricNames.size()> empty_query_sums_;
 };
 
 }  // namespace bow

@@ -24,13 +24,13 @@ class Comparison {
     return result;
   }
 
-  /// The distance to the row that gave these sums, be it through sum_terms or by adding up bin_terms.
+  /// The distance for one row's sums, which come from sum_terms or from adding up bin_terms.
   double distance(const Sums& sums) const;
 
  private:
   Measure measure_;
   std::vector<double> query_;
-  /// The sums of the query against itself: its total, or its length.
+  /// The sums of the query against itself, which hold its total or its squared length.
   Sums own_{};
 };
 

@@ -1,5 +1,6 @@
-// Prices f and g with f[i] + g[j] <= cost[i][j] bound the transport problem from below, by duality. A few
-// rounds of Sinkhorn's scaling (Cuturi, 2013) guess good prices, and two minimisations make them feasible.
+// By duality, any potentials f and g with f[i] + g[j] <= cost[i][j] give a lower bound on the transport cost.
+// A few Sinkhorn iterations (Cuturi, 2013) estimate good potentials, and two minimisations make them
+// feasible.
 
 #include "bow/search/measures/palettes.h"
 
@@ -18,8 +19,9 @@ namespace {
 constexpr size_t kSize = kDominantColours;
 static_assert(kSize % kLanes == 0);
 
-/// In units of L*a*b*. A sharper kernel gives better prices, after more rounds.
-constexpr float kBlur = 2.5F;
+/// The entropic regularisation, in L*a*b* units. A smaller value gives a tighter bound but needs more
+/// iterations.
+constexpr float kRegularisation = 2.5F;
 constexpr int kRounds = 12;
 
 using Line = std::array<float, kSize>;
@@ -32,31 +34,31 @@ struct Side {
   explicit Side(const Palette& palette) {
     for (size_t i = 0; i < kSize; ++i) {
       weights[i] = static_cast<float>(palette[i][0]) / 255;
-      for (size_t axis = 0; axis < 3; ++axis) keypoints[axis][i] = palette[i][axis + 1];
+      for (size_t axis = 0; axis < 3; ++axis) colours[axis][i] = palette[i][axis + 1];
     }
   }
 
   Line weights;
-  std::array<Line, 3> keypoints;
-  /// A line for each colour of the other side.
+  std::array<Line, 3> colours;
+  /// One row for each colour of the other palette.
   Square costs;
   Square kernel;
   Line scales;
-  Line prices;
+  Line potentials;
 };
 
-HWY_INLINE void measure(Side& side, const Side& other) {
+HWY_INLINE void fill_costs(Side& side, const Side& other) {
   for (size_t i = 0; i < kSize; ++i) {
     for (size_t at = 0; at < kSize; at += kLanes) {
       Floats square = splat(0);
       for (size_t axis = 0; axis < 3; ++axis) {
-        const Floats gap = get(side.keypoints[axis], at) - splat(other.keypoints[axis][i]);
+        const Floats gap = get(side.colours[axis], at) - splat(other.colours[axis][i]);
         square = hn::MulAdd(gap, gap, square);
       }
       const Floats cost = hn::Sqrt(square);
       put(cost, side.costs[i], at);
       // The floor keeps every scale within the range of a float.
-      put(hn::Exp(F32(), hn::Max(cost * splat(-1 / kBlur), splat(-30))), side.kernel[i], at);
+      put(hn::Exp(F32(), hn::Max(cost * splat(-1 / kRegularisation), splat(-30))), side.kernel[i], at);
     }
   }
 }
@@ -70,35 +72,35 @@ HWY_INLINE void rescale(Side& side, const Side& other) {
   }
 }
 
-/// Sets the highest prices that the other side's allow, and returns what the weights are then worth.
-HWY_INLINE float reprice(Side& side, const Side& other) {
-  Floats worth = splat(0);
+/// Sets the largest potentials that are feasible given the other side's, and returns their weighted sum.
+HWY_INLINE float update_potentials(Side& side, const Side& other) {
+  Floats objective = splat(0);
   for (size_t at = 0; at < kSize; at += kLanes) {
     Floats least = splat(1e4F);
     for (size_t i = 0; i < kSize; ++i) {
-      if (other.weights[i] > 0) least = hn::Min(least, get(side.costs[i], at) - splat(other.prices[i]));
+      if (other.weights[i] > 0) least = hn::Min(least, get(side.costs[i], at) - splat(other.potentials[i]));
     }
-    put(least, side.prices, at);
-    worth = hn::MulAdd(least, get(side.weights, at), worth);
+    put(least, side.potentials, at);
+    objective = hn::MulAdd(least, get(side.weights, at), objective);
   }
-  return hn::GetLane(hn::SumOfLanes(F32(), worth));
+  return hn::GetLane(hn::SumOfLanes(F32(), objective));
 }
 
 float bound_kernel(const Palette& first, const Palette& second) {
   Side a(first);
   Side b(second);
-  measure(a, b);
-  measure(b, a);
+  fill_costs(a, b);
+  fill_costs(b, a);
   a.scales = a.weights;
   for (int round = 0; round < kRounds; ++round) {
     rescale(b, a);
     rescale(a, b);
   }
   for (size_t at = 0; at < kSize; at += kLanes) {
-    put(splat(kBlur) * hn::Log(F32(), hn::Max(get(a.scales, at), splat(1e-30F))), a.prices, at);
+    put(splat(kRegularisation) * hn::Log(F32(), hn::Max(get(a.scales, at), splat(1e-30F))), a.potentials, at);
   }
-  const float worth = reprice(b, a);
-  return worth + reprice(a, b);
+  const float objective = update_potentials(b, a);
+  return objective + update_potentials(a, b);
 }
 
 }  // namespace

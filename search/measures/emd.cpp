@@ -14,11 +14,11 @@
 namespace bow {
 namespace {
 
-/// cv::EMD gives up after 500 steps, and returns what it has without a word. Signatures this short need
-/// far fewer.
+/// cv::EMD silently returns an unfinished result after 500 iterations. Cluster signatures of up to this size
+/// need far fewer.
 constexpr size_t kMaxOpenCvClusters = 32;
-/// It also stops within 1e-5 of the longest ground distance, which is too coarse for a result below this
-/// share of it.
+/// cv::EMD is accurate only to 1e-5 of the longest ground distance. That is too coarse for a result below
+/// this share of that distance.
 constexpr double kLeastOpenCvResult = 0.02;
 
 struct ClusterSignature {
@@ -26,7 +26,7 @@ struct ClusterSignature {
     for (size_t i = 0; i < signature.rows; ++i) {
       if (signature[i][0] == 0) continue;
       weights.push_back(signature[i][0]);
-      keypoints.insert(keypoints.end(), signature[i].begin() + 1, signature[i].end());
+      coordinates.insert(coordinates.end(), signature[i].begin() + 1, signature[i].end());
     }
   }
 
@@ -34,20 +34,20 @@ struct ClusterSignature {
 
   size_t dimensions;
   std::vector<double> weights;
-  std::vector<double> keypoints;
+  std::vector<double> coordinates;
 };
 
 Matrix ground_distances(const ClusterSignature& from, const ClusterSignature& to) {
   Matrix costs(from.weights.size(), to.weights.size());
   for (size_t i = 0; i < costs.rows; ++i) {
-    const std::span place = Rows<double>{from.keypoints, from.dimensions}[i];
-    const Comparison euclidean({.metric = Metric::kL2}, {place.begin(), place.end()});
-    std::ranges::copy(euclidean.distances(Rows<double>{to.keypoints, to.dimensions}), costs[i].begin());
+    const std::span position = Rows<double>{from.coordinates, from.dimensions}[i];
+    const Comparison euclidean({.metric = Metric::kL2}, {position.begin(), position.end()});
+    std::ranges::copy(euclidean.distances(Rows<double>{to.coordinates, to.dimensions}), costs[i].begin());
   }
   return costs;
 }
 
-/// As least_transport_cost, for short signatures.
+/// As least_transport_cost, for short cluster signatures.
 double opencv_cost(const ClusterSignature& light, const ClusterSignature& heavy, const Matrix& costs) {
   const auto floats = [](const std::vector<double>& values) { return cv::Mat_<float>(cv::Mat(values)); };
   const float cost = cv::EMD(floats(light.weights), floats(heavy.weights), cv::DIST_USER,
@@ -67,7 +67,7 @@ double earth_movers_distance(const Matrix& a, const Matrix& b) {
                 "merge nearby clusters");
   }
   if (light.total() > heavy.total()) std::swap(light, heavy);
-  // The solvers see a flow of one and costs up to one. No cluster can take more than the whole flow.
+  // Normalise the total flow and the largest cost to one. No cluster can receive more than the whole flow.
   const double flow = light.total();
   for (double& weight : light.weights) weight /= flow;
   for (double& weight : heavy.weights) weight = std::min(1.0, weight / flow);

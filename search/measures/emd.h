@@ -4,14 +4,14 @@
 
 namespace bow {
 
-/// The two signatures' counts of clusters, multiplied, may be this at most.
+/// The limit on the product of the sizes of two cluster signatures.
 constexpr size_t kMaxClusterPairs = 1'000'000;
 
 /// The Earth Mover's Distance (Rubner, Tomasi and Guibas, 2000): the least work that moves all of the lighter
-/// signature onto the other, over the weight moved. The ground distance is Euclidean.
+/// cluster signature onto the other, divided by the weight moved. The ground distance is Euclidean.
 ///
-/// A signature has a row for each cluster: its weight, then its coordinates. No weight is negative, and some
-/// are positive.
+/// A cluster signature has a row for each cluster: its weight, then its coordinates. No weight is negative,
+/// and at least one is positive.
 double earth_movers_distance(const Matrix& a, const Matrix& b);
 
 }  // namespace bow

@@ -21,7 +21,8 @@ struct Matrix {
   std::vector<double> values;
 };
 
-/// OpenCV leaves products to whichever BLAS is installed, and Debian's default one is not vectorised.
+/// A SIMD matrix product. OpenCV's uses whichever BLAS is installed, and Debian's default one is not
+/// vectorised.
 Matrix multiply(Rows<double> left, const Matrix& right);
 
 Matrix transposed(const Matrix& matrix);

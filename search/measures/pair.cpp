@@ -45,7 +45,7 @@ void check_vector(const Vector& vector, Metric metric) {
   refuse_if(metric == Metric::kPearson && least == most, "is constant");
 }
 
-/// The correlation stays as it is, but its sums no longer cancel.
+/// Subtracts the mean. This leaves the correlation unchanged, and avoids cancellation in its sums.
 void centre(std::vector<double>& values) {
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   for (double& value : values) value -= mean;
@@ -125,7 +125,7 @@ double vector_distance(Vector a, Vector b, const Measure& measure,
     centre(a.value);
     centre(b.value);
   }
-  // Rounding would leave a trace under some measures.
+  // Under some measures, rounding would give equal vectors a tiny distance.
   if (a.value == b.value) return 0;
   const double distance =
       Comparison(measure, std::move(a.value)).distances(Rows<double>{b.value, b.value.size()})[0];

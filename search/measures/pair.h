@@ -1,6 +1,7 @@
 #pragma once
 
-// One distance between two vectors or signatures that come from a user, and so are checked first.
+// The distance between two vectors or two cluster signatures. They come from a user, so they are checked
+// first.
 
 #include <optional>
 #include <string>
@@ -12,7 +13,7 @@
 
 namespace bow {
 
-/// A value, and what errors call it.
+/// A value, and its name in error messages.
 template <class T>
 struct Named {
   T value;

@@ -9,8 +9,8 @@
 namespace bow {
 namespace {
 
-/// More than the rounding of a bound and of the solver together.
-constexpr double kSlack = 0.01;
+/// Subtracted from each lower bound. It exceeds the rounding errors of the bound and the solver together.
+constexpr double kBoundMargin = 0.01;
 
 std::array<int, 3> weighted_sum(const Palette& palette) {
   std::array<int, 3> sum{};
@@ -20,7 +20,7 @@ std::array<int, 3> weighted_sum(const Palette& palette) {
   return sum;
 }
 
-/// Equal weights take at least the work of moving their centres of mass together.
+/// For equal total weights, the distance between the centroids is a lower bound on the EMD.
 double centroid_bound(const std::array<int, 3>& a, const std::array<int, 3>& b) {
   double square = 0;
   for (size_t axis = 0; axis < a.size(); ++axis) square += std::pow(a[axis] - b[axis], 2);
@@ -50,9 +50,10 @@ std::vector<NearPalette> nearest_palettes(const Palette& query, std::span<const 
   const std::array centre = weighted_sum(query);
   std::vector<Candidate> all(palettes.size());
   for (uint32_t i = 0; i < all.size(); ++i)
-    all[i] = {centroid_bound(centre, weighted_sum(palettes[i])) - kSlack, i, Candidate::kCentroid};
+    all[i] = {centroid_bound(centre, weighted_sum(palettes[i])) - kBoundMargin, i, Candidate::kCentroid};
 
-  // Only the most promising candidate is ever refined, so no solve is wasted (Seidl and Kriegel, 1998).
+  // Always refine the candidate with the lowest bound, so that no EMD is solved needlessly (Seidl and
+  // Kriegel, 1998).
   std::priority_queue<Candidate> queue({}, std::move(all));
   const Matrix signature = signature_of(query);
   std::vector<NearPalette> nearest;
@@ -62,7 +63,8 @@ std::vector<NearPalette> nearest_palettes(const Palette& query, std::span<const 
     queue.pop();
     const Palette& palette = palettes[next.index];
     if (next.stage == Candidate::kCentroid) {
-      queue.push({std::max(next.least, dual_bound(query, palette) - kSlack), next.index, Candidate::kDual});
+      queue.push(
+          {std::max(next.least, dual_bound(query, palette) - kBoundMargin), next.index, Candidate::kDual});
     } else if (next.stage == Candidate::kDual) {
       const double distance = palette == query ? 0 : earth_movers_distance(signature, signature_of(palette));
       queue.push({distance, next.index, Candidate::kSolved});

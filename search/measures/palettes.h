@@ -12,7 +12,7 @@ namespace bow {
 
 using Palette = decltype(Appearance::palette);
 
-/// The palette as earth_movers_distance takes it.
+/// The palette as a cluster signature for earth_movers_distance.
 Matrix signature_of(const Palette& palette);
 
 struct NearPalette {
@@ -25,7 +25,7 @@ struct NearPalette {
 std::vector<NearPalette> nearest_palettes(const Palette& query, std::span<const Palette> palettes,
                                           size_t top);
 
-/// At most the EMD, and mostly within a few percent of it.
+/// A lower bound on the EMD, usually within a few percent of it.
 float dual_bound(const Palette& a, const Palette& b);
 
 }  // namespace bow

@@ -7,7 +7,7 @@
 
 namespace bow {
 
-/// Throws Error, with the cause alone, unless `covariance` is symmetric and positive definite.
+/// Throws Error unless `covariance` is symmetric and positive definite. The message does not name the matrix.
 Matrix inverse_covariance(const Matrix& covariance);
 
 /// The distance sqrt((a - b)' M (a - b)): `quadratic` when M holds the similarities of bins, and
@@ -20,11 +20,11 @@ class QuadraticForm {
   /// x' M x for each row x. This is the costly part, and no query changes it.
   std::vector<double> squares(Rows<double> rows) const;
 
-  /// The form with one side filled in.
+  /// Computes distances from one fixed query.
   class Query {
    public:
     Query(const QuadraticForm& form, std::span<const double> query);
-    /// `squares` are the form's, for these rows.
+    /// `squares` is the result of QuadraticForm::squares for these rows.
     std::vector<double> distances(Rows<double> rows, std::span<const double> squares) const;
 
    private:
@@ -34,7 +34,7 @@ class QuadraticForm {
 
  private:
   Matrix symmetric_;
-  /// The same form with all of its weight on and above the diagonal.
+  /// An upper triangular matrix with the same quadratic form.
   Matrix triangle_;
 };
 

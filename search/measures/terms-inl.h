@@ -43,7 +43,7 @@ struct L2 {
 
 struct Minkowski {
   double p;
-  /// Brings the largest difference to one, so that no order overflows.
+  /// Scales the largest difference to one, so that its power cannot overflow for any p.
   double scale = 1;
 
   HWY_INLINE Terms<1> operator()(Doubles a, Doubles b) const {

@@ -20,7 +20,7 @@ HWY_INLINE Doubles load(const float* from) {
   return hn::PromoteTo(F64(), hn::LoadU(hn::Rebind<float, F64>(), from));
 }
 
-/// The end of `values` in the last lanes. Lanes that they do not fill hold zero.
+/// Loads the last elements of `values` into the last lanes. Any lanes before them are zero.
 template <class T>
 HWY_INLINE Doubles load_last(std::span<const T> values) {
   if (values.size() >= kWidth) return load(values.data() + values.size() - kWidth);
@@ -34,7 +34,7 @@ HWY_INLINE Doubles load_last(std::span<const T> values) {
 template <class Term, class T>
 HWY_INLINE Sums fold(const Term& term, std::span<const double> a, std::span<const T> b) {
   constexpr bool kLargest = std::is_same_v<Term, Chebyshev>;
-  // The bins past the last whole vector come first, since the sums need values to start from.
+  // Process the tail first, and use its terms to initialise the sums.
   const size_t whole = (a.size() - 1) / kWidth * kWidth;
   auto sums = term(load_last(a), load_last(b));
   for (Doubles& sum : sums) sum = hn::IfThenZeroElse(hn::FirstN(F64(), whole + kWidth - a.size()), sum);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The first half of every bin-to-bin measure: what each pair of bins adds to a few sums. comparison.h has
-// the second half, which makes a distance of those sums.
+// The first step of every bin-to-bin measure: the terms that two corresponding bins add to a few sums.
+// comparison.h has the second step, which turns the sums into a distance.
 
 #include <array>
 #include <span>

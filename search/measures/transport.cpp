@@ -18,11 +18,12 @@ struct Route {
 
 using Network = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property, Route>;
 
-/// The solver needs exact arithmetic.
+/// The solver needs exact arithmetic, so weights and costs are scaled by this and rounded to integers.
 constexpr double kUnits = 1e14;
 
 void connect(Network& network, size_t from, size_t to, double capacity, double cost) {
-  // The solver adds up the distances of all vertices, so none may be out of reach.
+  // Every capacity is at least one: the solver adds up the distances of all vertices, so all must be
+  // reachable.
   const int64_t units = std::max(1LL, std::llround(capacity * kUnits));
   const int64_t price = std::llround(cost * kUnits);
   const Edge there = boost::add_edge(from, to, Route{units, price, 0, {}}, network).first;

@@ -9,7 +9,7 @@
 namespace bow {
 namespace {
 
-/// More would not fit on a page.
+/// A confusion table of more classes would not fit on the page.
 constexpr size_t kMostConfusedClasses = 24;
 
 constexpr std::string_view kFigureHeads = "<th>mAP<th>Top-1<th>NS<th>P@5<th>P@20<th>R@20";
@@ -32,7 +32,7 @@ std::string table(std::string_view heads, std::string_view rows, std::string_vie
   return fmt::format(R"(<div class="table {}"><table><thead>{}<tbody>{}</table></div>)", kind, heads, rows);
 }
 
-/// The time that `percent` of the searches stayed within.
+/// The given percentile of the search times.
 std::string milliseconds(const Trial& trial, size_t percent) {
   return trial.seconds.empty()
              ? "–"

@@ -13,7 +13,8 @@ using ByClass = std::map<std::string, std::vector<Outcome>>;
 
 std::string classes_table(const ByClass& by_class);
 
-/// Each class against that of its queries' first other results. `classes` are those of the ItemIds.
+/// The confusion matrix: each query's class against that of its first result other than itself. `classes`
+/// holds the class of each ItemId.
 std::string confusion_table(const ByClass& by_class, std::span<const std::string> classes);
 
 std::string searches_table(const Trials& trials);

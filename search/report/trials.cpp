@@ -15,15 +15,15 @@ namespace {
 
 struct Sampled {
   Outcome outcome;
-  std::optional<Query> query;  ///< unless it cannot be used
+  std::optional<Query> query;  ///< empty if the photo cannot be used
 };
 
-/// Some fifty trials search for each query, so a larger index gets a smaller sample.
+/// Each sampled query is searched in about fifty trials, so a larger index gets a smaller sample.
 std::vector<Sampled> read_sample(const Index& index, const Evaluation& evaluation, SearchOptions options) {
   size_t count = std::clamp<size_t>(2'000'000 / (snapshot_of(index).size() + 1), 20, 200);
   if (evaluation.outcomes.size() <= 2 * count)
-    count = evaluation.outcomes.size();  // so the page has one figure
-  // A photo without words is still a query for the other features.
+    count = evaluation.outcomes.size();  // use them all, so that the page's figures agree
+  // A photo without words can still be a query by colour, texture or shape.
   options.features = {{Feature::kColour}};
   Random random(1);
   std::vector<Sampled> sample;
@@ -33,7 +33,7 @@ std::vector<Sampled> read_sample(const Index& index, const Evaluation& evaluatio
     try {
       sample.back().query = index.query(sample.back().outcome.query, options);
     } catch (const QueryError&) {
-      // The evaluation has named it. It counts as never found here too.
+      // The evaluation has already reported this query. Here too it counts as finding nothing.
       sample.back().query.reset();
     }
   }

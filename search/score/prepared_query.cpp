@@ -14,7 +14,8 @@ QueryVariant variant_of(const Features& features, QueryTransform transform, cons
 
 PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabulary,
                             const SearchOptions& options) {
-  // A query costs no storage, and half as many features again confirm views that differ much in scale.
+  // A query is not stored, so it can have 50% more features. They help to verify views at very different
+  // scales.
   ExtractorSettings settings = vocabulary.extractor();
   settings.max_features += settings.max_features / 2;
   Analysis analysis;

@@ -15,19 +15,19 @@ struct QueryVariant {
 
 /// A photo, or a region of one, quantised with one vocabulary. This is what a Query holds.
 struct PreparedQuery {
-  uint64_t vocabulary = 0;             ///< its id
+  uint64_t vocabulary = 0;             ///< the vocabulary's id
   Rect area;                           ///< what the variants show, in pixels of the full-size photo
   std::vector<QueryVariant> variants;  ///< the untransformed one comes first
   Appearance appearance;
   uint64_t content = 0;    ///< the checksum of its file, if it has one
   bool stored = false;     ///< its words come from the index, not from its pixels
-  Features features = {};  ///< unless it is stored; the best come first
+  Features features = {};  ///< best first; empty if `stored`
 };
 
 /// `features` are those of the untransformed query.
 QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary);
 
-/// Applies the region, mirror and negative options. Throws PhotoError with the cause alone.
+/// Applies the region, mirror and negative options. Throws PhotoError, whose message does not name the photo.
 PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabulary,
                             const SearchOptions& options);
 

@@ -13,11 +13,12 @@ HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 namespace {
 
+/// The largest Hamming distance at which u = 1 - distance / 64 is above the ASMK threshold of 0.1.
 constexpr int kMostDifferingBits = 57;
 constexpr size_t kRun = 256;
 constexpr size_t kPrefetchBytes = 1024;
 
-/// The Hamming distances of kLanes signatures to the one that `query` repeats.
+/// The Hamming distances from kLanes signatures to the query's, which is broadcast across `query`.
 HWY_INLINE Ints hamming_distances(const Signature* signatures, hn::Vec<U64> query) {
   const auto halves = [&](size_t vector) HWY_ATTR {
     const uint64_t* bits = signatures->data() + vector * kLanes / 2;
@@ -37,11 +38,12 @@ void votes_kernel(std::span<const PostingList> lists, float* votes, size_t id_ma
     selectivity[bits] = u * u * u;
   }
   const I32 d;
-  // Few postings vote. Those that do are packed first, as photo << 8 | distance, without a branch.
+  // Few postings are close enough to vote. Those are first compacted without branches, as photo << 8 |
+  // distance.
   int32_t voters[kRun + kLanes];
   for (size_t b = 0; b < lists.size(); ++b) {
     const PostingList& list = lists[b];
-    if (b + 2 < lists.size()) {  // short lists end before the hardware notices them
+    if (b + 2 < lists.size()) {  // short lists end before the hardware prefetcher starts
       const PostingList& ahead = lists[b + 2];
       const size_t bytes = std::min(kPrefetchBytes, ahead.photos.size() * sizeof(Signature));
       for (size_t at = 0; at < bytes; at += 64)
@@ -82,7 +84,8 @@ namespace bow {
 HWY_EXPORT(votes_kernel);
 
 std::vector<float> count_votes(std::span<const PostingList> lists, size_t photos) {
-  std::vector<float> votes(std::bit_ceil(photos));  // a mask then keeps even a forged id inside
+  // The size is a power of two, so that a mask keeps even a corrupt id within bounds.
+  std::vector<float> votes(std::bit_ceil(photos));
   HWY_DYNAMIC_DISPATCH(votes_kernel)(lists, votes.data(), votes.size() - 1);
   return votes;
 }

@@ -18,12 +18,12 @@ float idf_of(const Snapshot& snapshot, WordId word) {
 
 Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Shard shard) {
   std::vector<float> weights(bag.words.size());
-  // Where photos have been removed, counting the rest of a list means reading it.
+  // This is parallel because, once photos have been removed, counting a word's photos means reading its list.
   parallel_runs(weights.size(), 512, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) weights[i] = idf_of(snapshot, bag.words[i]);
   });
   Scores scores(snapshot.id_count());
-  // A photo's votes are summed in the order of the words, however the photos are spread over segments.
+  // A photo's votes are summed in word order, so its score does not depend on the division into segments.
   parallel_for(snapshot.parts().size(), [&](size_t index) {
     if (index % shard.count != shard.first) return;
     const LiveSegment& part = snapshot.parts()[index];

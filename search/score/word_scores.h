@@ -6,11 +6,11 @@
 
 namespace bow {
 
-/// One number for each ItemId. That of a removed photo means nothing.
+/// One score for each ItemId. The entries of removed photos are meaningless.
 using Scores = std::vector<float>;
 
-/// The aggregated selective match kernel ASMK* (Tolias, Avrithis and Jegou, 2013). Photos outside `share`
-/// score zero, so the shares add up to the whole. `bag` may hold a word more than once.
+/// The aggregated selective match kernel ASMK* (Tolias, Avrithis and Jegou, 2013). Photos outside `shard`
+/// score zero, so the scores of all shards add up to the full result. `bag` may hold a word more than once.
 Scores asmk_scores(const Snapshot& snapshot, const Bag& bag, Shard shard = {});
 
 /// The textbook model: a photo is the histogram of its words, each count times the word's IDF. That is
@@ -30,7 +30,7 @@ class TfIdf {
  private:
   struct Sizes {
     double total;
-    double square;  ///< of the Euclidean length
+    double square;  ///< the squared Euclidean length
   };
 
   std::vector<float> idfs_;

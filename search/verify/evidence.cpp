@@ -6,9 +6,11 @@
 namespace bow {
 namespace {
 
+/// Inliers with at least this coverage count in full.
 constexpr float kFullCoverage = 0.4F;
 
-/// The area that the points spread over, against that of points spread evenly over the frame, as a length.
+/// How widely the matches spread in one photo: the square root of the area that they cover, relative to
+/// points spread evenly over the frame.
 float coverage_of(std::span<const FeatureMatch> matches, Point FeatureMatch::*side, Extent extent) {
   const auto mean = [&](const auto& of) {
     double sum = 0;
@@ -24,33 +26,36 @@ float coverage_of(std::span<const FeatureMatch> matches, Point FeatureMatch::*si
       std::sqrt(std::sqrt(std::max(0.0, xx * yy - xy * xy)) * 12 / (extent.width * extent.height)));
 }
 
+/// Counts the inliers, discounting distant signatures, ambiguous matches and low coverage. The count is at
+/// most the number of distinct words.
 float weighted_count(std::span<const FeatureMatch> inliers, float coverage) {
   float sum = 0;
   std::vector<WordId> words;
   for (const FeatureMatch& match : inliers) {
-    const float likeness = std::min(1.0F, static_cast<float>(28 - match.distance) / 16);
-    sum += likeness / std::sqrt(static_cast<float>(match.ambiguity));
+    const float similarity = std::min(1.0F, static_cast<float>(28 - match.distance) / 16);
+    sum += similarity / std::sqrt(static_cast<float>(match.ambiguity));
     words.push_back(match.word);
   }
   std::sort(words.begin(), words.end());
-  const auto different = static_cast<float>(std::unique(words.begin(), words.end()) - words.begin());
-  // Points on a line, or in a speck, cover nothing.
-  return std::min(sum, different) * std::min(1.0F, coverage / kFullCoverage);
+  const auto distinct_words = static_cast<float>(std::unique(words.begin(), words.end()) - words.begin());
+  // Points along a line or in a tiny spot have almost no coverage.
+  return std::min(sum, distinct_words) * std::min(1.0F, coverage / kFullCoverage);
 }
 
+/// Whether most inliers have the same coordinates in both photos.
 bool are_at_same_position(std::span<const FeatureMatch> inliers) {
-  constexpr float kSamePlace = 0.003F;
+  constexpr float kSamePositionTolerance = 0.003F;
   return 2 * std::ranges::count_if(inliers,
                                    [](const FeatureMatch& match) {
                                      return std::hypot(match.from.x - match.to.x, match.from.y - match.to.y) <
-                                            kSamePlace;
+                                            kSamePositionTolerance;
                                    }) >
          std::ssize(inliers);
 }
 
-/// Whether most of the points lie in a strip along an edge of the frame, as a line or two of text does.
+/// Whether most of the points lie in a narrow horizontal or vertical strip, as a line or two of text does.
 bool lie_in_a_strip(std::span<const FeatureMatch> inliers, Point FeatureMatch::*side) {
-  constexpr float kStrip = 0.06F;
+  constexpr float kStripWidth = 0.06F;
   const size_t most = inliers.size() * 7 / 10;
   std::vector<float> values(inliers.size());
   for (const auto axis : {&Point::x, &Point::y}) {
@@ -58,22 +63,22 @@ bool lie_in_a_strip(std::span<const FeatureMatch> inliers, Point FeatureMatch::*
                            [&](const FeatureMatch& match) { return match.*side.*axis; });
     std::ranges::sort(values);
     for (size_t i = 0; i + most < values.size(); ++i) {
-      if (values[i + most] - values[i] < kStrip) return true;
+      if (values[i + most] - values[i] < kStripWidth) return true;
     }
   }
   return false;
 }
 
-/// Whether the photos share a mark and little else. A logo or a stamp is tiny in both. A watermark may be
-/// larger, but lies at the very same place. Either is a small share of the features, unlike a thing on a
-/// blank ground.
+/// Whether the photos have little in common but a logo, stamp or watermark. A logo or stamp is tiny in both.
+/// A watermark may be larger, but has the same position in both. Either accounts for a small share of the
+/// features, unlike an object on a blank background.
 bool is_shared_mark(std::span<const FeatureMatch> inliers, float coverage, float inlier_ratio) {
-  constexpr float kTiny = 0.15F;
-  return inlier_ratio < 0.25F && coverage < (are_at_same_position(inliers) ? kFullCoverage : kTiny);
+  constexpr float kLogoCoverage = 0.15F;
+  return inlier_ratio < 0.25F && coverage < (are_at_same_position(inliers) ? kFullCoverage : kLogoCoverage);
 }
 
-/// Whether two pictures share only a caption, or a frame or backdrop that has not moved: there is detail in
-/// their middles, and none of it agrees.
+/// Whether two photos agree only in a caption, or in a fixed border or backdrop: at least one has features in
+/// its centre, but almost no inliers lie there.
 bool is_shared_border(std::span<const FeatureMatch> inliers, float inlier_ratio, Side query, Side photo) {
   const auto is_central = [](Point point, Extent extent) {
     return std::abs(point.x / extent.width - 0.5F) < 0.25F &&
@@ -82,7 +87,8 @@ bool is_shared_border(std::span<const FeatureMatch> inliers, float inlier_ratio,
   const auto agreeing = std::ranges::count_if(inliers, [&](const FeatureMatch& match) {
     return is_central(match.from, query.extent) || is_central(match.to, photo.extent);
   });
-  // Points along a line leave a mapping free to take in a stray one.
+  // Allow a few central inliers: collinear points constrain a homography so little that it can fit a stray
+  // match.
   if (inlier_ratio > 0.6F || agreeing > std::min<ptrdiff_t>(1 + std::ssize(inliers) / 25, 3)) return false;
   const auto has_detail = [&](Side side) {
     const auto central = [&](PackedKeypoint keypoint) {

@@ -10,8 +10,8 @@ struct Side {
   Extent extent;
 };
 
-/// The number of inliers, less what chance, a pattern, a logo or a caption would explain. `share` is that
-/// number over the features of whichever photo has fewer.
+/// The number of inliers, discounted for what chance, a repeated pattern, a logo or a caption would explain.
+/// `inlier_ratio` is the number of inliers divided by the feature count of the photo with fewer features.
 float evidence_of(std::span<const FeatureMatch> inliers, float inlier_ratio, Side query, Side photo);
 
 }  // namespace bow

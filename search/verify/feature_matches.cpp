@@ -11,24 +11,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 
-// Of 64 bits. Where a word holds several of the query's features, chance has more tries.
+// The largest Hamming distance between the 64-bit signatures of a match. The limit is stricter for a burst, a
+// word with kBurstSize or more query features, because a chance match is likelier there.
 constexpr uint32_t kMostDifferingBits = 24;
 constexpr uint32_t kMostDifferingBitsInBursts = 21;
 constexpr uint32_t kBurstSize = 6;
+/// Query features within this many bits of the best distance count towards a match's ambiguity.
 constexpr int kAmbiguityMargin = 4;
-constexpr size_t kAmbiguityOfAPattern = 8;  // a feature that repeats so often tells nothing of where it lies
+/// A match this ambiguous belongs to a repeated pattern and gives no reliable position, so it is dropped.
+constexpr size_t kAmbiguityOfAPattern = 8;
 
 void feature_matches_kernel(const LocalFeatures& query, Extent query_extent, const uint32_t* starts,
                             const LocalFeatures& photo, Extent extent, std::vector<FeatureMatch>& matches) {
   const hn::RebindToSigned<U64> d;
   constexpr size_t kStep = kLanes / 2;
-  // Calls `visit` with distance << 24 | index for the query's features that share the word of the photo's
-  // feature j.
+  // Calls `visit` with vectors of keys, distance << 24 | index, for the query features that have the same
+  // word as the photo's feature j.
   const auto compare = [&](size_t j, const auto& visit) HWY_ATTR {
     const WordId word = photo.feature_words[j];
     const auto signature = hn::Set(U64(), photo.signatures[j]);
     size_t i = starts[word];
-    do {  // most lists fit one vector, and the signatures are padded, so there is no branch to miss
+    // The features of most words fit one vector, and the signatures are padded, so the branch is predictable.
+    do {
       const auto distances =
           hn::BitCast(d, hn::PopulationCount(hn::LoadU(U64(), query.signatures.data() + i) ^ signature));
       const auto index = hn::Iota(d, 0) + hn::Set(d, static_cast<int64_t>(i));
@@ -51,9 +55,9 @@ void feature_matches_kernel(const LocalFeatures& query, Extent query_extent, con
   matches.reserve(count);
   for (const auto& [j, key] : std::span(close).first(count)) {
     const auto distance = static_cast<int>(key >> 24);
-    const auto bar = hn::Set(d, int64_t{distance + kAmbiguityMargin + 1} << 24);
+    const auto ambiguity_limit = hn::Set(d, int64_t{distance + kAmbiguityMargin + 1} << 24);
     size_t ambiguity = 0;
-    compare(j, [&](auto keys) HWY_ATTR { ambiguity += hn::CountTrue(d, keys < bar); });
+    compare(j, [&](auto keys) HWY_ATTR { ambiguity += hn::CountTrue(d, keys < ambiguity_limit); });
     if (ambiguity >= kAmbiguityOfAPattern) continue;
     const PackedKeypoint from = query.keypoints[key & 0xffffff];
     const PackedKeypoint to = photo.keypoints[j];

@@ -5,41 +5,41 @@
 
 namespace bow {
 
-/// A photo's rectangle in units of its longest side, in which geometry is done.
+/// A photo's size in units of its longest side. Geometric verification works in these units.
 struct Extent {
   explicit Extent(Size size);
 
   Point operator()(PackedKeypoint keypoint) const { return {keypoint.x() * width, keypoint.y() * height}; }
 
-  float pixels;  ///< of the longest side
+  float pixels;  ///< the length of the longest side
   float width;
   float height;
 };
 
-/// Two features that look alike.
+/// A tentative match between a feature of the query (`from`) and one of the photo (`to`).
 struct FeatureMatch {
   Point from;
   Point to;
   int scale_steps;  ///< from the query's feature to the photo's, as in PackedKeypoint
   int angle_steps;
   WordId word;
-  int distance;   ///< between their signatures
-  int ambiguity;  ///< the query's features that look about as much like the photo's, itself included
+  int distance;   ///< the Hamming distance between their signatures
+  int ambiguity;  ///< how many query features match the photo's about as well, this one included
 };
 
-/// Pairs the features of photos with those of one query.
+/// Matches the features of photos against those of one query.
 class FeatureMatcher {
  public:
   FeatureMatcher(const LocalFeatures& query, Extent extent, size_t words);
 
-  /// For each feature of the photo, the most alike of the query's with the same word, if that is close
-  /// enough. The most trustworthy pairs come first.
+  /// Matches each feature of the photo to the query feature with the same word and the nearest signature, if
+  /// that is near enough. The most reliable matches come first.
   std::vector<FeatureMatch> match(const LocalFeatures& photo, Extent extent) const;
 
  private:
   LocalFeatures query_;  ///< with its signatures padded for whole vectors
   Extent extent_;
-  std::vector<uint32_t> starts_;  ///< of each word's features in the query
+  std::vector<uint32_t> starts_;  ///< where each word's features start in the query
 };
 
 }  // namespace bow

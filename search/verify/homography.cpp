@@ -9,33 +9,33 @@ float Homography::area_scale(Point p) const {
   return static_cast<float>(cv::determinant(cv::Matx33f(h.data()))) / (w * w * w);
 }
 
-std::optional<Homography> fit_homography(std::span<const WeightedPoints> pairs, double skew,
+std::optional<Homography> fit_homography(std::span<const WeightedPoints> matches, double skew,
                                          double perspective) {
   cv::Vec2d from;
   cv::Vec2d to;
   double total = 0;
-  for (const WeightedPoints& pair : pairs) {
-    from += cv::Vec2d(pair.from.x, pair.from.y) * pair.weight;
-    to += cv::Vec2d(pair.to.x, pair.to.y) * pair.weight;
-    total += pair.weight;
+  for (const WeightedPoints& match : matches) {
+    from += cv::Vec2d(match.from.x, match.from.y) * match.weight;
+    to += cv::Vec2d(match.to.x, match.to.y) * match.weight;
+    total += match.weight;
   }
-  if (pairs.size() < 2 || !(total > 0)) return std::nullopt;
+  if (matches.size() < 2 || !(total > 0)) return std::nullopt;
   from /= total;
   to /= total;
 
   // The normal equations of the direct linear transform with h33 = 1, about the two centres.
   cv::Matx<double, 8, 8> normal;
   cv::Vec<double, 8> right;
-  for (const WeightedPoints& pair : pairs) {
-    const double x = pair.from.x - from[0];
-    const double y = pair.from.y - from[1];
-    const std::array<double, 2> target = {pair.to.x - to[0], pair.to.y - to[1]};
+  for (const WeightedPoints& match : matches) {
+    const double x = match.from.x - from[0];
+    const double y = match.from.y - from[1];
+    const std::array<double, 2> target = {match.to.x - to[0], match.to.y - to[1]};
     for (int axis = 0; axis < 2; ++axis) {
       const std::array<int, 5> unknown = {3 * axis, 3 * axis + 1, 3 * axis + 2, 6, 7};
       const std::array<double, 5> row = {x, y, 1, -x * target[axis], -y * target[axis]};
       for (int i = 0; i < 5; ++i) {
-        right[unknown[i]] += pair.weight * row[i] * target[axis];
-        for (int j = 0; j <= i; ++j) normal(unknown[i], unknown[j]) += pair.weight * row[i] * row[j];
+        right[unknown[i]] += match.weight * row[i] * target[axis];
+        for (int j = 0; j <= i; ++j) normal(unknown[i], unknown[j]) += match.weight * row[i] * row[j];
       }
     }
   }

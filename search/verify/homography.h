@@ -8,7 +8,7 @@
 
 namespace bow {
 
-/// A plane projective map, row by row.
+/// A projective map of the plane, as a 3 x 3 matrix in row-major order.
 struct Homography {
   /// Positive for a point in front of the camera.
   float depth(Point p) const { return h[6] * p.x + h[7] * p.y + h[8]; }
@@ -28,9 +28,10 @@ struct WeightedPoints {
   float weight;  ///< one over the variance of `to`
 };
 
-/// Least squares, with priors that pull towards a similarity: `skew` and `perspective` are the deviations
-/// that are thought likely. So few, collinear or repeated points get the simplest map that explains them.
-std::optional<Homography> fit_homography(std::span<const WeightedPoints> pairs, double skew,
+/// A weighted least-squares fit, with priors that pull it towards a similarity transform. `skew` and
+/// `perspective` are the priors' standard deviations. Few, collinear or repeated points thus get the simplest
+/// map that explains them.
+std::optional<Homography> fit_homography(std::span<const WeightedPoints> matches, double skew,
                                          double perspective);
 
 }  // namespace bow

@@ -4,19 +4,19 @@
 
 namespace bow {
 
-/// A map from the query to a photo, and the pairs that agree with it: at most one for each place in either.
+/// A homography from the query to a photo, and its inliers: at most one for each position in either photo.
 struct PlanarFit {
   Homography map;
   std::vector<FeatureMatch> inliers;
 };
 
-/// Each of the best pairs proposes a similarity (Philbin and others, 2007), and the best supported are
-/// refitted as homographies with a shrinking tolerance (Lebeda, Matas and Chum, 2012). Nothing is left to
-/// chance.
+/// Deterministic RANSAC. Each of the best matches gives a similarity transform as a hypothesis (Philbin and
+/// others, 2007). The best supported are refitted as homographies with a shrinking threshold (Lebeda, Matas
+/// and Chum, 2012).
 PlanarFit fit_plane(std::span<const FeatureMatch> matches);
 
-/// The corners of the query in the photo, clockwise from the top left, by the inliers that agree most
-/// closely.
+/// The corners of the query projected into the photo, clockwise from the top left. The homography is first
+/// refined to favour the most accurate inliers.
 std::array<Point, 4> outline_of(const PlanarFit& plane, Extent query);
 
 }  // namespace bow

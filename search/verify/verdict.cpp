@@ -9,10 +9,10 @@
 namespace bow {
 
 bool is_overshadowed(const Verdict& verdict, float best_evidence) {
-  constexpr float kBeyondDoubt = 25;
-  constexpr float kSignificantInlierRatio =
-      0.15F;  // a thumbnail has little evidence too, but that is much of all it has
-  return verdict.evidence < std::min(kBeyondDoubt, best_evidence / 10) && !verdict.copy &&
+  constexpr float kConclusiveEvidence = 25;
+  // A thumbnail has little evidence too, but its inliers are a large share of its features.
+  constexpr float kSignificantInlierRatio = 0.15F;
+  return verdict.evidence < std::min(kConclusiveEvidence, best_evidence / 10) && !verdict.copy &&
          verdict.inlier_ratio < kSignificantInlierRatio;
 }
 
@@ -49,7 +49,7 @@ Verdict Verifier::verify(ItemId photo) const {
   const Size size = snapshot_.item_size(photo);
   const Extent extent(size);
   Verdict verdict = fit.verdict;
-  if (is_query(photo)) {  // the same file matches, however little it shows
+  if (is_query(photo)) {  // the query's own file matches, however few features it has
     return {true,
             {},
             true,
@@ -62,12 +62,12 @@ Verdict Verifier::verify(ItemId photo) const {
   if (!verdict.match) return verdict;
   const std::array<Point, 4> corners = outline_of(fit.plane, extent_);
   const std::vector<Point> whole = corners_of({0, 0, size.width, size.height});
-  constexpr float kSlackOfACopy = 0.05F;
+  constexpr float kCopyCornerTolerance = 0.05F;
   verdict.copy = true;
   for (size_t i = 0; i < corners.size(); ++i) {
     const Point corner = corners[verdict.transform.mirrored ? i ^ 1 : i];
     const Point at = verdict.outline.emplace_back(Point{corner.x * extent.pixels, corner.y * extent.pixels});
-    verdict.copy &= std::hypot(at.x - whole[i].x, at.y - whole[i].y) < kSlackOfACopy * extent.pixels;
+    verdict.copy &= std::hypot(at.x - whole[i].x, at.y - whole[i].y) < kCopyCornerTolerance * extent.pixels;
   }
   return verdict;
 }

@@ -6,11 +6,11 @@
 
 namespace bow {
 
-/// The evidence of a bare match. Unrelated photos reach about 5.
+/// The least evidence that counts as a match. Unrelated photos reach about 5.
 constexpr float kLeastEvidence = 7;
 
-/// Whether a match owes itself to something that the photos merely share, such as a logo or a backdrop: it is
-/// slight, explains little of either, and another view has far more evidence.
+/// Whether a match is probably due to something incidental, such as a logo or a backdrop: it has little
+/// evidence, a low inlier ratio, and another result has far more evidence.
 bool is_overshadowed(const Verdict& verdict, float best_evidence);
 
 /// Checks photos against one query. All results are in pixels of the full-size photos.
@@ -20,7 +20,7 @@ class Verifier {
 
   Verdict verify(ItemId photo) const;
   std::vector<Correspondence> correspondences(ItemId photo) const;
-  /// Whether the photo is the very file of the query.
+  /// Whether the photo's file has the same contents as the query's.
   bool is_query(ItemId photo) const { return snapshot_.content(photo) == query_.content; }
 
  private:
@@ -33,7 +33,7 @@ class Verifier {
   const Snapshot& snapshot_;
   const PreparedQuery& query_;
   Extent extent_;
-  std::vector<FeatureMatcher> matchers_;  ///< one for each view
+  std::vector<FeatureMatcher> matchers_;  ///< one for each query variant
 };
 
 }  // namespace bow

@@ -29,8 +29,8 @@ std::string host_name(std::string_view host) {
   return std::string(host);
 }
 
-/// Takes as long however much of `guess` is right.
-bool is_secret(std::string_view guess, std::string_view secret) {
+/// Its running time does not reveal how much of `guess` is right.
+bool equals_in_constant_time(std::string_view guess, std::string_view secret) {
   size_t difference = guess.size() ^ secret.size();
   for (size_t i = 0; i < guess.size(); ++i)
     difference |= static_cast<unsigned char>(guess[i] ^ secret[i % secret.size()]);
@@ -58,7 +58,7 @@ void Guard::check(const Request& request, bool is_public) const {
     throw HttpError(403, fmt::format("the Host '{}' is not this machine", host),
                     "use localhost, or start with a token");
   }
-  // Browsers send no Origin for the like of <img>, but they still say where the request comes from.
+  // Browsers send no Origin for requests such as those of <img>, but they do send Sec-Fetch-Site.
   const std::string_view origin = request.header("origin");
   const std::string_view site = request.header("sec-fetch-site");
   const bool foreign_origin = !origin.empty() && origin != "http://" + host && origin != "https://" + host;
@@ -68,7 +68,7 @@ void Guard::check(const Request& request, bool is_public) const {
   constexpr std::string_view kScheme = "Bearer ";
   const std::string credentials(request.header("authorization"));
   if (::strncasecmp(credentials.c_str(), kScheme.data(), kScheme.size()) != 0 ||
-      !is_secret(credentials.substr(kScheme.size()), token_)) {
+      !equals_in_constant_time(credentials.substr(kScheme.size()), token_)) {
     throw HttpError(401, "the token is missing or wrong", "send it as 'Authorization: Bearer TOKEN'",
                     {{"WWW-Authenticate", "Bearer"}});
   }

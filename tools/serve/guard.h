@@ -4,13 +4,15 @@
 
 namespace bow::serve {
 
-/// Who may use the server: with a token, whoever shows it; without, this machine's programs and our own page.
+/// Access control. With a token, any client that presents it may use the server. Without one, only programs
+/// on this machine and the server's own page may.
 class Guard {
  public:
   /// Throws UsageError unless it is safe to listen on `host` with `token`, which may be empty.
   Guard(const std::string& host, std::string token);
 
-  /// Throws HttpError. What `is_public` holds nothing of the collection, and needs no token.
+  /// Throws HttpError to refuse a request. A public resource reveals nothing of the collection, and needs no
+  /// token.
   void check(const Request& request, bool is_public) const;
 
  private:

@@ -6,7 +6,7 @@
 
 namespace bow::serve {
 
-/// Takes each request past the guard to its operation, on the right thread.
+/// Checks each request with the guard, then runs its operation on a reader thread or the writer thread.
 class Router {
  public:
   /// `queue` is how many reads may wait for a thread, and how many writes.
@@ -21,7 +21,7 @@ class Router {
   Collection& collection_;
   Guard guard_;
   std::map<std::string, Response> documents_;
-  // Apart, so that no search ever queues behind a write.
+  // Separate pools, so that a search never queues behind a write.
   Workers readers_;
   Workers writer_;
 };

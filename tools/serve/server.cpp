@@ -31,7 +31,8 @@ constexpr size_t kMaxBodyBytes = size_t{64} << 20;
 constexpr size_t kMaxHeaderBytes = size_t{32} << 10;
 constexpr size_t kMaxHeldBytes = 8 * kMaxBodyBytes;  // the bodies of all requests together
 constexpr size_t kMaxConnections = 512;
-constexpr size_t kMaxSockets = 768;  // with those being refused; the index needs descriptors too
+/// This includes connections that are being refused, and leaves file descriptors for the index.
+constexpr size_t kMaxSockets = 768;
 constexpr std::chrono::milliseconds kRetry(20);
 constexpr size_t kReadBytes = size_t{64} << 10;
 constexpr double kSlowestBytesPerSecond = 16 << 10;
@@ -58,7 +59,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     buffer_.reserve(kReadBytes);
   }
   ~Connection() {
-    hold(0);
+    set_held_bytes(0);
     shared_.connections.erase(this);
   }
 
@@ -76,11 +77,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
  private:
-  /// A completion handler that goes on to `step`, and answers whatever fails in or before it.
+  /// A completion handler that continues with `step`. If the I/O or `step` fails, it sends an error response.
   std::function<void(error_code, size_t)> then(void (Connection::*step)()) {
     return [self = shared_from_this(), step](error_code error, size_t) {
       try {
-        if (error) return self->explain(error);
+        if (error) return self->throw_http_error(error);
         (*self.*step)();
       } catch (const std::exception&) {
         self->send(error_response());
@@ -88,8 +89,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     };
   }
 
-  /// Returns if there is no one to tell.
-  void explain(error_code error) const {
+  /// Throws the HttpError for an I/O error. Returns instead if no client is waiting for a response.
+  void throw_http_error(error_code error) const {
     if (sending_ || !parser_ || !parser_->got_some()) return;
     if (error == asio::error::operation_aborted)
       throw HttpError(408, "the request came too slowly", "send it again");
@@ -109,11 +110,12 @@ class Connection : public std::enable_shared_from_this<Connection> {
       const auto self = weak.lock();
       if (error || !self || self->deadline_ > Clock::now()) return;
       self->socket_.cancel(error);
-      self->wake_at(Clock::now() + kRetry);  // a cancel misses a read that is between two of its steps
+      // Retry, since cancel() misses a composed read that is between two of its steps.
+      self->wake_at(Clock::now() + kRetry);
     });
   }
 
-  void hold(size_t bytes) { shared_.held_bytes += bytes - std::exchange(held_, bytes); }
+  void set_held_bytes(size_t bytes) { shared_.held_bytes += bytes - std::exchange(held_, bytes); }
 
   void admit() {
     const auto& header = parser_->get();
@@ -134,20 +136,21 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void read_body() {
-    hold(parser_->get().body().size());
+    set_held_bytes(parser_->get().body().size());
     if (held_ > 0 && shared_.held_bytes > kMaxHeldBytes)
       throw BusyError("the server holds too many uploads", "try again in a moment");
     if (parser_->is_done()) return dispatch();
-    // A client may neither pause for long nor trickle.
-    const auto earned = after(body_start_, static_cast<double>(held_) / kSlowestBytesPerSecond);
-    expire_at(after(std::min(Clock::now(), earned), shared_.timeout));
+    // Time out a client that pauses for long, or whose average rate is below kSlowestBytesPerSecond.
+    const auto due_at_slowest_rate = after(body_start_, static_cast<double>(held_) / kSlowestBytesPerSecond);
+    expire_at(after(std::min(Clock::now(), due_at_slowest_rate), shared_.timeout));
     http::async_read_some(socket_, buffer_, *parser_, then(&Connection::read_body));
   }
 
   void dispatch() {
     expire_at(Clock::time_point::max());
     request_.body = std::move(parser_->get().body());
-    // The reply gives up its pointer, so that a connection always ends on the loop's thread.
+    // The reply moves its pointer into the posted handler, so that a connection is always destroyed on the
+    // event loop's thread.
     auto reply = [self = shared_from_this(), work = asio::make_work_guard(loop_)](Response response) mutable {
       asio::post(work.get_executor(), [self = std::move(self), response = std::move(response)]() mutable {
         self->send(std::move(response));
@@ -157,7 +160,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void send(Response response) {
-    hold(0);
+    set_held_bytes(0);
     std::string().swap(parser_->get().body());
     response_ = {static_cast<http::status>(response.status), 11, std::move(response.body)};
     response_.set("Cache-Control", "no-store");
@@ -224,9 +227,9 @@ void run_server(const Listener& listener, const Service& service, const std::fun
   asio::io_context loop;
   tcp::acceptor acceptor = listen_on(loop, listener);
   asio::steady_timer pause(loop);
-  std::function<void(error_code)> accept = [&](error_code last) {
+  std::function<void(error_code)> accept = [&](error_code previous_error) {
     if (shared.stopping) return;
-    if (last || shared.connections.size() >= kMaxSockets) {  // short of descriptors
+    if (previous_error || shared.connections.size() >= kMaxSockets) {  // short of descriptors
       pause.expires_after(kRetry);
       return pause.async_wait(accept);
     }

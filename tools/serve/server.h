@@ -11,7 +11,7 @@ struct Listener {
 };
 
 /// Serves HTTP/1.1 on this thread. After SIGTERM or Ctrl-C it finishes the requests that have begun, and
-/// returns. `started` is told the port.
+/// returns. `started` is called with the port once the server is listening.
 void run_server(const Listener& listener, const Service& service, const std::function<void(int)>& started);
 
 }  // namespace bow::serve

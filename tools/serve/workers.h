@@ -27,7 +27,7 @@ class Workers {
   std::condition_variable changed_;
   std::deque<std::function<void()>> jobs_;
   bool closing_ = false;
-  std::vector<std::jthread> threads_;  ///< last, so that they end before the rest does
+  std::vector<std::jthread> threads_;  ///< last, so that they are joined before the rest is destroyed
 };
 
 }  // namespace bow::serve

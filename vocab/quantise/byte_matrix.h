@@ -33,8 +33,8 @@ class ByteMatrix {
   /// Columns for project. A component is its byte less 128.
   static ByteMatrix of_directions(Vectors directions);
 
-  /// Merges the columns, numbered from `first_id`, into the `count` nearest neighbours that each point has
-  /// in its list, nearest first. Of two equally near, the one met first stays ahead.
+  /// Updates each point's list of its `count` nearest neighbours, nearest first, with these columns, whose
+  /// ids start at `first_id`. On a tie, the neighbour found first stays ahead.
   void keep_nearest(std::span<const uint8_t* const> points, std::span<Neighbour* const> lists, size_t count,
                     uint32_t first_id) const;
 
@@ -46,7 +46,7 @@ class ByteMatrix {
 
   struct Packed {
     size_t dimension = 0;
-    std::shared_ptr<int32_t> panels;  ///< one vector's worth of columns after another, interleaved
+    std::shared_ptr<int32_t> panels;  ///< panels of one interleaved column for each SIMD lane
     std::vector<int32_t> bias;        ///< of each column, padded to whole vectors
   };
 

@@ -38,17 +38,17 @@ std::vector<Neighbour> CentroidIndex::nearest(Vectors points, size_t count) cons
   const std::vector<Neighbour> probed = nearest_columns(top_, points, probes);
   const Buckets visits(probed.size(), cells_.size(), [&](size_t i) { return probed[i].id; });
   std::vector<Neighbour> found(points.size() * count);
-  std::vector<const uint8_t*> visitors;
+  std::vector<const uint8_t*> cell_points;
   std::vector<Neighbour*> lists;
   for (size_t cell = 0; cell < cells_.size(); ++cell) {
-    visitors.clear();
+    cell_points.clear();
     lists.clear();
     for (const uint32_t visit : visits[cell]) {
       const size_t point = visit / static_cast<uint32_t>(probes);
-      visitors.push_back(points[point]);
+      cell_points.push_back(points[point]);
       lists.push_back(&found[point * count]);
     }
-    cells_[cell].keep_nearest(visitors, lists, count, cell == 0 ? 0 : ends_[cell - 1]);
+    cells_[cell].keep_nearest(cell_points, lists, count, cell == 0 ? 0 : ends_[cell - 1]);
   }
   return found;
 }

@@ -10,7 +10,7 @@ class CentroidIndex {
   CentroidIndex() = default;
   CentroidIndex(Vectors centroids, const Cells& cells);
 
-  /// `count` neighbours for each point, nearest first. One that does not exist keeps its default id.
+  /// `count` neighbours for each point, nearest first. If fewer are found, the rest have the id UINT32_MAX.
   std::vector<Neighbour> nearest(Vectors points, size_t count) const;
 
  private:

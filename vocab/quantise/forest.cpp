@@ -15,9 +15,10 @@
 namespace bow {
 namespace {
 
-// A node measures its spreads and quantiles on this many of its points, which fixes a quantile to about 1%.
+// A node estimates variances and quantiles from this many of its points. A quantile is then accurate to about
+// 1%.
 constexpr size_t kMeasuredPoints = 2048;
-// Spill multiplies the points at every level. This bounds a tree's work as a multiple of its points.
+// Spill duplicates points at every level. This limits the factor by which their number can grow in one tree.
 constexpr double kMostSpillGrowth = 64;
 
 struct Subtree {
@@ -32,7 +33,8 @@ struct Subtree {
   std::vector<uint8_t> means;
 };
 
-/// Components are binomial, which is Gaussian enough to point every way alike, and needs no floating point.
+/// Each component is a sum of four uniform integers. That is near enough to Gaussian to make the directions
+/// isotropic, and needs no floating point.
 std::vector<uint8_t> random_directions(size_t count, Random& random) {
   std::vector<uint8_t> directions(count * kDescriptorSize);
   uint64_t bits = 0;
@@ -44,7 +46,8 @@ std::vector<uint8_t> random_directions(size_t count, Random& random) {
   return directions;
 }
 
-/// Draws directions, keeps the one of widest spread in `direction`, and returns the split along it.
+/// Draws random directions, stores the one with the largest variance in `direction`, and returns the split
+/// along it.
 ForestNode choose_split(Vectors points, std::span<const uint32_t> members, const ForestOptions& options,
                         Random& random, std::vector<uint8_t>& direction) {
   std::vector<const uint8_t*> measured(std::min(kMeasuredPoints, members.size()));
@@ -134,14 +137,14 @@ void check(const ForestOptions& options) {
 Forest grow_forest(Vectors points, const ForestOptions& options, uint64_t seed, std::vector<uint8_t>& means,
                    const Monitor& monitor) {
   check(options);
-  std::vector<uint32_t> everyone(points.size());
-  std::iota(everyone.begin(), everyone.end(), 0);
+  std::vector<uint32_t> all_points(points.size());
+  std::iota(all_points.begin(), all_points.end(), 0);
   Subtree all;
   std::vector<uint32_t> roots;
   for (size_t tree = 0; tree < options.trees; ++tree) {
     monitor.throw_if_cancelled();
     roots.push_back(static_cast<uint32_t>(all.nodes.size()));
-    all.append(grow(points, everyone, options.height, options, random_stream(seed, tree)()));
+    all.append(grow(points, all_points, options.height, options, random_stream(seed, tree)()));
     monitor.progress("Growing trees", tree + 1, options.trees);
   }
   uint32_t words = 0;

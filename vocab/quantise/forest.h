@@ -8,12 +8,12 @@ namespace bow {
 /// Throws UsageError for a forest that would be too large.
 void check(const ForestOptions& options);
 
-/// A split of the projections that ByteMatrix::project gives for the node's direction, or a leaf.
+/// A leaf, or a split by a point's projection on the node's direction, in the units of ByteMatrix::project.
 struct ForestNode {
   static constexpr uint32_t kSplit = UINT32_MAX;
 
   uint32_t word = kSplit;
-  uint32_t right = 0;  ///< how many nodes on the right child is; the left child is the next node
+  uint32_t right = 0;  ///< the offset to the right child; the left child is the next node
   int32_t low = 0;     ///< from here up, a point goes right
   int32_t median = 0;
   int32_t high = 0;  ///< below this, a point goes left
@@ -26,17 +26,18 @@ struct Forest {
   std::vector<uint8_t> directions;  ///< one for each node; a component is its byte less 128
 };
 
-/// Also gives the mean of each leaf, in the order of the words.
+/// Also writes the mean of each leaf to `means`, in word order.
 Forest grow_forest(Vectors points, const ForestOptions& options, uint64_t seed, std::vector<uint8_t>& means,
                    const Monitor& monitor = {});
 
-/// A leaf that a point reaches. `home` says that it gets there without spilling.
+/// A leaf that a point reaches. `home` is true if the point would reach it without spill.
 struct Arrival {
   uint32_t point;
   uint32_t word;
   bool home;
 };
 
+/// Passes the points down one tree, and returns every leaf that each reaches.
 std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points);
 
 }  // namespace bow

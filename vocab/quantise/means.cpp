@@ -14,7 +14,7 @@ uint32_t squared_distance(const uint8_t* a, const uint8_t* b, size_t dimension) 
 }
 
 void mean_of(Vectors points, std::span<const uint32_t> members, uint8_t* mean) {
-  constexpr size_t kBatch = 256;  // as many bytes as 16 bits can sum
+  constexpr size_t kBatch = 256;  // the sum of this many bytes fits in 16 bits
   constexpr size_t kLookAhead = 8;
   std::vector<uint64_t> sums(points.dimension, members.size() / 2);
   std::vector<uint16_t> batch(points.dimension);

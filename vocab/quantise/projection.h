@@ -4,8 +4,8 @@
 
 namespace bow {
 
-/// What ByteMatrix::project gives for one direction, and for the descriptors that `members` number. A matrix
-/// would spend a whole vector of columns on it.
+/// As ByteMatrix::project for a single direction, on the descriptors whose indices are in `members`. A
+/// ByteMatrix would waste all but one SIMD lane on it.
 std::vector<int32_t> project_on(const uint8_t* direction, Vectors descriptors,
                                 std::span<const uint32_t> members);
 
