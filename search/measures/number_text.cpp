@@ -211,9 +211,9 @@ size_t NumberText::line_of(std::string_view part) const {
 Error NumberText::error_at(std::string_view part, std::string_view cause, std::string_view remedy) const {
   constexpr size_t kShown = 40;
   if (part.find('\n') != kNowhere) part = unpadded(part);
-  const std::string_view shown = part.substr(0, std::min(kShown, part.find('\n')));
-  return Error(fmt::format("{}, line {}: '{}{}' {}", name_, line_of(part),
-                           printable(boost::replace_all_copy(std::string(shown), "\t", " ")),
+  std::string shown(part.substr(0, std::min(kShown, part.find('\n'))));
+  std::ranges::replace(shown, '\t', ' ');
+  return Error(fmt::format("{}, line {}: '{}{}' {}", name_, line_of(part), printable(shown),
                            shown.size() < part.size() ? "..." : "", cause),
                std::string(remedy));
 }
