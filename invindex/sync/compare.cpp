@@ -12,6 +12,8 @@ void compare_missing(const IndexedFile& indexed, const Scan& disk, Changes& chan
     changes.gone.push_back(indexed);
   } else {
     ++changes.unchanged;
+    if (covers(disk.emptied, indexed.path) && disk.drives.can_reach(indexed) && stamp_of(indexed.path) == 0)
+      changes.astray.push_back(indexed);
   }
 }
 

@@ -17,6 +17,8 @@ struct Changes {
 
   std::vector<ToRead> to_read;  ///< sorted by path
   std::vector<IndexedFile> gone;
+  /// Missing from a folder that has no photos left. They count as unchanged, unless they turn up elsewhere.
+  std::vector<IndexedFile> astray;
   RowChanges new_rows;             ///< of unchanged files that have another root now
   std::vector<FileId> superseded;  ///< by another entry with the same path and bytes
   size_t unchanged = 0;

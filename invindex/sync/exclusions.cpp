@@ -46,7 +46,7 @@ class Finder {
 
   std::optional<std::string> new_path_of(const Exclusion& exclusion) const {
     std::optional<std::string> path = by_identity(exclusion);
-    if (!path) path = by_photos(exclusion);
+    if (!path) path = exclusion.fingerprint.empty() ? by_neighbours(exclusion) : by_photos(exclusion);
     // What the user has named, or has let the index take, is wanted.
     const bool is_wanted =
         path && (holds_any(*path, area_.read) || !files_under(area_.indexed, *path).empty());
@@ -64,27 +64,62 @@ class Finder {
     return std::nullopt;
   }
 
-  /// Finds what has left its place and lies elsewhere with its name and its bytes, as after a move to another
-  /// drive.
+  /// Finds what has left its place and lies elsewhere with its bytes, as after a move to another drive. If a
+  /// folder has another name too, most of its photos must be there.
   std::optional<std::string> by_photos(const Exclusion& exclusion) const {
-    const std::string name = fs::path(exclusion.path).filename();
-    for (const Witness& witness : exclusion.fingerprint.witnesses) {
-      const std::string ending = '/' + joined(name, witness.path);
-      for (auto [at, end] = by_name_.equal_range(fs::path(ending).filename()); at != end; ++at) {
-        const std::string& file = *at->second;
-        if (!file.ends_with(ending) || witnesses_at(exclusion.fingerprint, exclusion.path) > 0) continue;
-        const std::string path = file.substr(0, file.size() - ending.size() + 1) + name;
-        if (path != exclusion.path && has_bytes_of(file, witness) && !has_indexed_twin(witness, ending))
+    const Fingerprint& fingerprint = exclusion.fingerprint;
+    for (const Witness& witness : fingerprint.witnesses) {
+      for (const std::string& path : places_of(witness, exclusion.path)) {
+        if (is_still_out(fingerprint) || has_indexed_twin(witness, exclusion.path)) continue;
+        if (fs::path(path).filename() == fs::path(exclusion.path).filename() ||
+            has_gone_to(fingerprint, exclusion.path, path))
           return path;
       }
     }
     return std::nullopt;
   }
 
+  /// Format 1 kept the path alone, so such an exclusion goes where the indexed photos around it have gone.
+  std::optional<std::string> by_neighbours(const Exclusion& exclusion) const {
+    for (fs::path folder = fs::path(exclusion.path).parent_path();
+         folder.has_relative_path() && stamp_of(folder) == 0; folder = folder.parent_path()) {
+      for (const Witness& witness : witnesses_among(files_under(area_.indexed, folder), folder)) {
+        for (const std::string& to : places_of(witness, folder)) {
+          if (std::string path = moved_path(exclusion.path, folder, to); stamp_of(path) != 0) return path;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The paths other than `from` at which the witness of `from` is in its place.
+  std::vector<std::string> places_of(const Witness& witness, const std::string& from) const {
+    const std::string ending = witness.path.empty() ? "" : '/' + witness.path;
+    std::vector<std::string> places;
+    for (auto [at, end] = by_name_.equal_range(fs::path(from + ending).filename()); at != end; ++at) {
+      const std::string& file = *at->second;
+      if (file != from + ending && file.ends_with(ending) && has_bytes_of(file, witness))
+        places.push_back(file.substr(0, file.size() - ending.size()));
+    }
+    std::ranges::sort(places);
+    return places;
+  }
+
+  /// Whether the photos lie at a path that is kept out for them, so that any others are copies.
+  bool is_still_out(const Fingerprint& fingerprint) const {
+    return std::ranges::any_of(area_.places.exclusions, [&](const Exclusion& other) {
+      return std::ranges::find_first_of(other.fingerprint.witnesses, fingerprint.witnesses) !=
+                 other.fingerprint.witnesses.end() &&
+             witnesses_at(fingerprint, other.path) > 0;
+    });
+  }
+
   /// Whether an indexed photo has that name and those bytes too. It may be the one that has moved.
-  bool has_indexed_twin(const Witness& witness, const std::string& ending) const {
+  bool has_indexed_twin(const Witness& witness, const std::string& from) const {
+    const fs::path name = fs::path(joined(from, witness.path)).filename();
     return std::ranges::any_of(area_.indexed, [&](const IndexedFile& file) {
-      return file.content == witness.content && file.path.ends_with(ending) && stamp_of(file.path) == 0;
+      return file.content == witness.content && fs::path(file.path).filename() == name &&
+             stamp_of(file.path) == 0;
     });
   }
 
@@ -102,6 +137,13 @@ std::string path_on_its_root(const Exclusion& exclusion, const ScannedArea& area
 }
 
 }  // namespace
+
+bool is_for_other_drive(const Exclusion& exclusion, const Places& places) {
+  const auto root = std::ranges::find(places.roots, exclusion.root, &Root::id);
+  const bool is_away = exclusion.root == Exclusion::kNoRoot ||
+                       (root != places.roots.end() && root->identity.is_other(identity_of(root->path)));
+  return is_away && !is_recognised(exclusion);
+}
 
 PathSet likely_excluded(std::span<const Exclusion> exclusions) {
   PathSet paths;
@@ -140,13 +182,18 @@ ReviewedExclusions review_exclusions(const Models& models, const ScannedArea& ar
     exclusion.path = path_on_its_root(exclusion, area);
     const std::optional<std::string> moved = finder.new_path_of(exclusion);
     if (moved) {
-      reviewed.moves.emplace_back(exclusion.path, *moved);
+      reviewed.moves.emplace(exclusion.path, *moved);
       keep({*moved,
             exclusion.root == Exclusion::kNoRoot ? Exclusion::kNoRoot : area.drives.root_at(*moved).id,
             exclusion.fingerprint});
     }
-    // The old path stays out too if something new has taken its place.
-    if (!moved || stamp_of(exclusion.path) != 0) keep(std::move(exclusion));
+    // The old path stays out too if something new has taken its place. Otherwise it is free for other photos,
+    // but not for the same ones from a backup.
+    if (!moved || stamp_of(exclusion.path) != 0) {
+      keep(std::move(exclusion));
+    } else if (!exclusion.fingerprint.witnesses.empty()) {
+      keep({exclusion.path, Exclusion::kNoRoot, {{}, exclusion.fingerprint.witnesses}});
+    }
   }
   drop_repeats(reviewed.exclusions);
   return reviewed;

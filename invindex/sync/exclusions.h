@@ -2,18 +2,22 @@
 
 // Keeping removed photos out, under whatever name they turn up.
 
+#include <map>
+
 #include "bow/invindex/sync/drives.h"
 
 namespace bow {
+
+/// Whether what lies at its path now is not what was removed, which may come back.
+bool is_for_other_drive(const Exclusion& exclusion, const Places& places);
 
 /// The paths that a scan leaves out before it knows which drives are plugged in.
 PathSet likely_excluded(std::span<const Exclusion> exclusions);
 
 struct ReviewedExclusions {
   std::vector<Exclusion> exclusions;
-  PathSet paths;  ///< those that are to be left out now
-  std::vector<std::pair<std::string, std::string>>
-      moves;  ///< of removed things that were found under a new path
+  PathSet paths;                             ///< those that are to be left out now
+  std::map<std::string, std::string> moves;  ///< of removed things that were found under a new path
 };
 
 /// What one scan saw, for review_exclusions.

@@ -62,12 +62,13 @@ class Scanner {
     };
     if (within_read(reviewed.paths) != within_read(skip_)) {
       skip_ = with_models(reviewed.paths);
+      for (const auto& [from, to] : reviewed.moves) follow_readmitted(from, to);
       listing = list();
     }
-    std::erase_if(reviewed.exclusions,
-                  [&](const Exclusion& exclusion) { return scan_.named.contains(exclusion.path); });
     scan_.places.exclusions = std::move(reviewed.exclusions);
+    lift_exclusions(scan_.named);
     scan_.places.roots = scan_.drives.roots();
+    forget_renamed_folders(listing);
     scan_.moved_exclusions = std::move(reviewed.moves);
     note_empty_drives(listing);
     merge_files(std::move(listing.files));
@@ -92,8 +93,41 @@ class Scanner {
       paths.merge(spellings_of(name, models_, before_));
       paths.insert(real_path(name));
     }
-    std::erase_if(scan_.places.exclusions,
-                  [&](const Exclusion& exclusion) { return paths.contains(exclusion.path); });
+    lift_exclusions(paths);
+  }
+
+  void lift_exclusions(const PathSet& paths) {
+    std::erase_if(scan_.places.exclusions, [&](const Exclusion& exclusion) {
+      return paths.contains(exclusion.path) && !is_for_other_drive(exclusion, before_);
+    });
+  }
+
+  /// What was named again inside a removed folder moves with that folder.
+  void follow_readmitted(const std::string& from, const std::string& to) {
+    for (const std::string& folder : before_.folders) {
+      const std::string moved = moved_path(folder, from, to);
+      if (moved == folder || moved == to || stamp_of(moved) == 0) continue;
+      scan_.read.insert(moved);
+      scan_.places.folders.insert(moved);
+    }
+    for (const IndexedFile& file : files_under(indexed_, from)) {
+      const std::string moved = moved_path(file.path, from, to);
+      if (scan_.drives.can_reach(file) && stamp_of(file.path) == 0 && is_at(file, moved))
+        carried_.insert(moved);
+    }
+  }
+
+  /// The path of a drive that is mounted elsewhere for now stays remembered.
+  void forget_renamed_folders(const FolderListing& listing) {
+    const std::vector<Root>& roots = scan_.places.roots;
+    for (size_t i = 0; i < before_.roots.size(); ++i) {
+      const std::string& old = before_.roots[i].path;
+      if (roots[i].path == old || listing.drives.contains(roots[i].path) || stamp_of(old) != 0 ||
+          std::ranges::count(roots, old, &Root::path) > 0)
+        continue;
+      scan_.places.folders.erase(old);
+      scan_.unreachable.erase(old);
+    }
   }
 
   void choose_folders() {
@@ -132,9 +166,14 @@ class Scanner {
 
   /// Lists the folders, looks for the files outside them, and tells the drives apart.
   FolderListing list() {
-    FolderListing listing = list_folders(scan_.read, skip_, monitor_,
-                                         [&](const std::string& path) { return is_remembered(path); });
+    // A removed drive may be plugged in at a path that is remembered for another.
+    PathSet wanted = scan_.read;
+    std::erase_if(wanted,
+                  [&](const std::string& path) { return path != models_.root() && skip_.contains(path); });
+    FolderListing listing =
+        list_folders(wanted, skip_, monitor_, [&](const std::string& path) { return is_remembered(path); });
     scan_.unread.clear();
+    std::ranges::set_difference(scan_.read, wanted, std::inserter(scan_.unread, scan_.unread.end()));
     scan_.unreachable.clear();
     for (const auto& [path, reason] : listing.unread) {
       if (!reason.empty() || !scan_.read.contains(path)) scan_.unread.insert(path);
@@ -145,6 +184,7 @@ class Scanner {
       if (const FileStatus status = status_of(path); status.stamp != 0) loose_.push_back({status, path});
     };
     for (const std::string& path : scan_.named) look_for(path);
+    for (const std::string& path : carried_) look_for(path);
     for (const PathSet* paths : {&request_.further_files, &before_.lost}) {
       for (const std::string& path : *paths) {
         const bool kept_out =
@@ -168,6 +208,7 @@ class Scanner {
         continue;
       if (files_under(indexed_, path).empty() && !holds_any(path, before_.lost)) continue;
       scan_.unread.insert(path);
+      if (stamp_of(path) != 0) scan_.emptied.insert(path);
       scan_.unreachable.emplace(path, stamp_of(path) == 0 ? "it is missing" : "it has no photos");
     }
   }
@@ -200,6 +241,7 @@ class Scanner {
   const Monitor& monitor_;
   Scan scan_;
   PathSet skip_;
+  PathSet carried_;               ///< the new paths of indexed files that lie in removed folders
   std::vector<FoundFile> loose_;  ///< the files that were found by their paths, and not in a folder
 };
 

@@ -30,11 +30,12 @@ struct Scan {
   std::vector<FoundFile> files;  ///< sorted by path
   PathSet named;                 ///< those of the files that the user named one by one
   PathSet read;
-  PathSet unread;  ///< within `read`
+  PathSet unread;   ///< within `read`
+  PathSet emptied;  ///< those of `unread` that are there, but have no photos
   /// Why a folder is out of reach, for those where the user would want to know.
   std::map<std::string, std::string> unreachable;
-  std::vector<std::pair<std::string, std::string>> moved_exclusions;  ///< from and to
-  bool all_indexed = false;                                           ///< every indexed file was looked for
+  std::map<std::string, std::string> moved_exclusions;  ///< from and to
+  bool all_indexed = false;                             ///< every indexed file was looked for
 };
 
 /// Reads the disk and changes nothing. `indexed` are the files of the index, sorted by path.

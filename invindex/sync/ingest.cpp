@@ -32,6 +32,7 @@ class Ingester {
         removed_(changes.superseded) {
     for (const IndexedFile& file : changes.gone) vacated_.emplace(file.content, file.id);
     if (changes.to_read.empty()) return;
+    for (const IndexedFile& file : changes.astray) astray_.emplace(file.content, file.id);
     for (const IndexedFile& file : indexed) by_content_.emplace_back(file.content, file.id);
     std::ranges::sort(by_content_);
   }
@@ -81,15 +82,17 @@ class Ingester {
   /// Where an entry of the index can simply be given the file's row, no posting is written.
   void accept_known(const Changes::ToRead& job, uint64_t content) {
     const auto namesake = std::ranges::find(job.namesakes, content, &IndexedFile::content);
-    const auto vacated = vacated_.find(content);
+    auto& left = vacated_.contains(content) ? vacated_ : astray_;
+    const auto vacated = left.find(content);
     if (job.indexed && job.indexed->content == content) {
       new_rows_.emplace_back(job.indexed->id, job.row);
       ++report_.unchanged;
     } else if (namesake != job.namesakes.end() && !job.indexed) {
       new_rows_.emplace_back(namesake->id, job.row);  // it is counted as unchanged already
-    } else if (vacated != vacated_.end()) {
+    } else if (vacated != left.end()) {
       new_rows_.emplace_back(vacated->second, job.row);
-      vacated_.erase(vacated);
+      left.erase(vacated);
+      if (&left == &astray_) --report_.unchanged;
       ++report_.moved;
       drop(job);
     } else {
@@ -157,6 +160,7 @@ class Ingester {
   std::unordered_multimap<uint64_t, FileId>
       vacated_;  ///< the gone files that have not been found again, by content
 
+  std::unordered_multimap<uint64_t, FileId> astray_;
   RowChanges new_rows_;
   std::vector<FileId> removed_;
   std::vector<FileRecord> batch_;

@@ -7,10 +7,9 @@
 namespace bow {
 namespace {
 
-/// One for each drive that has photos at `path`, or else one for whatever lies there.
+/// One for each drive that has some of the `files` at `path`, or else one for whatever lies there.
 std::vector<Exclusion> exclusions_for(const std::string& path, const Models& models, const Places& places,
-                                      std::span<const IndexedFile> indexed) {
-  const std::vector<IndexedFile> files = files_under(indexed, path);
+                                      std::span<const IndexedFile> files) {
   const auto witnesses_on = [&](RootId root) {
     std::vector<IndexedFile> own;
     std::ranges::copy_if(files, std::back_inserter(own),
@@ -65,6 +64,10 @@ bool is_deleted_upload(const Models& models, const Exclusion& exclusion) {
   return is_under(exclusion.path, models.uploads().native()) && stamp_of(exclusion.path) == 0;
 }
 
+bool Removal::takes(const IndexedFile& file) const {
+  return covers(paths, file.path) && (!present.contains(file.path) || is_at(file, file.path));
+}
+
 Removal plan_removal(const Models& models, const Places& places, std::span<const IndexedFile> indexed,
                      std::span<const std::string> names) {
   PathSet listed = places.folders;
@@ -74,7 +77,7 @@ Removal plan_removal(const Models& models, const Places& places, std::span<const
   const auto is_known = [&](const std::string& path) {
     return stamp_of(path) != 0 || !files_under(indexed, path).empty() || holds_any(path, listed);
   };
-  Removal removal{places, {}};
+  Removal removal{places, {}, {}};
   for (const std::string& name : names) {
     PathSet spellings = spellings_of(name, models, places);
     if (std::ranges::none_of(spellings, is_known))
@@ -92,7 +95,12 @@ Removal plan_removal(const Models& models, const Places& places, std::span<const
     return is_deleted_upload(models, exclusion) || is_removed(fs::path(exclusion.path).parent_path());
   });
   for (const std::string& path : removal.paths) {
-    std::ranges::move(exclusions_for(path, models, places, indexed), std::back_inserter(after.exclusions));
+    std::vector<IndexedFile> files = files_under(indexed, path);
+    const auto is_present = [&](const IndexedFile& file) { return file.path == path && is_at(file, path); };
+    if (std::ranges::any_of(files, is_present) && !is_removed(fs::path(path).parent_path()))
+      removal.present.insert(path);
+    std::erase_if(files, [&](const IndexedFile& file) { return !removal.takes(file); });
+    std::ranges::move(exclusions_for(path, models, places, files), std::back_inserter(after.exclusions));
   }
   drop_repeats(after.exclusions);
   return removal;

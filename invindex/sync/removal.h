@@ -13,8 +13,12 @@ std::string index_path(const std::string& name, const Models& models, const Plac
 PathSet spellings_of(const std::string& name, const Models& models, const Places& places);
 
 struct Removal {
+  /// A file goes if it is or lies in one of `paths`, unless it merely has the name of a photo that was named.
+  bool takes(const IndexedFile& file) const;
+
   Places places;  ///< with the new exclusions
-  PathSet paths;  ///< every file that is or lies in one of these goes
+  PathSet paths;
+  PathSet present;  ///< those of the paths at which an indexed photo lies now
 };
 
 /// `indexed` is sorted by path. Throws for a name that is neither in the index nor on the disk.

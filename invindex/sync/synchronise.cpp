@@ -57,7 +57,7 @@ size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
   if (names.empty()) return 0;
   Removal removal = plan_removal(writer.models(), writer.places(), all_files(writer), names);
   const size_t removed =
-      remove_files_if(writer, [&](const IndexedFile& file) { return covers(removal.paths, file.path); });
+      remove_files_if(writer, [&](const IndexedFile& file) { return removal.takes(file); });
   writer.set_places(std::move(removal.places));
   return removed;
 }
@@ -119,16 +119,18 @@ Ingested ingest_guarded(Writer& writer, size_t generation, std::span<const Index
 /// Swaps the second generation in if it lacks no photo. Otherwise the first has to be brought up to date too.
 void finish_generation(Writer& writer, const Scan& disk, Ingested& ingested, const Monitor& monitor) {
   const std::vector<IndexedFile> old = writer.generations[0].files();
-  const std::vector<std::string> lacking =
+  const std::vector<IndexedFile> lacking =
       lacking_files(old, writer.generations[1].files(), disk, ingested.refused);
   if (lacking.empty()) {
     writer.generations.erase(writer.generations.begin());
     return;
   }
+  const bool is_displaced = disk.has_read(lacking[0].path) && !disk.drives.can_reach(lacking[0]);
   monitor.advise(
       worded("the old index keeps answering, for want of {} such as {}; run bow-build-index again once that "
-             "is within reach, or take it out with --remove",
-             counted(lacking.size(), "photo"), lacking[0]));
+             "is within reach, or take it out with {}",
+             counted(lacking.size(), "photo"), lacking[0].path,
+             is_displaced ? worded("--drop-unplugged") : worded("--remove")));
   Monitor quiet = monitor;
   quiet.skipped = Monitor().skipped;
   ingested = ingest_guarded(writer, 0, old, disk, quiet);
@@ -136,8 +138,11 @@ void finish_generation(Writer& writer, const Scan& disk, Ingested& ingested, con
 
 UpdateReport read_photos(Writer& writer, size_t target, Plan& plan, const Monitor& monitor) {
   const Scan& disk = plan.disk;
-  for (const auto& [from, to] : disk.moved_exclusions)
-    monitor.notice(fmt::format("{} was removed and has moved to {}, which is kept out too", from, to));
+  PathSet named;
+  for (const auto& [from, to] : disk.moved_exclusions) {
+    if (named.insert(to).second)
+      monitor.notice(fmt::format("{} was removed and has moved to {}, which is kept out too", from, to));
+  }
   if (target == 1) monitor.notice("every photo is indexed again; the old index answers until that is done");
   size_t published = 0;
   if (!plan.staged.empty()) {

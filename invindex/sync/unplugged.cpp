@@ -42,9 +42,9 @@ void report_unreachable(std::span<const IndexedFile> indexed, const Scan& disk, 
   }
 }
 
-std::vector<std::string> lacking_files(std::span<const IndexedFile> old, std::span<const IndexedFile> fresh,
+std::vector<IndexedFile> lacking_files(std::span<const IndexedFile> old, std::span<const IndexedFile> fresh,
                                        const Scan& disk, const std::map<std::string, uint64_t>& refused) {
-  std::vector<std::string> lacking;
+  std::vector<IndexedFile> lacking;
   for (const IndexedFile& file : old) {
     const bool in_reach = disk.drives.can_reach(file);
     const auto stands_for_it = [&](const IndexedFile& other) {
@@ -57,7 +57,7 @@ std::vector<std::string> lacking_files(std::span<const IndexedFile> old, std::sp
     const auto refusal = refused.find(file.path);
     const bool is_no_photo_now = in_reach && refusal != refused.end() && refusal->second != file.content;
     if (!is_no_photo_now && !(disk.would_have_found(file) && disk.find(file.path) == nullptr))
-      lacking.push_back(file.path);
+      lacking.push_back(file);
   }
   return lacking;
 }

@@ -11,7 +11,7 @@ namespace bow {
 void report_unreachable(std::span<const IndexedFile> indexed, const Scan& disk, const Monitor& monitor);
 
 /// The files of `old` that `fresh` has to get before it can take over. `refused` is as in Ingested.
-std::vector<std::string> lacking_files(std::span<const IndexedFile> old, std::span<const IndexedFile> fresh,
+std::vector<IndexedFile> lacking_files(std::span<const IndexedFile> old, std::span<const IndexedFile> fresh,
                                        const Scan& disk, const std::map<std::string, uint64_t>& refused);
 
 /// Those of the lost photos that are neither indexed again nor known to be gone.

@@ -121,8 +121,8 @@ void read_segment(std::string_view bytes) {
 
 void read_layout(std::string_view bytes) {
   const LocalFeatures layout = unpack_features(bytes, 70'000);
-  require(layout.feature_words.size() == layout.places.size() &&
-          layout.signatures.size() == layout.places.size());
+  require(layout.feature_words.size() == layout.keypoints.size() &&
+          layout.signatures.size() == layout.keypoints.size());
   require(unpack_features(pack_features(layout), 70'000).feature_words == layout.feature_words);
 }
 

@@ -105,7 +105,8 @@ TEST_P(TakingTurns, RemovedPhotosStayOutWhenAFolderAroundThemIsRenamed) {
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(build().photos, 5);
     EXPECT_THAT(Index(models).info().excluded,
-                testing::UnorderedElementsAreArray(paths({"usb/x/private", "usb/y/1.jpg", "usb/y/private"})));
+                testing::UnorderedElementsAreArray(
+                    paths({"usb/x/1.jpg", "usb/x/private", "usb/y/1.jpg", "usb/y/private"})));
   }
   EXPECT_EQ(build({"usb/y/private"}).added, 3);
 }
@@ -152,12 +153,56 @@ TEST_P(TakingTurns, ARemovedDriveStaysOutButOtherPhotosAtItsPathComeIn) {
   EXPECT_EQ(build().added, 0);
 }
 
+TEST_P(TakingTurns, NamingAnotherDriveDoesNotBringARemovedOneBack) {
+  paint("home/a.jpg", 20);
+  build({"home"}, {"usb"});
+  swap("a", "b");
+  EXPECT_EQ(build({"usb"}).added, 3);
+  swap("b", "a");
+  EXPECT_EQ(build().photos, 4);
+  EXPECT_EQ(build({"usb"}).added, 4);
+}
+
+TEST_P(TakingTurns, RemovingAPhotoLeavesItsNamesakeOnAnUnpluggedDrive) {
+  swap("a", "b");
+  build();
+  EXPECT_EQ(build({}, {"usb/1.jpg"}).removed, 1);
+  EXPECT_EQ(best_for(1), "usb/1.jpg");
+  swap("b", "a");
+  EXPECT_EQ(build().photos, 6);
+}
+
+TEST_P(TakingTurns, ARemovedFolderStaysOutUnderANewNameAndWhenABackupBringsItBack) {
+  paint_album("usb/private", 2, 20);
+  build({"usb"}, {"usb/private"});
+  fs::copy(root / "usb/private", root / "backup");
+  fs::copy(root / "usb/private", root / "usb/renamed");
+  erase("usb/private");
+  EXPECT_EQ(build().added, 0);
+  rename("backup", "usb/private");
+  EXPECT_EQ(build().added, 0);
+  erase("usb/private");
+  EXPECT_EQ(build({"usb/renamed"}).added, 2);
+  rename("usb/renamed", "usb/wanted");
+  EXPECT_EQ(build().moved, 2);
+}
+
+TEST_P(TakingTurns, APhotoThatWasNamedInsideARemovedFolderMovesWithIt) {
+  paint_album("usb/x/private", 2, 20);
+  build({"usb"}, {"usb/x/private"});
+  build({"usb/x/private/0.jpg"});
+  rename("usb/x", "usb/y");
+  EXPECT_EQ(build().moved, 1);
+  EXPECT_EQ(build().photos, 5);
+  EXPECT_EQ(best_for(20), "usb/y/private/0.jpg");
+}
+
 TEST_P(TakingTurns, NewTrainingWaitsForBothDrives) {
   swap("a", "b");
   build();
   store_vocabulary(models, small_vocabulary(1), {});
   build();
-  EXPECT_THAT(said, HasSubstr("for want of 4 photos"));
+  EXPECT_THAT(said, testing::ContainsRegex("for want of 4 photos.*take it out with .*drop.unplugged"));
   swap("b", "a");
   EXPECT_EQ(build().photos, 7);
   EXPECT_EQ(snapshot_of(Index(models)).vocabulary().id(), small_vocabulary(1).id());
@@ -186,12 +231,51 @@ TEST_F(KnownDrives, AFolderThatIsEmptiedAndFilledAgainIsTheSameFolder) {
   EXPECT_EQ(build().dropped, 4);
 }
 
+TEST_F(KnownDrives, PhotosThatLeaveAFolderEmptyAreFollowed) {
+  paint("home/a.jpg", 20);
+  build({"home"});
+  for (const std::string name : {"0", "1", "2"}) rename("usb/" + name + ".jpg", "home/" + name + ".jpg");
+  rename("usb/3.jpg", "away.jpg");
+  const UpdateReport report = build();
+  EXPECT_THAT((std::vector{report.moved, report.unchanged, report.photos}), ElementsAre(3, 2, 5));
+}
+
+TEST_F(KnownDrives, AFolderThatWasNamedInsideARemovedOneMovesWithIt) {
+  paint("usb/x/private/a.jpg", 20);
+  paint("usb/x/private/shown/b.jpg", 21);
+  build({"usb"}, {"usb/x/private"});
+  build({"usb/x/private/shown"});
+  rename("usb/x", "usb/y");
+  build();
+  paint("usb/y/private/shown/c.jpg", 22);
+  EXPECT_EQ(build().photos, 6);
+  EXPECT_THAT(said, IsEmpty());
+  EXPECT_EQ(best_for(21), "usb/y/private/shown/b.jpg");
+}
+
+TEST_F(KnownDrives, ARemovalOfFormat1FollowsThePhotosAroundIt) {
+  paint_album("usb/x", 1, 10);
+  build();
+  paint_album("usb/x/private", 2, 20);
+  {
+    const WriteLock lock(models);
+    Writer writer(lock, {});
+    Places places = writer.places();
+    places.exclusions.push_back({root / "usb/x/private", kSystemRoot, {}});
+    writer.set_places(places);
+    writer.commit();
+  }
+  rename("usb/x", "usb/y");
+  EXPECT_EQ(build().photos, 5);
+  EXPECT_EQ(Index(models).info().excluded, paths({"usb/y/private"}));
+}
+
 TEST_F(KnownDrives, ADriveAtAnotherMountPointIsFollowed) {
   remove({"usb/3.jpg"});
   rename("usb", "other");
   EXPECT_EQ(build({"other"}).unchanged, 3);
   EXPECT_THAT(indexed(), ElementsAre("other/0.jpg", "other/1.jpg", "other/2.jpg"));
-  EXPECT_EQ(remove({"usb"}).photos, 3);
+  EXPECT_EQ(Index(models).info().folders, paths({"other"}));
   build();
   EXPECT_THAT(said, IsEmpty());
   EXPECT_EQ(indexed().size(), 3);
