@@ -17,7 +17,7 @@ STAGES = {
     "Signatures": ("--no-verify", "--no-colour"),
     "and geometry": ("--no-colour", "--no-expand"),
     "and colour": ("--no-expand",),
-    "and query expansion": (),
+    "and the match graph": (),
 }
 
 

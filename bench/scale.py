@@ -94,7 +94,7 @@ class Bench:
             self.index(photos)
 
     def rank(self) -> None:
-        """rank_ms is by words alone; search_ms adds colour, geometry and expansion."""
+        """rank_ms is by words alone; search_ms adds colour, geometry and the match graph."""
         for photos in (1000, 100_000):
             show(f"searching {photos}", self.searches(self.index(photos), *self.queries))
 

@@ -16,7 +16,8 @@ Classification classify(const Answer& answer) {
   std::map<std::string, double> votes;
   double total = double{kLeastEvidence} * kLeastEvidence;
   for (const Result& result : answer.results) {
-    if (!result.verdict.match) continue;
+    // A match through another is no further evidence about the query.
+    if (!result.verdict.match || result.verdict.via) continue;
     const double vote = double{result.verdict.evidence} * result.verdict.evidence;
     votes[class_of(result.path)] += vote;
     total += vote;

@@ -10,6 +10,7 @@
 #include "bow/extract/formats/folder_listing.h"
 #include "bow/invindex/info.h"
 #include "bow/search/classify.h"
+#include "bow/search/export.h"
 #include "bow/search/index_state.h"
 
 namespace bow {
@@ -115,6 +116,29 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
   evaluation.figures = mean_figures(evaluation.outcomes);
   report_caveats(index, evaluation, monitor);
   return evaluation;
+}
+
+Options options_of(EvaluationRequest& request) {
+  constexpr size_t kTopWithTruth = 2000;
+  Options options = options_of(request.search);
+  options.push_back(text_option("truth", "FILE", request.truth,
+                                fmt::format("Score by a JSON file of each query's easy, hard and junk "
+                                            "images, in the first {} results by default",
+                                            kTopWithTruth)));
+  for (Option& option : options) {
+    option.set = [&request, set = option.set, is_top = option.name == "top"](std::string_view text) {
+      set(text);
+      request.has_top |= is_top;
+      if (!request.has_top && !request.truth.empty()) request.search.top = kTopWithTruth;
+    };
+  }
+  return options;
+}
+
+void check_report_file(const std::string& file, const EvaluationRequest& request) {
+  if (!file.empty() && !request.truth.empty())
+    throw UsageError(worded("--html reports on classes, and --truth has none"), "leave one of them out");
+  check_output_file(file);
 }
 
 }  // namespace bow

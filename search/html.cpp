@@ -25,11 +25,14 @@ std::string result_figure(const Result& result) {
                                                   : "Match, " + std::string(name_of(verdict.transform)),
                                               verdict.inliers)
                                 : "";
+  const std::string via =
+      verdict.via ? fmt::format("via {} · ", html_escaped(fs::path(result.via).filename().string())) : "";
   return fmt::format(
       R"(<figure class="{}" title="{}">{}<figcaption>{}<small>{}</small><small>{}score {:.3g}</small></figcaption></figure>)",
       verdict.match ? "match" : "", html_escaped(result.path),
       html_thumbnail(result.displaced ? "" : result.path, kThumbnailSide, verdict.outline),
-      html_escaped(path.filename().string()), html_escaped(path.parent_path().string()), match, result.score);
+      html_escaped(path.filename().string()), html_escaped(path.parent_path().string()), match + via,
+      result.score);
 }
 
 std::string answer_section(const Answer& answer, const SearchOptions& options) {

@@ -106,7 +106,9 @@ Answer Index::search(const Query& query, const SearchOptions& options, const Wor
   Answer answer{query.name(), {}, !options.no_verify, words.stored};
   for (Ranked& ranked : rank(*state_, words, candidates(options), options_for(query, options), score_words)) {
     IndexedPhoto indexed = photo(ranked.photo);
-    answer.results.push_back({std::move(ranked), std::move(indexed.path), indexed.size, indexed.displaced});
+    std::string via = ranked.verdict.via ? snapshot.path(*ranked.verdict.via) : "";
+    answer.results.push_back(
+        {std::move(ranked), std::move(indexed.path), indexed.size, indexed.displaced, std::move(via)});
   }
   snapshot.require_intact();
   return answer;

@@ -29,6 +29,7 @@ Json result_json(const Result& result) {
     outline.push_back({std::lround(corner.x), std::lround(corner.y)});
   if (verdict.match && verdict.transform.mirrored) json["mirrored"] = true;
   if (verdict.match && verdict.transform.negative) json["negative"] = true;
+  if (verdict.via) json["via"] = json_text(result.via);
   if (result.displaced) json["displaced"] = true;
   json["width"] = result.size.width;
   json["height"] = result.size.height;
@@ -66,6 +67,15 @@ std::string to_json(const Evaluation& evaluation) {
   for (size_t c = 0; c < kCutoffs.size(); ++c) {
     json[fmt::format("P{}", kCutoffs[c])] = reported_figure(figures.precision[c]);
     json[fmt::format("R{}", kCutoffs[c])] = reported_figure(figures.recall[c]);
+  }
+  json["seconds"] = reported_figure(evaluation.seconds);
+  return dump(json);
+}
+
+std::string to_json(const TruthEvaluation& evaluation) {
+  Json json = {{"queries", evaluation.queries}, {"top", evaluation.top}};
+  for (const auto& [name, figure] : named_figures(evaluation)) {
+    if (figure) json[name] = reported_figure(*figure);
   }
   json["seconds"] = reported_figure(evaluation.seconds);
   return dump(json);

@@ -14,6 +14,7 @@ namespace bow {
 BOW_API std::string to_json(const Answer& answer);
 BOW_API std::string to_json(const Classification& classification);
 BOW_API std::string to_json(const Evaluation& evaluation);
+BOW_API std::string to_json(const TruthEvaluation& evaluation);
 BOW_API std::string to_json(const IndexInfo& info);
 BOW_API std::string to_json(const UpdateReport& report);
 BOW_API std::string to_json(const Pair& pair);

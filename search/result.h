@@ -24,6 +24,9 @@ struct Verdict {
   float inlier_ratio = 0;  ///< the inliers over the features of whichever photo has fewer
   /// For a match, the corners of the query in the photo: top left, top right, bottom right, bottom left.
   std::vector<Point> outline;
+  /// For a match that the query does not confirm by itself, the match that does. The inliers and the evidence
+  /// are then those of the weakest link in the chain.
+  std::optional<ItemId> via = {};
 };
 
 struct Ranked {
@@ -38,6 +41,7 @@ struct Result : Ranked {
   std::string path;
   Size size;               ///< of the full-size photo
   bool displaced = false;  ///< as in IndexedPhoto
+  std::string via = {};    ///< the path of `verdict.via`
 };
 
 struct Answer {

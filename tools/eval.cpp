@@ -26,6 +26,15 @@ std::string table(const Evaluation& evaluation) {
   return text;
 }
 
+std::string table(const TruthEvaluation& evaluation) {
+  std::string text =
+      fmt::format("queries    {}, with the first {} results of each\n", evaluation.queries, evaluation.top);
+  for (const auto& [name, figure] : named_figures(evaluation)) {
+    if (figure) text += fmt::format("{:<10} {:.2f}\n", name, *figure);
+  }
+  return text;
+}
+
 }  // namespace
 }  // namespace bow
 
@@ -34,24 +43,34 @@ int main(int argc, char** argv) {
   Command command("bow-eval", "Measure how well the index finds a photo's class, which is its folder.",
                   "  bow-eval\n"
                   "  bow-eval queries/ --metric cosine --json\n"
+                  "  bow-eval queries/ --truth truth.json\n"
                   "  bow-eval --features colour,texture,shape,words --html report.html");
   std::vector<std::string> queries;
-  SearchOptions options = evaluation_options();
+  EvaluationRequest request;
   bool json = false;
   std::string html;
   command.list("QUERIES", queries, "Photos, or folders of them (default: every indexed photo)");
-  command.add(options_of(options));
+  command.add(options_of(request));
   command.flag("json", json, "Print the figures as JSON");
   command.text("html", "FILE", html, "Also write a report, with features and measures side by side");
   return command.run(argc, argv, [&] {
-    check_output_file(html);
+    check_report_file(html, request);
     const Index index(command.models());
-    const Evaluation evaluation = evaluate(index, queries, options, command.console.monitor());
-    command.console.print(json ? to_json(evaluation) + '\n' : table(evaluation));
-    if (!html.empty())
-      write_output_file(html, evaluation_page(index, evaluation, options, command.console.monitor()));
+    const Monitor monitor = command.console.monitor();
+    const auto print = [&](const auto& evaluation) {
+      command.console.print(json ? to_json(evaluation) + '\n' : table(evaluation));
+      return evaluation.failed == 0;
+    };
+    bool succeeded = false;
+    if (request.truth.empty()) {
+      const Evaluation evaluation = evaluate(index, queries, request.search, monitor);
+      succeeded = print(evaluation);
+      if (!html.empty()) write_output_file(html, evaluation_page(index, evaluation, request.search, monitor));
+    } else {
+      succeeded = print(evaluate_against(request.truth, index, queries, request.search, monitor));
+    }
     command.console.say(fmt::format("Evaluated in {:.1f} s, with {}.", command.console.seconds(),
                                     vocabulary_description(index.info())));
-    return evaluation.failed == 0;
+    return succeeded;
   });
 }

@@ -45,6 +45,7 @@ std::string table(const Answer& answer, const SearchOptions& options) {
         "{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score), match,
         verdict.match ? std::to_string(verdict.inliers) : "-",
         printable(name_under(result.path, here)) +
+            (verdict.via ? fmt::format("  (via {})", printable(name_under(result.via, here))) : "") +
             (result.displaced || !fs::exists(result.path, error) ? "  (moved, deleted or unplugged)" : ""));
   }
   return text;

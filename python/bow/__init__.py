@@ -28,6 +28,7 @@ from bow.results import (
     Pair,
     Result,
     TrainReport,
+    TruthEvaluation,
     UpdateReport,
 )
 
@@ -50,6 +51,7 @@ __all__ = [
     "PhotoError",
     "Result",
     "TrainReport",
+    "TruthEvaluation",
     "UpdateReport",
     "UsageError",
     "distance",

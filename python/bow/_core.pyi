@@ -3,7 +3,16 @@ from typing import Any, TypeAlias, final
 
 from numpy.typing import NDArray
 
-from bow.results import Answer, Classification, Evaluation, Info, Pair, TrainReport, UpdateReport
+from bow.results import (
+    Answer,
+    Classification,
+    Evaluation,
+    Info,
+    Pair,
+    TrainReport,
+    TruthEvaluation,
+    UpdateReport,
+)
 
 # Paths and other text go in as bytes. Arrays are C-contiguous and of the type that the function expects.
 _Paths: TypeAlias = Sequence[bytes]
@@ -45,7 +54,7 @@ class Index:
     def pairs(self, call: Call, /) -> list[Pair]: ...
     def groups(self, call: Call, /) -> list[list[str]]: ...
     def match_list(self, call: Call, /) -> str: ...
-    def evaluate(self, call: Call, queries: _Paths, html: bytes, /) -> Evaluation: ...
+    def evaluate(self, call: Call, queries: _Paths, html: bytes, /) -> Evaluation | TruthEvaluation: ...
     def export(self, call: Call, photos: _Paths, file: bytes, /) -> int: ...
 
 @final

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import TypeVar, overload
 
 from bow import _core, _photos
 from bow._calls import Listener, Option, Path, Progress, call, encode, models_in
@@ -16,6 +16,7 @@ from bow.results import (
     Info,
     Pair,
     TrainReport,
+    TruthEvaluation,
     UpdateReport,
 )
 
@@ -127,17 +128,43 @@ class Index:
         """The photos that confirmed pairs connect, largest group first. It takes `top` and `root`."""
         return list(map(Group, self._latest().groups(call(options, Listener(progress)))))
 
+    @overload
     def evaluate(
         self,
         queries: Path | Iterable[Path] | None = None,
         *,
+        truth: None = None,
         html: Path | None = None,
         progress: Progress = None,
         **options: Option,
-    ) -> Evaluation:
-        """Measure the index as bow-eval does. A photo's class is its parent folder. `html` gets a report."""
-        work, page = call(options, Listener(progress)), b"" if html is None else encode(html)
-        return self._latest().evaluate(work, _photos.paths(queries), page)
+    ) -> Evaluation: ...
+
+    @overload
+    def evaluate(
+        self,
+        queries: Path | Iterable[Path] | None = None,
+        *,
+        truth: Path,
+        html: None = None,
+        progress: Progress = None,
+        **options: Option,
+    ) -> TruthEvaluation: ...
+
+    def evaluate(
+        self,
+        queries: Path | Iterable[Path] | None = None,
+        *,
+        truth: Path | None = None,
+        html: Path | None = None,
+        progress: Progress = None,
+        **options: Option,
+    ) -> Evaluation | TruthEvaluation:
+        """Measure the index as bow-eval does: by a file of `truth`, or else by each photo's parent folder.
+
+        `html` gets a report of the latter.
+        """
+        work = call(options | {"truth": truth}, Listener(progress))
+        return self._latest().evaluate(work, _photos.paths(queries), b"" if html is None else encode(html))
 
     def export(
         self, file: Path, photos: Path | Iterable[Path] | None = None, *, progress: Progress = None

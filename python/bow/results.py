@@ -53,6 +53,8 @@ class Result:
     negative: bool = False
     displaced: bool = False
     """Whether the file at `path` is another photo, since another drive has taken the place of this one's."""
+    via: str | None = None
+    """For a match that the query does not confirm by itself, the match that does."""
 
     def _figure(self) -> str:
         verdict = f"match, {self.inliers} inliers" if self.match else "not confirmed"
@@ -142,6 +144,20 @@ class Evaluation:
     R5: float
     R10: float
     R20: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class TruthEvaluation:
+    """Figures against a file of right and ignored images, in percent. One that nothing counts for is None."""
+
+    queries: int
+    top: int
+    mAP: float | None
+    hard: float | None
+    top1: float | None
+    confirmed: float | None
+    wrong: float | None
     seconds: float
 
 

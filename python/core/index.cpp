@@ -82,14 +82,19 @@ py::str colmap_list(const Index& index, const Call& call) {
 }
 
 py::object evaluation(const Index& index, const Call& call, const Paths& queries, const std::string& html) {
-  SearchOptions options = evaluation_options();
+  EvaluationRequest request;
   Evaluation found;
-  call.run(options_of(options), [&](auto& monitor) {
-    check_output_file(html);
-    found = evaluate(index, queries, options, monitor);
-    if (!html.empty()) write_output_file(html, evaluation_page(index, found, options, monitor));
+  std::optional<TruthEvaluation> against_truth;
+  call.run(options_of(request), [&](auto& monitor) {
+    check_report_file(html, request);
+    if (!request.truth.empty()) {
+      against_truth = evaluate_against(request.truth, index, queries, request.search, monitor);
+      return;
+    }
+    found = evaluate(index, queries, request.search, monitor);
+    if (!html.empty()) write_output_file(html, evaluation_page(index, found, request.search, monitor));
   });
-  return value_of(found);
+  return against_truth ? value_of(*against_truth) : value_of(found);
 }
 
 size_t export_to(const Index& index, const Call& call, const Paths& photos, const std::string& file) {

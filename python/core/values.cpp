@@ -23,6 +23,7 @@ py::object value_of(const Result& result) {
                                "outline"_a = corners.empty() ? py::object(py::none()) : py::tuple(corners),
                                "width"_a = result.size.width, "height"_a = result.size.height,
                                "distance"_a = result.distance, "displaced"_a = result.displaced,
+                               "via"_a = verdict.via ? value_of(result.via) : py::none(),
                                "mirrored"_a = verdict.match && verdict.transform.mirrored,
                                "negative"_a = verdict.match && verdict.transform.negative);
 }
@@ -55,6 +56,14 @@ py::object value_of(const Evaluation& evaluation) {
       "queries"_a = figures.queries, "top"_a = evaluation.top, "mAP"_a = reported_figure(figures.map),
       "top1"_a = reported_figure(figures.top1), "NS"_a = reported_figure(figures.ns),
       "seconds"_a = reported_figure(evaluation.seconds), **at_cutoffs);
+}
+
+py::object value_of(const TruthEvaluation& evaluation) {
+  py::dict figures;
+  for (const auto& [name, figure] : named_figures(evaluation))
+    figures[name] = figure ? py::cast(reported_figure(*figure)) : py::none();
+  return result_type("TruthEvaluation")("queries"_a = evaluation.queries, "top"_a = evaluation.top,
+                                        "seconds"_a = reported_figure(evaluation.seconds), **figures);
 }
 
 py::object value_of(const IndexInfo& info) {

@@ -14,6 +14,7 @@ py::object value_of(const Answer& answer);
 py::object value_of(const Classification& classification);
 py::object value_of(const Pair& pair);
 py::object value_of(const Evaluation& evaluation);
+py::object value_of(const TruthEvaluation& evaluation);
 py::object value_of(const IndexInfo& info);
 py::object value_of(const TrainReport& report);
 py::object value_of(const UpdateReport& report, const py::object& reasons);

@@ -4,20 +4,15 @@
 #include <cmath>
 
 #include "bow/search/instance/flip_probe.h"
-#include "bow/search/score/colour_similarity.h"
+#include "bow/search/instance/match_graph.h"
+#include "bow/search/instance/points.h"
 
 namespace bow {
 namespace {
 
-// Each stage adds points to a photo. One point is one standard deviation of the word scores of unrelated
-// photos.
-/// The points for identical colours. A clear geometric match earns far more.
-constexpr float kColourPoints = 12;
 /// Chance explains this many inliers. Each further inlier earns one point.
 constexpr int kChanceInliers = 3;
-/// The weight of the expanded query's word score, relative to the original query's.
-constexpr float kExpansionWeight = 0.4F;
-/// The points that put a photo halfway up its range of scores; see finish().
+/// The points that put a photo halfway up its range of scores.
 constexpr float kPointsAtHalfScore = 40;
 
 /// The later stages rerank this many photos, those with the best word scores.
@@ -28,39 +23,24 @@ constexpr size_t kShortlist = 32;
 constexpr size_t kShortlistByWords = 12;
 /// While matches keep turning up, verification goes on until it has this many, or `top` if that is more.
 constexpr size_t kLeastMatchesSought = 100;
-/// Query expansion uses this many of the best matches.
-constexpr size_t kExpandingMatches = 4;
-constexpr size_t kVerifiedAfterExpansion = 8;
-
-/// Converts word scores to points by dividing by a robust standard deviation; a typical photo gets about
-/// four. Most photos are unrelated to the query, so the median and the median absolute deviation describe
-/// those.
-void standardise(Scores& scores, const Snapshot& snapshot) {
-  std::vector<float> values;
-  values.reserve(snapshot.size());
-  snapshot.for_each_item([&](ItemId photo) { values.push_back(scores[photo]); });
-  const auto median = [&] {
-    const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
-  };
-  const float typical = median();
-  for (float& value : values) value = std::abs(value - typical);
-  // The lower bounds apply when the median deviation is near zero: the index holds few photos or only copies,
-  // or the vocabulary is so large that most photos have no word in common with the query.
-  const float deviation = std::max({1.4826F * median(), typical / 4, 2e-5F});
-  for (float& score : scores) score /= deviation;
-}
-
-float colour_points(const Appearance& a, const Appearance& b) {
-  const float cosine = colour_similarity(a, b);
-  return kColourPoints * cosine * cosine * cosine;
-}
+/// The colours of this many of the best matches count as the query's do.
+constexpr size_t kColourExamples = 4;
+constexpr size_t kVerifiedAfterWalk = 8;
 
 bool is_match(const Ranked& ranked) { return ranked.verdict.match; }
 
+/// Takes the matches out of `ranking`, and leaves the rest in their order.
+std::vector<Ranked> take_matches(std::vector<Ranked>& ranking) {
+  std::vector<Ranked> matches;
+  std::ranges::copy_if(ranking, std::back_inserter(matches), is_match);
+  std::erase_if(ranking, is_match);
+  return matches;
+}
+
+/// One search for a fixed set of query variants. Until the end, each photo's score is its points.
 class Search {
  public:
+  /// Ranks by words and colour, and verifies the best.
   Search(const Snapshot& snapshot, const PreparedQuery& query, std::span<const ItemId> candidates,
          const SearchOptions& options, const BagScorer& score_words)
       : snapshot_(snapshot),
@@ -68,122 +48,117 @@ class Search {
         candidates_(candidates),
         options_(options),
         score_words_(score_words),
-        word_points_(best_variant_scores(query, score_words)) {}
+        verifier_(snapshot, query),
+        colour_(snapshot, query.appearance),
+        points_(best_variant_scores(query, score_words)) {
+    standardise(points_, snapshot_);
+    pool_ = best_of(snapshot_, candidates_, points_, std::max(kPoolSize, options_.top));
+    if (!options_.no_colour) colour_.add_to(pool_);
+    if (!options_.no_verify) verify_shortlist();
+  }
 
-  std::vector<Ranked> run() {
-    standardise(word_points_, snapshot_);
-    points_ = word_points_;
-    std::vector<Ranked> pool =
-        best_of(snapshot_, candidates_, word_points_, std::max(kPoolSize, options_.top));
-    add_colour(pool, {&query_.appearance});
-    if (options_.no_verify) return finish(std::move(pool));
+  std::span<const Ranked> matches() const { return matches_; }
 
-    // Colour can demote a grey or dark copy, so the best photos by word score stay at the front.
-    sort_ranking(snapshot_, std::span(pool).subspan(std::min(kShortlistByWords, pool.size())));
-    const Verifier verifier(snapshot_, query_);
-    // In a larger collection more photos outrank a weak match by chance, so the shortlist is longer.
-    const auto doublings = static_cast<size_t>(std::log2(1 + candidates_.size() / 2000));
-    const size_t shortlist = kShortlist + kShortlist * doublings / 2;
-    size_t verified = verify_in_blocks(verifier, pool, 0, shortlist);
-    const auto is_other_match = [&](const Ranked& ranked) {
-      return is_match(ranked) && !verifier.is_query(ranked.photo);
-    };
-    if (verified == shortlist && std::ranges::none_of(std::span(pool).first(verified), is_other_match))
-      verified = verify_in_blocks(verifier, pool, verified, shortlist);  // no match yet: try one more block
-    if (!options_.no_expand && expand(verifier, pool, verified))
-      verified = verify_in_blocks(verifier, pool, verified, kVerifiedAfterExpansion);
-    for (Ranked& ranked : std::span(pool).first(verified)) {
-      if (ranked.verdict.match)
-        ranked.score = points_[ranked.photo];  // expansion must not reorder the matches
-      // Cap the inliers by the evidence, so that those of a repeated pattern earn nothing.
-      const float inliers =
-          std::min(static_cast<float>(ranked.verdict.inliers), kChanceInliers + 3 * ranked.verdict.evidence);
-      ranked.score += std::max(0.0F, inliers - kChanceInliers) +
-                      (verifier.is_query(ranked.photo) ? 100 * kPointsAtHalfScore : 0);
+  /// The final ranking. Matches score above 0.5, and other photos below.
+  std::vector<Ranked> finish() {
+    if (!options_.no_colour) colour_.calibrate(matches_);
+    rescore(matches_);
+    if (!options_.no_expand && !matches_.empty() && matches_.size() < options_.top) walk();
+    if (matches_.size() < options_.top) {
+      rescore(pool_);
+      matches_.insert(matches_.end(), pool_.begin(), pool_.end());
     }
-    return finish(std::move(pool));
+    for (Ranked& ranked : matches_)
+      ranked.score =
+          (ranked.score / (ranked.score + kPointsAtHalfScore) + (ranked.verdict.match ? 1.0F : 0.0F)) / 2;
+    sort_ranking(snapshot_, matches_);
+    matches_.resize(std::min(matches_.size(), options_.top));
+    return std::move(matches_);
   }
 
  private:
-  /// Adds each photo's colour points against the most similar of `appearances`. The first of these is the
-  /// query's own, and only its points go into points_.
-  void add_colour(std::span<Ranked> ranking, const std::vector<const Appearance*>& appearances) {
-    if (options_.no_colour) return;
-    for (Ranked& ranked : ranking) {
-      const Appearance& appearance = snapshot_.appearance(ranked.photo);
-      float best = colour_points(*appearances[0], appearance);
-      points_[ranked.photo] = word_points_[ranked.photo] + best;
-      for (const Appearance* other : std::span(appearances).subspan(1))
-        best = std::max(best, colour_points(*other, appearance));
-      ranked.score += best;
-    }
+  void verify_shortlist() {
+    // Colour can demote a grey or dark copy, so the best photos by word score stay at the front.
+    sort_ranking(snapshot_, std::span(pool_).subspan(std::min(kShortlistByWords, pool_.size())));
+    // In a larger collection more photos outrank a weak match by chance, so the shortlist is longer.
+    const auto doublings = static_cast<size_t>(std::log2(1 + candidates_.size() / 2000));
+    const size_t shortlist = kShortlist + kShortlist * doublings / 2;
+    const size_t verified = verify_in_blocks(0, shortlist);
+    const auto is_other_match = [&](const Ranked& ranked) {
+      return is_match(ranked) && !verifier_.is_query(ranked.photo);
+    };
+    if (verified == shortlist && std::ranges::none_of(pool_, is_other_match))
+      verify_in_blocks(verified, shortlist);
+    matches_ = take_matches(pool_);
   }
 
-  /// Verifies `pool` in blocks from position `verified`, until the second half of a block has no match or
+  /// Verifies the pool in blocks from position `verified`, until the second half of a block has no match or
   /// there are enough matches. Returns the length of the verified prefix.
-  size_t verify_in_blocks(const Verifier& verifier, std::span<Ranked> pool, size_t verified,
-                          size_t block) const {
-    while (verified < pool.size()) {
-      verified = std::min(pool.size(), verified + block);
-      const auto done = pool.first(verified);
-      verify_all(verifier, done);
+  size_t verify_in_blocks(size_t verified, size_t block) {
+    while (verified < pool_.size()) {
+      verified = std::min(pool_.size(), verified + block);
+      const auto done = std::span(pool_).first(verified);
+      verify_all(verifier_, done, best_evidence_of(matches_));
 
       const auto matches = static_cast<size_t>(std::ranges::count_if(done, is_match));
-      const bool has_recent_match = std::ranges::any_of(done.last(std::min(verified, block / 2)), is_match);
-      if (!has_recent_match || matches >= std::max(kLeastMatchesSought, options_.top)) break;
+      const bool still_coming = std::ranges::any_of(done.last(std::min(verified, block / 2)), is_match);
+      if (!still_coming || matches >= std::max(kLeastMatchesSought, options_.top)) break;
     }
     return verified;
   }
 
-  /// Query expansion (Chum and others, 2007): searches again with the words of the best matches, and reranks
-  /// the unverified rest of the pool. Returns whether the query was expanded.
-  bool expand(const Verifier& verifier, std::vector<Ranked>& pool, size_t verified) {
-    std::vector<Ranked> matches;
-    for (const Ranked& ranked : std::span(pool).first(verified)) {
-      if (ranked.verdict.match && !verifier.is_query(ranked.photo))
-        matches.push_back({ranked.photo, ranked.verdict.evidence, {}, {}});
-    }
-    // Do not expand a region query: its matches also show things outside the region.
-    if (matches.empty() || options_.region) return false;
-    sort_ranking(snapshot_, matches);
-    matches.resize(std::min(matches.size(), kExpandingMatches));
-    Bag joined;
-    std::vector<const Appearance*> appearances = {&query_.appearance};
-    for (const Ranked& match : matches) {
-      const Bag bag = snapshot_.bag(match.photo);
-      joined.words.insert(joined.words.end(), bag.words.begin(), bag.words.end());
-      joined.counts.insert(joined.counts.end(), bag.counts.begin(), bag.counts.end());
-      joined.signatures.insert(joined.signatures.end(), bag.signatures.begin(), bag.signatures.end());
-      appearances.push_back(&snapshot_.appearance(match.photo));
-    }
-    Scores scores = score_words_(joined);
-    standardise(scores, snapshot_);
-    for (size_t photo = 0; photo < scores.size(); ++photo)
-      scores[photo] = word_points_[photo] + kExpansionWeight * scores[photo];
-
-    pool.resize(verified);
-    std::vector<uint8_t> seen(scores.size());
-    for (Ranked& ranked : pool) {
-      ranked.score = scores[ranked.photo];
-      seen[ranked.photo] = 1;
-    }
-    for (Ranked& ranked : best_of(snapshot_, candidates_, scores, std::max(kPoolSize, options_.top))) {
-      if (seen[ranked.photo] == 0) pool.push_back(std::move(ranked));
-    }
-    add_colour(pool, appearances);
-    sort_ranking(snapshot_, std::span(pool).subspan(verified));
-    return true;
+  float points_of(const Ranked& ranked) const {
+    // Cap the inliers by the evidence, so that those of a repeated pattern earn nothing.
+    const float inliers =
+        std::min(static_cast<float>(ranked.verdict.inliers), kChanceInliers + 3 * ranked.verdict.evidence);
+    const bool is_own_file = ranked.verified && verifier_.is_query(ranked.photo);
+    return points_[ranked.photo] + (options_.no_colour ? 0 : colour_(ranked.photo)) +
+           std::max(0.0F, inliers - kChanceInliers) + (is_own_file ? 100 * kPointsAtHalfScore : 0);
   }
 
-  /// Converts points to final scores, above 0.5 for matches and below 0.5 for other photos, and sorts by
-  /// them.
-  std::vector<Ranked> finish(std::vector<Ranked> pool) const {
-    for (Ranked& ranked : pool) {
-      ranked.score =
-          (ranked.score / (ranked.score + kPointsAtHalfScore) + (ranked.verdict.match ? 1.0F : 0.0F)) / 2;
+  void rescore(std::span<Ranked> ranking) const {
+    for (Ranked& ranked : ranking) ranked.score = points_of(ranked);
+    sort_ranking(snapshot_, ranking);
+  }
+
+  /// Later matches rank below earlier ones, so a search can stop as soon as it has enough of them.
+  void append_matches(std::span<const Ranked> later) {
+    for (Ranked match : later) {
+      match.score = std::min(1 + points_of(match), 0.999F * matches_.back().score);
+      matches_.push_back(std::move(match));
     }
-    sort_ranking(snapshot_, pool);
-    return pool;
+  }
+
+  /// Adds the matches that the match graph leads to, and makes a new pool of what is like them.
+  void walk() {
+    std::vector<Ranked> unconfirmed;
+    std::ranges::copy_if(pool_, std::back_inserter(unconfirmed), &Ranked::verified);
+    Walk walk = walk_match_graph({snapshot_, verifier_, query_.area, candidates_, score_words_, matches_,
+                                  unconfirmed, options_.top - matches_.size()});
+    if (walk.points.empty()) return;
+    // A match shows more than a region does, so its colours are not those of the region.
+    for (size_t i = 0, accepted = 0; i < matches_.size() && accepted < kColourExamples && !options_.region;
+         ++i) {
+      if (verifier_.is_query(matches_[i].photo)) continue;
+      colour_.accept(matches_[i].photo);
+      ++accepted;
+    }
+    append_matches(walk.matches);
+    if (matches_.size() >= options_.top) return;
+
+    std::ranges::transform(points_, walk.points, points_.begin(), std::plus());
+    pool_ = std::move(walk.unconfirmed);
+    const size_t verified = pool_.size();
+    std::vector<bool> seen(points_.size());
+    for (const std::vector<Ranked>* ranking : {&matches_, &pool_}) {
+      for (const Ranked& ranked : *ranking) seen[ranked.photo] = true;
+    }
+    for (Ranked& ranked : best_of(snapshot_, candidates_, points_, std::max(kPoolSize, options_.top))) {
+      if (!seen[ranked.photo]) pool_.push_back(std::move(ranked));
+    }
+    rescore(std::span(pool_).subspan(verified));
+    verify_in_blocks(verified, kVerifiedAfterWalk);
+    append_matches(take_matches(pool_));
   }
 
   const Snapshot& snapshot_;
@@ -191,8 +166,11 @@ class Search {
   std::span<const ItemId> candidates_;
   const SearchOptions& options_;
   const BagScorer& score_words_;
-  Scores word_points_;
-  Scores points_;  ///< word and colour points, without query expansion
+  const Verifier verifier_;
+  ColourPoints colour_;
+  Scores points_;  ///< for the query's words, and later from the match graph too
+  std::vector<Ranked> matches_;
+  std::vector<Ranked> pool_;  ///< the best of the other photos
 };
 
 }  // namespace
@@ -201,17 +179,14 @@ std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuer
                                     std::span<const ItemId> candidates, const SearchOptions& options,
                                     const BagScorer& score_words) {
   if (candidates.empty()) return {};
-  std::vector<Ranked> pool = Search(snapshot, query, candidates, options, score_words).run();
-  const std::vector<QueryVariant> variants = options.no_verify
-                                                 ? std::vector<QueryVariant>()
-                                                 : flip_probe(snapshot, query, pool, candidates, score_words);
-  if (!variants.empty()) {
-    PreparedQuery with_flips = query;
-    with_flips.variants.insert(with_flips.variants.end(), variants.begin(), variants.end());
-    pool = Search(snapshot, with_flips, candidates, options, score_words).run();
-  }
-  pool.resize(std::min(pool.size(), options.top));
-  return pool;
+  Search search(snapshot, query, candidates, options, score_words);
+  if (options.no_verify) return search.finish();
+  const std::vector<QueryVariant> variants =
+      flip_probe(snapshot, query, search.matches(), candidates, score_words);
+  if (variants.empty()) return search.finish();
+  PreparedQuery with_flips = query;
+  with_flips.variants.insert(with_flips.variants.end(), variants.begin(), variants.end());
+  return Search(snapshot, with_flips, candidates, options, score_words).finish();
 }
 
 }  // namespace bow

@@ -62,8 +62,8 @@ void feature_matches_kernel(const LocalFeatures& query, Extent query_extent, con
     const PackedKeypoint from = query.keypoints[key & 0xffffff];
     const PackedKeypoint to = photo.keypoints[j];
     matches.push_back({query_extent(from), extent(to), to.scale_step() - from.scale_step(),
-                       to.angle_step() - from.angle_step(), photo.feature_words[j], distance,
-                       static_cast<int>(ambiguity)});
+                       to.angle_step() - from.angle_step(), from.scale_step(), photo.feature_words[j],
+                       distance, static_cast<int>(ambiguity)});
   }
 }
 

@@ -22,6 +22,7 @@ struct FeatureMatch {
   Point to;
   int scale_steps;  ///< from the query's feature to the photo's, as in PackedKeypoint
   int angle_steps;
+  int query_scale_step;
   WordId word;
   int distance;   ///< the Hamming distance between their signatures
   int ambiguity;  ///< how many query features match the photo's about as well, this one included

@@ -162,7 +162,7 @@ PlanarFit fit_plane(std::span<const FeatureMatch> matches) {
   return best;
 }
 
-std::array<Point, 4> outline_of(const PlanarFit& plane, Extent query) {
+Homography polished_map(const PlanarFit& plane, std::span<const Point> corners) {
   PlanarFit polished = plane;
   const float scale = scale_of(plane.inliers.front());
   std::vector<WeightedPoints> matches;
@@ -170,15 +170,13 @@ std::array<Point, 4> outline_of(const PlanarFit& plane, Extent query) {
     matches = weighted_inliers(polished, deviation * deviation * scale);
     polished.map = fit(matches, scale).value_or(polished.map);
   }
-  std::array<Point, 4> corners = {{{0, 0}, {query.width, 0}, {query.width, query.height}, {0, query.height}}};
   // A corner near or beyond the horizon has no usable projection, so fall back to an affine map.
   constexpr float kLeastDepth = 0.2F;
   if (std::any_of(corners.begin(), corners.end(),
                   [&](Point corner) { return polished.map.depth(corner) < kLeastDepth; })) {
     polished.map = fit_homography(matches, scale, 1e-6).value_or(polished.map);
   }
-  for (Point& corner : corners) corner = polished.map(corner);
-  return corners;
+  return polished.map;
 }
 
 }  // namespace bow

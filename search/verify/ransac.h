@@ -15,8 +15,8 @@ struct PlanarFit {
 /// and Chum, 2012).
 PlanarFit fit_plane(std::span<const FeatureMatch> matches);
 
-/// The corners of the query projected into the photo, clockwise from the top left. The homography is first
-/// refined to favour the most accurate inliers.
-std::array<Point, 4> outline_of(const PlanarFit& plane, Extent query);
+/// The homography, refined to favour the most accurate inliers. It is affine if one of `corners`, which are
+/// in the query, would otherwise lie near the horizon.
+Homography polished_map(const PlanarFit& plane, std::span<const Point> corners);
 
 }  // namespace bow

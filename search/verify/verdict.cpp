@@ -60,28 +60,51 @@ Verdict Verifier::verify(ItemId photo) const {
   }
   verdict.match = verdict.evidence >= kLeastEvidence;
   if (!verdict.match) return verdict;
-  const std::array<Point, 4> corners = outline_of(fit.plane, extent_);
-  const std::vector<Point> whole = corners_of({0, 0, size.width, size.height});
+  verdict.outline = projection_of(fit, extent, corners_of(query_.area))(corners_of(query_.area));
   constexpr float kCopyCornerTolerance = 0.05F;
-  verdict.copy = true;
-  for (size_t i = 0; i < corners.size(); ++i) {
-    const Point corner = corners[verdict.transform.mirrored ? i ^ 1 : i];
-    const Point at = verdict.outline.emplace_back(Point{corner.x * extent.pixels, corner.y * extent.pixels});
-    verdict.copy &= std::hypot(at.x - whole[i].x, at.y - whole[i].y) < kCopyCornerTolerance * extent.pixels;
-  }
+  verdict.copy =
+      std::ranges::equal(verdict.outline, corners_of({0, 0, size.width, size.height}), [&](Point a, Point b) {
+        return std::hypot(a.x - b.x, a.y - b.y) < kCopyCornerTolerance * extent.pixels;
+      });
   return verdict;
 }
 
-std::vector<Correspondence> Verifier::correspondences(ItemId photo) const {
+Alignment Verifier::align(ItemId photo, std::vector<Point> corners) const {
   const Fit fit = best_fit(photo);
-  const float pixels = Extent(snapshot_.item_size(photo)).pixels;
-  std::vector<Correspondence> points;
+  const Extent extent(snapshot_.item_size(photo));
+  Alignment alignment{fit.verdict, {}, {}, {}};
+  if (fit.plane.inliers.empty()) return alignment;
+  alignment.projection = projection_of(fit, extent, std::move(corners));
   for (const FeatureMatch& match : fit.plane.inliers) {
     const float x = fit.verdict.transform.mirrored ? extent_.width - match.from.x : match.from.x;
-    points.push_back({{static_cast<float>(query_.area.x) + x * extent_.pixels,
-                       static_cast<float>(query_.area.y) + match.from.y * extent_.pixels},
-                      {match.to.x * pixels, match.to.y * pixels}});
+    alignment.scale_steps.push_back(match.query_scale_step);
+    alignment.inliers.push_back({{static_cast<float>(query_.area.x) + x * extent_.pixels,
+                                  static_cast<float>(query_.area.y) + match.from.y * extent_.pixels},
+                                 {match.to.x * extent.pixels, match.to.y * extent.pixels}});
   }
+  return alignment;
+}
+
+Projection Verifier::projection_of(const Fit& fit, Extent extent, std::vector<Point> corners) const {
+  Projection projection{
+      {}, corners_of(query_.area)[0], extent_, fit.verdict.transform.mirrored, extent.pixels};
+  for (Point& corner : corners) corner = projection.unit(corner);
+  projection.map = polished_map(fit.plane, corners);
+  return projection;
+}
+
+Point Projection::unit(Point point) const {
+  const float x = (point.x - origin.x) / extent.pixels;
+  return {mirrored ? extent.width - x : x, (point.y - origin.y) / extent.pixels};
+}
+
+Point Projection::operator()(Point point) const {
+  const Point mapped = map(unit(point));
+  return {mapped.x * photo_pixels, mapped.y * photo_pixels};
+}
+
+std::vector<Point> Projection::operator()(std::vector<Point> points) const {
+  for (Point& point : points) point = (*this)(point);
   return points;
 }
 

@@ -13,13 +13,39 @@ constexpr float kLeastEvidence = 7;
 /// evidence, a low inlier ratio, and another result has far more evidence.
 bool is_overshadowed(const Verdict& verdict, float best_evidence);
 
+/// Takes points of the query's full-size photo to another full-size photo.
+struct Projection {
+  /// A point of the query in the units of verification.
+  Point unit(Point point) const;
+  Point operator()(Point point) const;
+  std::vector<Point> operator()(std::vector<Point> points) const;
+
+  Homography map;
+  Point origin;           ///< of the query's area
+  Extent extent{Size()};  ///< of that area
+  bool mirrored = false;
+  float photo_pixels = 1;  ///< the longest side
+};
+
+/// How a query lies in a photo, whether or not that makes a match.
+struct Alignment {
+  Verdict verdict;
+  std::vector<Correspondence> inliers;
+  std::vector<int> scale_steps;  ///< of each inlier in the query, as in PackedKeypoint
+  Projection projection;         ///< meaningless without inliers
+};
+
 /// Checks photos against one query. All results are in pixels of the full-size photos.
 class Verifier {
  public:
   Verifier(const Snapshot& snapshot, const PreparedQuery& query);
 
   Verdict verify(ItemId photo) const;
-  std::vector<Correspondence> correspondences(ItemId photo) const;
+  /// The projection is usable at `corners`.
+  Alignment align(ItemId photo, std::vector<Point> corners) const;
+  std::vector<Correspondence> correspondences(ItemId photo) const {
+    return align(photo, corners_of(query_.area)).inliers;
+  }
   /// Whether the photo's file has the same contents as the query's.
   bool is_query(ItemId photo) const { return snapshot_.content(photo) == query_.content; }
 
@@ -29,6 +55,7 @@ class Verifier {
     Verdict verdict;
   };
   Fit best_fit(ItemId photo) const;
+  Projection projection_of(const Fit& fit, Extent extent, std::vector<Point> corners) const;
 
   const Snapshot& snapshot_;
   const PreparedQuery& query_;

@@ -235,8 +235,8 @@ TEST(Homography, IsRecoveredFromPointsAndStaysASimilarityOnALine) {
   }
   EXPECT_NEAR(fit_homography(spread, 0.2, 0.3).value()({0.3F, 0.9F}).x, truth({0.3F, 0.9F}).x, 1e-4);
   EXPECT_NEAR(fit_homography(line, 0.2, 0.3).value()({0, 1}).x, -2, 1e-3);
-  EXPECT_TRUE(
-      fit_plane(std::vector<FeatureMatch>(50, {{0.5F, 0.5F}, {0.2F, 0.2F}, 0, 0, 1, 0, 1})).inliers.empty());
+  EXPECT_TRUE(fit_plane(std::vector<FeatureMatch>(50, {{0.5F, 0.5F}, {0.2F, 0.2F}, 0, 0, 0, 1, 0, 1}))
+                  .inliers.empty());
 }
 
 TEST(InstanceSearch, MirrorImagesAndNegativesAreFoundUnasked) {

@@ -49,15 +49,20 @@ export async function compare(query, { region }, result) {
   const flip = { mirror: result.mirrored, negative: result.negative };
   byId('compare-title').textContent = fileName(result.path);
   byId('compare-path').textContent = readable(result.path);
+  const grounds = result.via
+    ? `it matches ${fileName(result.via)}, which shows the same part`
+    : `${counted(result.inliers, 'point')} agree`;
   byId('compare-note').textContent = result.match
-    ? `Match: ${counted(result.inliers, 'point')} agree · ${measured(result)}`
+    ? `Match: ${grounds} · ${measured(result)}`
     : `Not a match, only a look-alike · ${measured(result)}`;
   byId('pair').replaceChildren('Loading…');
   const controller = new AbortController();
   const { signal } = controller;
   let url;
   Promise.all([
-    result.match ? json(...about(query, 'correspondences', { photo: result.path, region, ...flip }, signal)) : {},
+    result.match && !result.via
+      ? json(...about(query, 'correspondences', { photo: result.path, region, ...flip }, signal))
+      : {},
     result.displaced
       ? Promise.reject(new Error('Its drive is unplugged.'))
       : preview({ path: result.path }, 1280, signal).then((photo) => ({ url } = photo)),

@@ -7,7 +7,8 @@ export const measured = (result) =>
 function card(result, isQuery, open, signal) {
   const flip = [result.mirrored && 'Mirrored', result.negative && 'Negative'].filter(Boolean).join(', ');
   const badge = isQuery ? 'This photo' : flip || (result.match && 'Match');
-  const detail = result.match ? `${counted(result.inliers, 'point')} · ${measured(result)}` : measured(result);
+  const grounds = result.via ? `via ${fileName(result.via)}` : counted(result.inliers, 'point');
+  const detail = result.match ? `${grounds} · ${measured(result)}` : measured(result);
   return element('li', { class: result.match ? 'card match' : 'card' },
     button({ class: 'open', title: readable(result.path) }, () => open(result),
       thumbnail(result, signal),

@@ -1,0 +1,244 @@
+#include "bow/search/instance/match_graph.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "bow/base/parallel.h"
+#include "bow/search/instance/points.h"
+#include "bow/search/instance/subject.h"
+
+namespace bow {
+namespace {
+
+// Each step scans the inverted file, so a large collection gets fewer. They are taken a round at a time, in
+// parallel.
+constexpr size_t kMostSteps = 32;
+constexpr size_t kStepsPerRound = 4;
+constexpr size_t kMostItemsScanned = 1'000'000;
+
+// A step aligns its best results, until this many in a row have failed.
+constexpr size_t kMostFailures = 6;
+constexpr size_t kMostAlignments = 32;
+
+// A link that is little better than chance is good enough to rank by. To confirm by, every link of the chain
+// must be clear, since errors add up along it. The subject must stay in view likewise.
+constexpr float kEvidenceToRank = 5;
+constexpr float kEvidenceToConfirm = 15;
+constexpr float kVisibleToRank = 0.1F;
+constexpr float kVisibleToConfirm = 0.5F;
+
+/// Unrelated photos get up to this many points above the typical one.
+constexpr float kChancePoints = 3;
+/// A photo whose chain has this much evidence passes on its points in full.
+constexpr float kFullEvidence = 10;
+/// One step gives a photo at most this many points, and half of them for a word score of kHalfwayPoints.
+constexpr float kPointsPerStep = 12;
+constexpr float kHalfwayPoints = 15;
+constexpr float kPointsPerEvidence = 0.5F;
+/// A photo that an earlier step gave this many points is half as urgent to follow, since it shows less that
+/// is new.
+constexpr float kFamiliarPoints = 5;
+
+/// A photo in which the subject has been located, though perhaps not surely enough for a match.
+struct Node {
+  ItemId photo = 0;
+  Verdict verdict;
+  Subject subject = {};  ///< only if the verdict has a `via`
+  bool followed = false;
+};
+
+float weight_of(const Node& node) { return std::min(1.0F, node.verdict.evidence / kFullEvidence); }
+
+/// The verdict on a photo that `link` ties to `from`. A chain is as strong as its weakest link.
+Verdict chained(const Node& from, const Verdict& link, const Sighting& sighting) {
+  const float evidence = std::min(link.evidence, from.verdict.evidence);
+  return {.match = from.verdict.match && evidence >= kEvidenceToConfirm && sighting.agrees &&
+                   sighting.subject.visible >= kVisibleToConfirm,
+          .transform = from.verdict.transform,
+          .inliers = std::min(link.inliers, from.verdict.inliers),
+          .evidence = evidence,
+          .inlier_ratio = std::min(link.inlier_ratio, from.verdict.inlier_ratio),
+          .outline = sighting.subject.outline,
+          .via = from.photo};
+}
+
+/// What the search for one node has found.
+struct Step {
+  Scores word_points;  ///< above those of the typical photo
+  std::vector<Node> reached;
+  std::vector<ItemId> beside;  ///< photos that share something with the node, but not the subject
+};
+
+class Walker {
+ public:
+  explicit Walker(const WalkInput& input)
+      : in_(input),
+        best_evidence_(std::max(best_evidence_of(input.matches), best_evidence_of(input.unconfirmed))) {
+    for (const Ranked& match : input.matches)
+      nodes_[match.photo] = {.photo = match.photo, .verdict = match.verdict, .followed = adds_nothing(match)};
+    for (const Ranked& ranked : input.unconfirmed) direct_[ranked.photo] = ranked;
+  }
+
+  Walk run() {
+    const size_t budget = std::clamp(kMostItemsScanned / in_.snapshot.size(), kStepsPerRound, kMostSteps);
+    for (size_t taken = 0; taken < budget && walk_.matches.size() < in_.wanted;) {
+      const std::vector<Node*> round = next_round();
+      if (round.empty()) break;
+      std::vector<Step> steps(round.size());
+      parallel_for(round.size(), [&](size_t i) { steps[i] = follow(*round[i]); });
+      for (size_t i = 0; i < round.size(); ++i) add_points(*round[i], steps[i]);
+      add_nodes(steps);
+      taken += round.size();
+    }
+    for (const float square : squared_points_) walk_.points.push_back(std::sqrt(square));
+    for (const auto& [photo, ranked] : direct_) {
+      const auto node = nodes_.find(photo);
+      if (node != nodes_.end() && node->second.verdict.match) continue;
+      if (node != nodes_.end()) walk_.points[photo] += kPointsPerEvidence * node->second.verdict.evidence;
+      walk_.unconfirmed.push_back(ranked);
+    }
+    return std::move(walk_);
+  }
+
+ private:
+  /// The query's own file adds only what lies around a region.
+  bool adds_nothing(const Ranked& match) const {
+    const Size size = in_.snapshot.item_size(match.photo);
+    return in_.verifier.is_query(match.photo) &&
+           (in_.area == Rect{0, 0, size.width, size.height} || match.verdict.inliers == 0);
+  }
+
+  /// The surest nodes go first, unless an earlier step has found them so easily that they look the same.
+  std::vector<Node*> next_round() {
+    const auto urgency = [&](const Node* node) {
+      const float familiarity = most_word_points_.empty() ? 0 : most_word_points_[node->photo];
+      return weight_of(*node) / (kFamiliarPoints + familiarity);
+    };
+    std::vector<Node*> open;
+    for (auto& [photo, node] : nodes_) {
+      if (!node.followed) open.push_back(&node);
+    }
+    std::ranges::sort(open, [&](const Node* a, const Node* b) {
+      if (urgency(a) != urgency(b)) return urgency(a) > urgency(b);
+      return ranks_before(in_.snapshot, a->photo, a->verdict.evidence, b->photo, b->verdict.evidence);
+    });
+    open.resize(std::min(open.size(), kStepsPerRound));
+    for (Node* node : open) node->followed = true;
+    return open;
+  }
+
+  /// Those that are matches already are left out.
+  std::vector<Ranked> best_results(const Node& node, const Scores& points) const {
+    const size_t matches = in_.matches.size() + walk_.matches.size();
+    std::vector<Ranked> results =
+        best_of(in_.snapshot, in_.candidates, points, kMostAlignments + matches + 1);
+    std::erase_if(results, [&](const Ranked& result) {
+      const auto known = nodes_.find(result.photo);
+      return result.photo == node.photo || (known != nodes_.end() && known->second.verdict.match);
+    });
+    results.resize(std::min(results.size(), kMostAlignments));
+    return results;
+  }
+
+  /// The whole photo is searched for, since a far view may show too little of the subject to be found by
+  /// that.
+  Step follow(const Node& node) const {
+    const PreparedQuery query = query_from_index(in_.snapshot, node.photo);
+    Step step{in_.score_words(query.variants[0].bag), {}, {}};
+    const float typical = standardise(step.word_points, in_.snapshot);
+    for (float& points : step.word_points) points -= typical;
+
+    const Subject subject = node.verdict.via
+                                ? node.subject
+                                : subject_of(in_.verifier.align(node.photo, corners_of(in_.area)), in_.area);
+    const SubjectFeatures features(subject, query.variants[0].layout, in_.snapshot.item_size(node.photo));
+    const Verifier verifier(in_.snapshot, query);
+    size_t failures = 0;
+    for (const Ranked& result : best_results(node, step.word_points)) {
+      const Alignment link = verifier.align(result.photo, subject.outline);
+      if (link.verdict.evidence < kEvidenceToRank) {
+        if (++failures == kMostFailures) break;
+        continue;
+      }
+      failures = 0;
+      Sighting sighting = features.sighting(link, in_.snapshot.item_size(result.photo));
+      if (sighting.subject.visible < kVisibleToRank) {
+        step.beside.push_back(result.photo);
+      } else {
+        step.reached.push_back(
+            {result.photo, chained(node, link.verdict, sighting), std::move(sighting.subject)});
+      }
+    }
+    return step;
+  }
+
+  /// The points of the steps add as squares, so that one clear link is worth several faint ones.
+  void add_points(const Node& node, const Step& step) {
+    const Scores& points = step.word_points;
+    squared_points_.resize(points.size());
+    most_word_points_.resize(points.size());
+    // A photo that was not aligned shows the subject about as often as those that were.
+    const float share = static_cast<float>(1 + step.reached.size()) /
+                        static_cast<float>(1 + step.reached.size() + step.beside.size());
+    std::map<ItemId, float> aligned;
+    for (const Node& reached : step.reached) aligned[reached.photo] = 1;
+    for (const ItemId photo : step.beside) aligned[photo] = 0;
+    for (ItemId photo = 0; photo < points.size(); ++photo) {
+      const float excess = points[photo] - kChancePoints;
+      if (excess <= 0) continue;
+      most_word_points_[photo] = std::max(most_word_points_[photo], points[photo]);
+      const auto known = aligned.find(photo);
+      const float earned = (photo == node.photo      ? 1
+                            : known != aligned.end() ? known->second
+                                                     : share) *
+                           weight_of(node) * kPointsPerStep * excess / (excess + kHalfwayPoints);
+      squared_points_[photo] += earned * earned;
+    }
+  }
+
+  /// Each photo keeps its best chain, and is verified against the query too, whose own verdict comes first.
+  void add_nodes(std::span<Step> steps) {
+    std::vector<Ranked> round;
+    for (Step& step : steps) {
+      for (Node& node : step.reached) {
+        const ItemId photo = node.photo;
+        if (std::ranges::count(round, photo, &Ranked::photo) == 0)
+          round.push_back(direct_.try_emplace(photo, Ranked{photo, 0, {}, {}}).first->second);
+        Node& known = nodes_[photo];
+        if (std::pair(node.verdict.match, node.verdict.evidence) <=
+            std::pair(known.verdict.match, known.verdict.evidence))
+          continue;
+        node.followed = known.followed;
+        known = std::move(node);
+      }
+    }
+    verify_all(in_.verifier, round, best_evidence_);
+    std::vector<Ranked> matches;
+    for (const Ranked& ranked : round) {
+      direct_[ranked.photo] = ranked;
+      Verdict& verdict = nodes_[ranked.photo].verdict;
+      // A chain does not bring back a match that was withdrawn, and can be overshadowed like one.
+      verdict.match &= ranked.verdict.evidence < kLeastEvidence && !is_overshadowed(verdict, best_evidence_);
+      if (ranked.verdict.match) verdict = ranked.verdict;
+      if (verdict.match) matches.push_back({ranked.photo, ranked.verdict.evidence, {}, verdict, true});
+    }
+    sort_ranking(in_.snapshot, matches);
+    walk_.matches.insert(walk_.matches.end(), matches.begin(), matches.end());
+  }
+
+  const WalkInput& in_;
+  const float best_evidence_;
+  std::map<ItemId, Node> nodes_;
+  std::map<ItemId, Ranked>
+      direct_;               ///< the query's own verdicts, apart from the matches that the walk began with
+  Scores most_word_points_;  ///< that any step gave
+  Scores squared_points_;
+  Walk walk_;
+};
+
+}  // namespace
+
+Walk walk_match_graph(const WalkInput& input) { return Walker(input).run(); }
+
+}  // namespace bow

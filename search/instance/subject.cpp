@@ -1,0 +1,86 @@
+#include "bow/search/instance/subject.h"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+namespace bow {
+namespace {
+
+/// The subject's features must match at this share of the rate of all features.
+constexpr float kLeastRelativeRate = 0.8F;
+/// That rate may ask nothing of a small subject, so one in this many of its features must match in any case,
+/// up to kFewInliers. Only a subject that is too far away to be seen needs none.
+constexpr float kFeaturesPerInlier = 5;
+constexpr float kFewInliers = 3;
+
+std::vector<Point> hull_of(const std::vector<cv::Point2f>& points) {
+  std::vector<cv::Point2f> corners;
+  if (!points.empty()) cv::convexHull(points, corners);
+  std::vector<Point> hull;
+  for (const cv::Point2f& corner : corners) hull.push_back({corner.x, corner.y});
+  return hull;
+}
+
+/// The corners of a hull are features themselves, so rounding must not put them outside it.
+bool contains(std::span<const Point> hull, Point point) {
+  if (hull.size() < 3) return false;
+  Point last = hull.back();
+  return std::ranges::all_of(hull, [&](Point to) {
+    const Point from = std::exchange(last, to);
+    return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x) >= -1;
+  });
+}
+
+}  // namespace
+
+Subject subject_of(const Alignment& alignment, Rect area) {
+  std::vector<cv::Point2f> points;
+  for (const Correspondence& inlier : alignment.inliers) points.emplace_back(inlier.photo.x, inlier.photo.y);
+  return {alignment.projection(corners_of(area)), hull_of(points)};
+}
+
+SubjectFeatures::SubjectFeatures(Subject subject, const LocalFeatures& features, Size size)
+    : subject_(std::move(subject)) {
+  for (const PackedKeypoint keypoint : features.keypoints) {
+    const Point point{keypoint.x() * static_cast<float>(size.width),
+                      keypoint.y() * static_cast<float>(size.height)};
+    features_.push_back({point, keypoint.scale_step(), contains(subject_.hull, point)});
+    on_subject_ += static_cast<size_t>(features_.back().on_subject);
+  }
+}
+
+Sighting SubjectFeatures::sighting(const Alignment& link, Size size) const {
+  // A feature could have matched if it falls within the other photo, and is not too fine to be seen there.
+  // The median inlier shows what scale is coarse enough.
+  std::vector<int> scales = link.scale_steps;
+  const auto median = scales.begin() + std::ssize(scales) / 2;
+  std::ranges::nth_element(scales, median);
+  float could_match = 0;
+  float could_match_on_subject = 0;
+  std::vector<cv::Point2f> visible;
+  const cv::Rect2f frame(0, 0, static_cast<float>(size.width), static_cast<float>(size.height));
+  for (const Feature& feature : features_) {
+    const Point point = link.projection(feature.point);
+    if (!frame.contains({point.x, point.y})) continue;
+    if (feature.on_subject) visible.emplace_back(point.x, point.y);
+    if (feature.scale_step < *median) continue;
+    ++could_match;
+    could_match_on_subject += static_cast<float>(feature.on_subject);
+  }
+  float matched = 0;
+  float matched_on_subject = 0;
+  for (size_t i = 0; i < link.inliers.size(); ++i) {
+    if (link.scale_steps[i] < *median) continue;
+    ++matched;
+    matched_on_subject += static_cast<float>(contains(subject_.hull, link.inliers[i].query));
+  }
+  const float rate = matched / std::max(could_match, 1.0F);
+  const float due = std::max(kLeastRelativeRate * rate * could_match_on_subject,
+                             std::min(kFewInliers, could_match_on_subject / kFeaturesPerInlier));
+  const float share =
+      static_cast<float>(visible.size()) / static_cast<float>(std::max<size_t>(on_subject_, 1));
+  return {{link.projection(subject_.outline), hull_of(visible), subject_.visible * share},
+          matched_on_subject >= std::floor(due)};
+}
+
+}  // namespace bow
