@@ -68,6 +68,7 @@ struct Step {
   Scores word_points;  ///< above those of the typical photo
   std::vector<Node> reached;
   std::vector<ItemId> beside;  ///< photos that share something with the node, but not the subject
+  float subject_share = 0;     ///< of the node's features
 };
 
 class Walker {
@@ -153,6 +154,7 @@ class Walker {
                                 ? node.subject
                                 : subject_of(in_.verifier.align(node.photo, corners_of(in_.area)), in_.area);
     const SubjectFeatures features(subject, query.variants[0].layout, in_.snapshot.item_size(node.photo));
+    step.subject_share = features.share();
     const Verifier verifier(in_.snapshot, query);
     size_t failures = 0;
     for (const Ranked& result : best_results(node, step.word_points)) {
@@ -178,8 +180,9 @@ class Walker {
     const Scores& points = step.word_points;
     squared_points_.resize(points.size());
     most_word_points_.resize(points.size());
-    // A photo that was not aligned shows the subject about as often as those that were.
-    const float share = static_cast<float>(1 + step.reached.size()) /
+    // A photo that was not aligned shows the subject about as often as those that were. Where few were, the
+    // size of the subject decides: what resembles a page of text seldom shows the small picture on it.
+    const float share = (std::sqrt(step.subject_share) + static_cast<float>(step.reached.size())) /
                         static_cast<float>(1 + step.reached.size() + step.beside.size());
     std::map<ItemId, float> aligned;
     for (const Node& reached : step.reached) aligned[reached.photo] = 1;

@@ -49,6 +49,10 @@ SubjectFeatures::SubjectFeatures(Subject subject, const LocalFeatures& features,
   }
 }
 
+float SubjectFeatures::share() const {
+  return static_cast<float>(on_subject_) / static_cast<float>(std::max<size_t>(features_.size(), 1));
+}
+
 Sighting SubjectFeatures::sighting(const Alignment& link, Size size) const {
   // A feature could have matched if it falls within the other photo, and is not too fine to be seen there.
   // The median inlier shows what scale is coarse enough.

@@ -30,6 +30,9 @@ class SubjectFeatures {
  public:
   SubjectFeatures(Subject subject, const LocalFeatures& features, Size size);
 
+  /// The share of the photo's features that lie on the subject.
+  float share() const;
+
   /// `link` aligns this photo with another of that `size`, and has inliers.
   Sighting sighting(const Alignment& link, Size size) const;
 
