@@ -13,7 +13,7 @@ namespace {
 
 // Each step scans the inverted file, so a large collection gets fewer. They are taken a round at a time, in
 // parallel.
-constexpr size_t kMostSteps = 32;
+constexpr size_t kMostSteps = 64;
 constexpr size_t kStepsPerRound = 4;
 constexpr size_t kMostItemsScanned = 1'000'000;
 
@@ -165,7 +165,7 @@ class Walker {
       }
       failures = 0;
       Sighting sighting = features.sighting(link, in_.snapshot.item_size(result.photo));
-      if (sighting.subject.visible < kVisibleToRank) {
+      if (sighting.subject.visible < kVisibleToRank || sighting.absent) {
         step.beside.push_back(result.photo);
       } else {
         step.reached.push_back(

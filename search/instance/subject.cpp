@@ -84,7 +84,8 @@ Sighting SubjectFeatures::sighting(const Alignment& link, Size size) const {
   const float share =
       static_cast<float>(visible.size()) / static_cast<float>(std::max<size_t>(on_subject_, 1));
   return {{link.projection(subject_.outline), hull_of(visible), subject_.visible * share},
-          matched_on_subject >= std::floor(due)};
+          matched_on_subject >= std::floor(due),
+          matched_on_subject == 0 && due >= kFewInliers};
 }
 
 }  // namespace bow

@@ -23,6 +23,7 @@ struct Sighting {
   Subject subject;  ///< in the second photo
   /// Whether the subject has its due part of the inliers. If it has not, something else is in its place.
   bool agrees = false;
+  bool absent = false;  ///< it has no inlier at all, though several are due
 };
 
 /// The features of a photo, told apart by whether they lie on the subject.

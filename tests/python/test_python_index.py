@@ -230,6 +230,9 @@ def test_files_are_written_as_the_commands_write_them(index, photos, tmp_path):
     assert index.export(tmp_path / "ours") == 9
     command("bow-info", "--json", "--models", index.models, "--export", tmp_path / "theirs")
     assert (tmp_path / "ours").read_bytes() == (tmp_path / "theirs").read_bytes()
+    truth = tmp_path / "truth.json"
+    truth.write_text('{"graf1.png": {"hard": ["graf3.png"], "junk": ["graf1.png"]}}')
+    assert index.evaluate(truth=truth).hard == 100
     figures = index.evaluate(photos / "graf", html=tmp_path / "report.html")
     assert f"<b>{figures.mAP:.1f}</b>mAP" in (tmp_path / "report.html").read_text()
 

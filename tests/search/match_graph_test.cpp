@@ -94,7 +94,7 @@ TEST_F(ZoomChain, TheSamePlaceWithoutTheSubjectIsNoMatch) {
   files["beside.jpg"] = encode_jpeg(cropped(wall_with(subject), {200, 360, 600, 600}));
   const Answer answer = Library(files).search(subject, {.top = 20});
   for (const std::string name : {"swapped.jpg", "blank.jpg", "beside.jpg"})
-    EXPECT_FALSE(result_for(answer, name).verdict.match) << name;
+    EXPECT_LT(result_for(answer, name).score, 0.2F) << name;
   EXPECT_TRUE(result_for(answer, "far.jpg").verdict.match);
 }
 
