@@ -64,8 +64,10 @@ def median_seconds(work: Callable[[], Figures]) -> float:
 def sections(segment: Path) -> dict[str, Any]:
     """The sections of a segment, read as docs/file-format.md describes them."""
     data = np.memmap(segment, np.uint8, "r")
-    entries = struct.iter_unpack("<8sQQ", data[64:280].tobytes())
-    return {tag.decode().strip(): np.asarray(data[512 + at : 512 + at + size]) for tag, at, size in entries}
+    header_end = 32 + struct.unpack_from("<Q", data[16:24].tobytes())[0]
+    body = data[-(-header_end // 512) * 512 :]
+    entries = struct.iter_unpack("<8sQQ", data[64:header_end].tobytes())
+    return {tag.decode().strip(): np.asarray(body[at : at + size]) for tag, at, size in entries}
 
 
 class Bench:
