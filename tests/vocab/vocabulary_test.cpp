@@ -11,8 +11,8 @@
 #include "bow/tests/support/targets.h"
 #include "bow/vocab/bag.h"
 #include "bow/vocab/kmeans.h"
-#include "bow/vocab/train.h"
 #include "bow/vocab/quantise/means.h"
+#include "bow/vocab/train.h"
 
 namespace bow {
 namespace {
