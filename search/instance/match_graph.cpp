@@ -184,7 +184,7 @@ class Walker {
     // size of the subject decides: what resembles a page of text seldom shows the small picture on it.
     const float share = (std::sqrt(step.subject_share) + static_cast<float>(step.reached.size())) /
                         static_cast<float>(1 + step.reached.size() + step.beside.size());
-    std::map<ItemId, float> aligned;
+    std::map<ItemId, float> aligned = {{node.photo, 1}};
     for (const Node& reached : step.reached) aligned[reached.photo] = 1;
     for (const ItemId photo : step.beside) aligned[photo] = 0;
     for (ItemId photo = 0; photo < points.size(); ++photo) {
@@ -192,10 +192,8 @@ class Walker {
       if (excess <= 0) continue;
       most_word_points_[photo] = std::max(most_word_points_[photo], points[photo]);
       const auto known = aligned.find(photo);
-      const float earned = (photo == node.photo      ? 1
-                            : known != aligned.end() ? known->second
-                                                     : share) *
-                           weight_of(node) * kPointsPerStep * excess / (excess + kHalfwayPoints);
+      const float earned = (known != aligned.end() ? known->second : share) * weight_of(node) *
+                           kPointsPerStep * excess / (excess + kHalfwayPoints);
       squared_points_[photo] += earned * earned;
     }
   }
