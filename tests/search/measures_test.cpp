@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "bow/base/error.h"
 #include "bow/base/support/random.h"
 #include "bow/search/measures/comparison.h"
 #include "bow/search/measures/emd.h"
