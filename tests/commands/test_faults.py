@@ -99,6 +99,11 @@ def test_format_1_answers_from_a_read_only_disk(bow):
     assert best["match"] and best["path"] == str(bow.folder / "2.jpg")
 
 
+def verdicts(results):
+    """All but the scores, which change as the ranking improves."""
+    return {result["path"]: result | {"score": None} for result in results}
+
+
 def test_a_lived_in_index_of_format_1_opens_whole(bow):
     """tests/data/make-lived-in tells its history. Its photos are offline, apart from the upload."""
     shutil.copytree(PINNED.with_name("format-1-lived-in"), bow.folder / "models")
@@ -111,7 +116,8 @@ def test_a_lived_in_index_of_format_1_opens_whole(bow):
         info = bow.json("info", "--check")
         assert (info["format"], info["images"], info["words"]) == (format_now, 6, 32)
         assert info["excluded"] == ["/mnt/new/photos/private"]
-        assert bow.json("search", query)["results"] == expected
+        results = bow.json("search", query)["results"]
+        assert results[0]["path"] == expected[0]["path"] and verdicts(results) == verdicts(expected)
         assert "the old index keeps answering" in bow.run("build-index").stderr
 
 

@@ -28,6 +28,7 @@ def folder(tmp_path, monkeypatch):
         Image.open(BOX).save(tmp_path / f"{name}.jpg")
     for name in ("a", "b"):
         (tmp_path / f"{name}.csv").write_text("1,2,3\n")
+    (tmp_path / "truth.json").write_text('{"graf.jpg": {"easy": ["images/graf.jpg"]}}')
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
