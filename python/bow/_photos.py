@@ -84,7 +84,7 @@ def _from_pillow(photo: Any) -> Data:
         return _from_array(np.asarray(image))
     if image.mode in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
         kind = "PNG"
-    elif image.mode == "I" and all(0 <= value < 2**16 for value in image.getextrema()):
+    elif image.mode == "I" and all(0 <= value < 2**16 for value in np.ravel(image.getextrema())):
         image, kind = image.convert("I;16"), "PNG"  # Older Pillow opens 16 bits in this mode.
     elif image.mode in ("CMYK", "LAB", "F", "I", "I;16B", "I;16L"):
         kind = "TIFF"
