@@ -215,7 +215,7 @@ class Scanner {
 
   /// Whether `found` merely has the path of a photo that was named on another drive.
   bool is_namesake(const FoundFile& found) const {
-    const auto same_path = std::ranges::equal_range(indexed_, found.path, {}, &IndexedFile::path);
+    const auto same_path = files_at(indexed_, found.path);
     return !same_path.empty() && !scan_.named.contains(found.path) &&
            !request_.further_files.contains(found.path) &&
            std::ranges::none_of(same_path, [&](const IndexedFile& file) {
@@ -246,6 +246,11 @@ class Scanner {
 };
 
 }  // namespace
+
+std::span<const IndexedFile> files_at(std::span<const IndexedFile> sorted, const std::string& path) {
+  return {std::ranges::lower_bound(sorted, path, {}, &IndexedFile::path),
+          std::ranges::upper_bound(sorted, path, {}, &IndexedFile::path)};
+}
 
 const FoundFile* Scan::find(const std::string& path) const {
   const auto found = std::ranges::lower_bound(files, path, {}, &FoundFile::path);

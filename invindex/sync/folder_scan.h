@@ -4,6 +4,9 @@
 
 namespace bow {
 
+/// The files of `sorted` that have this path: at most one for each drive.
+std::span<const IndexedFile> files_at(std::span<const IndexedFile> sorted, const std::string& path);
+
 struct ScanRequest {
   /// Files and folders as the user named them. Without any, the remembered folders are read.
   std::span<const std::string> names = {};

@@ -220,7 +220,7 @@ std::vector<std::string> photos_to_read(const WriteLock& lock, std::span<const s
   const Plan plan = make_plan(writer, choose_generation(writer, true, false), names, true, monitor);
   std::vector<std::string> paths;
   for (Changes::ToRead& job : find_changes(plan.indexed, plan.disk).to_read) {
-    const auto staged = std::ranges::equal_range(plan.staged_files, job.file.path, {}, &IndexedFile::path);
+    const auto staged = files_at(plan.staged_files, job.file.path);
     if (std::ranges::count(staged, job.file.stamp, &IndexedFile::stamp) == 0)
       paths.push_back(std::move(job.file.path));
   }

@@ -51,9 +51,7 @@ std::vector<IndexedFile> lacking_files(std::span<const IndexedFile> old, std::sp
       return other.root == file.root || other.content == file.content ||
              (in_reach && disk.drives.can_reach(other));
     };
-    if (std::ranges::any_of(std::ranges::equal_range(fresh, file.path, {}, &IndexedFile::path),
-                            stands_for_it))
-      continue;
+    if (std::ranges::any_of(files_at(fresh, file.path), stands_for_it)) continue;
     const auto refusal = refused.find(file.path);
     const bool is_no_photo_now = in_reach && refusal != refused.end() && refusal->second != file.content;
     if (!is_no_photo_now && !(disk.would_have_found(file) && disk.find(file.path) == nullptr))

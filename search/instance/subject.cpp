@@ -17,6 +17,7 @@ std::vector<Point> hull_of(const std::vector<cv::Point2f>& points) {
   std::vector<cv::Point2f> corners;
   if (!points.empty()) cv::convexHull(points, corners);
   std::vector<Point> hull;
+  hull.reserve(corners.size());
   for (const cv::Point2f& corner : corners) hull.push_back({corner.x, corner.y});
   return hull;
 }

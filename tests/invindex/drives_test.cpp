@@ -22,7 +22,7 @@ struct TakingTurns : testing::TestWithParam<bool>, Workspace {
   }
 
   UpdateReport build(const Names& photos = {}, const Names& remove = {}) {
-    const UpdateReport report = Workspace::build(photos, remove);
+    UpdateReport report = Workspace::build(photos, remove);
     if (GetParam()) return report;
     const WriteLock lock(models);
     Writer writer(lock, {});
