@@ -10,7 +10,8 @@ add_executable(bow-tests ${test_sources})
 target_link_libraries(bow-tests PRIVATE bow_internal GTest::gmock_main GTest::gmock rapidcheck)
 target_compile_options(bow-tests PRIVATE -O1 -Wno-missing-field-initializers)
 set_property(SOURCE invindex/pinned_test.cpp PROPERTY COMPILE_DEFINITIONS BOW_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-set_target_properties(bow-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Most of their compile time goes into the headers of GoogleTest, so the files are joined.
+set_target_properties(bow-tests PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 include(GoogleTest)
 gtest_discover_tests(bow-tests DISCOVERY_MODE PRE_TEST)
 
