@@ -81,6 +81,8 @@ target_link_libraries(bow PRIVATE $<BUILD_INTERFACE:bow_dependencies>)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tools)
+  add_executable(bow-learn-builtin EXCLUDE_FROM_ALL models/learn.cpp)
+  target_link_libraries(bow-learn-builtin PRIVATE bow_command bow_internal)
 else()
   add_subdirectory(tools EXCLUDE_FROM_ALL)
 endif()

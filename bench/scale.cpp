@@ -7,6 +7,7 @@
 
 #include "bow/base/io/bytes.h"
 #include "bow/base/parallel.h"
+#include "bow/base/support/buckets.h"
 #include "bow/base/support/random.h"
 #include "bow/invindex/training.h"
 #include "bow/invindex/write/writer.h"
@@ -17,69 +18,49 @@
 namespace bow {
 namespace {
 
-struct RealPhoto {
-  ItemRecord record;
-  LocalFeatures layout;
-  std::vector<uint32_t> starts;  ///< of the features of each word, and one more
-};
-
-std::vector<RealPhoto> read_pool(const Snapshot& snapshot) {
-  std::vector<RealPhoto> pool;
+std::vector<ItemRecord> read_pool(const Snapshot& snapshot) {
+  std::vector<ItemRecord> pool;
   for (const ItemId photo : snapshot.items()) {
-    RealPhoto real{snapshot.record(snapshot.file_of(photo).id).items[0], snapshot.layout(photo), {0}};
-    const auto& words = real.layout.feature_words;
-    for (const WordId word : real.layout.words)
-      real.starts.push_back(std::upper_bound(words.begin(), words.end(), word) - words.begin());
-    if (!words.empty()) pool.push_back(std::move(real));
+    if (snapshot.feature_count(photo) > 0)
+      pool.push_back(snapshot.record(snapshot.file_of(photo).id).items[0]);
   }
   if (pool.empty()) throw Error("the pool has no features; index real photos in it");
   return pool;
 }
 
-/// A sixteenth of the words of each of sixteen real photos, with their counts, signatures and places. Word
-/// frequencies, bursts and the votes of chance are then those of real photos.
-FileRecord collage(std::span<const RealPhoto> pool, uint64_t seed, bool geometry) {
+/// A sixteenth of the features of each of sixteen real photos, with their words, signatures and places. Word
+/// frequencies and the votes of chance are then those of real photos.
+FileRecord collage(std::span<const ItemRecord> pool, uint64_t seed) {
   constexpr size_t kPieces = 16;
   Random random = random_stream(1, seed);
-  std::array<const RealPhoto*, kPieces> pieces{};
-  std::vector<uint64_t> picks;  // word, piece, place in the piece
-  for (size_t piece = 0; piece < kPieces; ++piece) {
-    pieces[piece] = &pool[random() % pool.size()];
-    const auto& words = pieces[piece]->layout.words;
-    for (size_t run = 0; run < words.size(); run += kPieces) {
+  std::array<const ItemRecord*, kPieces> pieces{};
+  std::vector<WordId> words;
+  std::vector<std::pair<const LocalFeatures*, size_t>> picks;
+  for (const ItemRecord*& piece : pieces) {
+    piece = &pool[random() % pool.size()];
+    for (size_t run = 0; run < piece->features.words.size(); run += kPieces) {
       const size_t i = run + random() % kPieces;
-      if (i < words.size()) picks.push_back(uint64_t{words[i]} << 32 | piece << 24 | i);
+      if (i >= piece->features.words.size()) continue;
+      words.push_back(piece->features.words[i]);
+      picks.emplace_back(&piece->features, i);
     }
   }
-  std::sort(picks.begin(), picks.end());
-  const ItemRecord& first = pieces[0]->record;
-  ItemRecord record{first.size, {}, {}, "", first.appearance};
-  LocalFeatures layout;
-  for (const uint64_t pick : picks) {
-    const auto word = static_cast<WordId>(pick >> 32);
-    if (!layout.words.empty() && layout.words.back() == word) continue;
-    const RealPhoto& real = *pieces[pick >> 24 & 255];
-    const size_t i = pick & 0xffffff;
-    layout.words.push_back(word);
-    record.bag.counts.push_back(real.record.bag.counts[i]);
-    record.bag.signatures.push_back(real.record.bag.signatures[i]);
-    for (size_t f = real.starts[i]; geometry && f < real.starts[i + 1]; ++f) {
-      layout.feature_words.push_back(word);
-      layout.signatures.push_back(real.layout.signatures[f]);
-      layout.keypoints.push_back(real.layout.keypoints[f]);
-    }
+  ItemRecord record{pieces[0]->size, {}, {}, {}, pieces[0]->appearance};
+  for (const auto& [features, i] : picked(picks, order_of(words))) {
+    record.features.words.push_back(features->words[i]);
+    record.features.signatures.push_back(features->signatures[i]);
+    record.features.keypoints.push_back(features->keypoints[i]);
   }
-  record.bag.words = layout.words;
-  record.layout = pack_features(layout);
+
   return {{}, random(), {std::move(record)}};
 }
 
-/// Batches, commits and merges as a build does. Unless it is `bare`, each photo has its geometry, and an
-/// empty file that a build takes for unchanged.
+/// Batches, commits and merges as a build does. Unless it is `bare`, each photo has an empty file that a
+/// build takes for unchanged.
 void make_index(const Snapshot& real, const Models& models, size_t photos, bool bare) {
-  constexpr size_t kBatch = 2048;
+  constexpr size_t kBatch = 1792;
   constexpr size_t kAlbum = 256;
-  const std::vector<RealPhoto> pool = read_pool(real);
+  const std::vector<ItemRecord> pool = read_pool(real);
   const std::string folder = models.root().string() + "-photos";
   store_vocabulary(models, real.vocabulary(), {});
   const WriteLock lock(models);
@@ -95,7 +76,7 @@ void make_index(const Snapshot& real, const Models& models, size_t photos, bool 
       const std::string album = fmt::format("{}/album{:05}", folder, (first + begin) / kAlbum);
       if (!bare) fs::create_directories(album);
       for (size_t i = begin; i < end; ++i) {
-        records[i] = collage(pool, first + i, !bare);
+        records[i] = collage(pool, first + i);
         const std::string path = fmt::format("{}/IMG_{:07}.jpg", album, first + i);
         if (!bare) File(path, O_WRONLY | O_CREAT).size();
         records[i].row = {kRoot, rest_under(path, folder), stamp_of(path)};
@@ -129,11 +110,18 @@ std::string time_searches(const Models& models, std::span<const std::string> fil
   std::vector<Query> queries;
   size_t postings = 0;
   for (const std::string& file : files) {
-    const Bag& bag = prepared(queries.emplace_back(index.query(file, all))).variants[0].bag;
-    for (const WordId word : bag.words) postings += snapshot_of(index).items_with(word);
+    const QueryTerms& query = prepared(queries.emplace_back(index.query(file, all))).variants[0].terms;
+    std::vector<WordId> scanned;
+    std::vector<Signature> signatures;
+    for (const QueryTerm& term : picked(query.terms, terms_to_scan(snapshot_of(index), query))) {
+      scanned.push_back(term.word);
+      signatures.push_back(term.residual.signs);
+      for (const LiveSegment& part : snapshot_of(index).parts())
+        postings += part.segment->postings().lists.range(term.word).count;
+    }
     if (bags.empty()) continue;
-    write_atomically(fmt::format("{}/{}.words", bags, queries.size() - 1), bytes_of(bag.words));
-    write_atomically(fmt::format("{}/{}.signs", bags, queries.size() - 1), bytes_of(bag.signatures));
+    write_atomically(fmt::format("{}/{}.words", bags, queries.size() - 1), bytes_of(scanned));
+    write_atomically(fmt::format("{}/{}.signs", bags, queries.size() - 1), bytes_of(signatures));
   }
   const auto time = [&](const SearchOptions& options) {
     return median_ms(queries.size(), [&](size_t i) { index.search(queries[i], options); });
@@ -159,7 +147,7 @@ int main(int argc, char** argv) {
   command.text("bags", "DIR", bags, "Write the words and signatures of the queries here");
   command.text("pool", "DIR", pool, "Models of real photos to make an index from");
   command.add({count_option("photos", photos, 1, UINT32_MAX, "Photos to make")});
-  command.flag("bare", bare, "Make no geometry and no files");
+  command.flag("bare", bare, "Make no files for the photos");
   return command.run(argc, argv, [&] {
     if (!pool.empty()) make_index(open_commit(Models(pool)).snapshot, command.models(), photos, bare);
     if (!queries.empty()) command.console.print(time_searches(command.models(), queries, bags) + '\n');

@@ -5,7 +5,7 @@
 
 The large indexes are collages of the real photos in the pool (see scale.cpp). SET holds images/CLASS/ and
 queries/CLASS/, of other things than the pool shows. Indexes stay in WORK and are used again: 100,000 photos
-take 5 GB. The step `million` runs only when it is named, and needs 35 GB until it ends.
+take 4 GB. The step `million` runs only when it is named, and needs 40 GB until it ends.
 """
 
 import argparse
@@ -104,24 +104,24 @@ class Bench:
         """FAISS scans the same lists, and is spared the voting. Its nearest-only search does less still."""
         faiss, ivf_tools = import_module("faiss"), import_module("faiss.contrib.ivf_tools")
         models = self.index(100_000)
-        peer = faiss.IndexBinaryIVF(faiss.IndexBinaryFlat(128), 128, WORDS)
+        peer = faiss.IndexBinaryIVF(faiss.IndexBinaryFlat(64), 64, 2 * WORDS)
         peer.is_trained = True
         parts = [sections(segment) for segment in models.glob("index/segment-*.bow")]
-        lists = [(p["STARTS"].view("<u4"), p["IDS"].view("<u2"), p["SIGNS"].reshape(-1, 16)) for p in parts]
-        for word in range(WORDS):
+        lists = [(p["PSTARTS"].view("<u4"), p["PIDS"].view("<u2"), p["PSIGNS"].reshape(-1, 8)) for p in parts]
+        for word in range(2 * WORDS):
             ids = np.concatenate([photos[at[word] : at[word + 1]] for at, photos, _ in lists], dtype=np.int64)
             codes = np.concatenate([signs[at[word] : at[word + 1]] for at, _, signs in lists])
             peer.invlists.add_entries(word, len(ids), faiss.swig_ptr(ids), faiss.swig_ptr(codes))
             peer.ntotal += len(ids)
         ways: dict[str, Callable[[Any, Any], object]] = {
-            "range": lambda signs, words: ivf_tools.range_search_preassigned(peer, signs, 58, words),
+            "range": lambda signs, words: ivf_tools.range_search_preassigned(peer, signs, 19, words),
             "nearest": lambda signs, words: ivf_tools.search_preassigned(peer, signs, 1, words),
         }
         for threads in sorted({1, len(os.sched_getaffinity(0))}):
             with tempfile.TemporaryDirectory() as bags:
                 ours = self.searches(models, "--threads", threads, "--bags", bags, *self.queries)["rank_ms"]
                 signs = [
-                    np.fromfile(file, np.uint8).reshape(-1, 16) for file in sorted(Path(bags).glob("*.signs"))
+                    np.fromfile(file, np.uint8).reshape(-1, 8) for file in sorted(Path(bags).glob("*.signs"))
                 ]
                 words = [
                     np.fromfile(file, "<u4").reshape(-1, 1) for file in sorted(Path(bags).glob("*.words"))

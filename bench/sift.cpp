@@ -62,10 +62,10 @@ void time_stages(const std::vector<std::string>& files, const std::vector<Image>
   std::vector<Features> features(count);
   sift::ScaleSpace space;
   time_each("stage-decode", count, [&](size_t i) { greys[i] = to_grey(decode(files[i], 1024).image); });
-  time_each("stage-sift", count, [&](size_t i) { features[i] = extract_features(greys[i], {}); });
+  time_each("stage-sift", count,
+            [&](size_t i) { features[i] = extract_features(greys[i], vocabulary->extractor()); });
   time_each("stage-scale-space-and-extrema", count, [&](size_t i) { space.build(greys[i], kFast.contrast); });
-  time_each("stage-quantise", count,
-            [&](size_t i) { quantise(*vocabulary, features[i].descriptors, Purpose::kIndex); });
+  time_each("stage-quantise", count, [&](size_t i) { quantise(*vocabulary, features[i]); });
   time_each("stage-global-features", count, [&](size_t i) { describe_appearance(photos[i]); });
   time_each("stage-all", count, [&](size_t i) { analyse_file(files[i], *vocabulary); });
 }
@@ -116,6 +116,29 @@ std::array<double, 2> repeatability_and_matching(const Features& a, const Featur
   return {hits[0] / visible, hits[1] / visible};
 }
 
+/// The share of keypoints that have an earlier one within half a sigma, at a scale within a fifth.
+double near_duplicates(const std::vector<Image>& photos, const ExtractorSettings& settings) {
+  double repeats = 0;
+  double places = 0;
+  for (const Image& photo : photos) {
+    std::vector<Keypoint> seen;
+    for (const Keypoint& point : extract_features(to_grey(photo), settings).keypoints) {
+      // The directions of one keypoint count once.
+      if (std::ranges::any_of(
+              seen, [&](const Keypoint& other) { return other.x == point.x && other.y == point.y; }))
+        continue;
+      repeats += static_cast<double>(std::ranges::any_of(seen, [&](const Keypoint& other) {
+        return std::abs(other.x - point.x) < point.scale &&
+               std::hypot(other.x - point.x, other.y - point.y) < point.scale / 2 &&
+               std::abs(other.scale / point.scale - 1) < 0.2F;
+      }));
+      seen.push_back(point);
+      ++places;
+    }
+  }
+  return repeats / places;
+}
+
 void measure_quality(const std::string& name, const ExtractorSettings& settings, const fs::path& sequences) {
   std::array<double, 2> sums{};
   double pairs = 0;
@@ -162,6 +185,8 @@ int main(int argc, char** argv) {
     time_stages(files, photos);
     for (const Size size : {Size{640, 480}, Size{1024, 768}}) time_extractors(photos, size);
     fmt::print("cosine {}\n", mean_cosine(photos));
+    fmt::print("duplicates-bow {}\nduplicates-opencv {}\n", near_duplicates(photos, {}),
+               near_duplicates(photos, {.extractor = Extractor::kOpenCv}));
     if (!sequences.empty()) {
       measure_quality("bow", kFast, sequences);
       measure_quality("opencv", kReference, sequences);

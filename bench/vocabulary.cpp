@@ -63,9 +63,15 @@ int main(int argc, char** argv) {
       return true;
     }
     const Stopwatch stopwatch;
-    const auto vocabulary = learn_vocabulary(sample, 1, options);
+    // The peers cluster the descriptors as they are, so k-means is timed without the whitening.
+    std::vector<uint8_t> words;
+    if (options.method == Method::kKMeans) {
+      words = kmeans(Vectors(sample), {options.k, options.iterations, options.seed}).centroids;
+    } else {
+      grow_forest(Vectors(sample), options.forest, options.seed, words);
+    }
     fmt::print("seconds {}\n", stopwatch.seconds());
-    write_atomically(centres, bytes_of(vocabulary->centres().values));
+    write_atomically(centres, bytes_of(words));
     return true;
   });
 }

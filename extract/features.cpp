@@ -19,6 +19,8 @@ Options options_of(ExtractorSettings& settings) {
                     "Least contrast of a feature, in OpenCV's terms"),
       number_option("scale-preference", settings.scale_preference, 0, kMostScalePreference,
                     "How much coarse features are preferred; 0 keeps the strongest"),
+      choice_option("variant", settings.variant, kSiftVariantNames,
+                    "How the fast extractor describes keypoints"),
   };
 }
 
@@ -33,22 +35,6 @@ Features extract_features(const Image& grey, const ExtractorSettings& settings) 
     throw PhotoError("SIFT takes at most 50 megapixels", "reduce the image");
   }
   return kExtractors.at(static_cast<size_t>(settings.extractor))(grey, settings);
-}
-
-std::vector<uint32_t> choose_keypoints(std::span<const Keypoint> keypoints,
-                                       const ExtractorSettings& settings) {
-  std::vector<std::pair<float, uint32_t>> ranked;
-  ranked.reserve(keypoints.size());
-  const auto preference = static_cast<float>(settings.scale_preference);
-  for (const Keypoint& point : keypoints) {
-    ranked.emplace_back(-point.response * std::pow(point.scale, preference), ranked.size());
-  }
-  std::vector<uint32_t> chosen(std::min<size_t>(settings.max_features, ranked.size()));
-  const auto end = ranked.begin() + std::ssize(chosen);
-  std::nth_element(ranked.begin(), end, ranked.end());
-  std::sort(ranked.begin(), end);
-  std::transform(ranked.begin(), end, chosen.begin(), [](const auto& entry) { return entry.second; });
-  return chosen;
 }
 
 Descriptor root_sift(std::span<const float, kDescriptorSize> sift) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <numbers>
 #include <span>
 #include <string_view>
 #include <variant>
@@ -23,6 +24,9 @@ struct Keypoint {
   float response = 0;  ///< contrast, where black to white is 1
 };
 
+/// The angle of a feature that is described upright. It points to the top of the image.
+constexpr float kUprightAngle = 1.5F * std::numbers::pi_v<float>;
+
 constexpr size_t kDescriptorSize = 128;
 
 /// RootSIFT (Arandjelovic and Zisserman, 2012) times 512, with its bins in OpenCV's order.
@@ -37,6 +41,16 @@ struct Features {
 enum class Extractor : uint32_t { kFast, kOpenCv, kVlFeat, kVlFeatAffine };
 constexpr std::array<std::string_view, 4> kExtractorNames = {"fast", "opencv", "vlfeat", "vlfeat-affine"};
 
+/// What the `fast` extractor makes of its keypoints.
+enum class SiftVariant : uint32_t {
+  /// Each keypoint is described along each of its dominant directions, as in other libraries.
+  kLowe,
+  /// Keypoints are spread over the photo, and described from a wider and sharper patch. One without a clear
+  /// direction is described upright, so that it matches only in photos that are the same way up.
+  kRetrieval
+};
+constexpr std::array<std::string_view, 2> kSiftVariantNames = {"lowe", "retrieval"};
+
 /// How features are extracted from a photo. A vocabulary records these settings.
 struct ExtractorSettings {
   Extractor extractor = Extractor::kFast;
@@ -46,7 +60,11 @@ struct ExtractorSettings {
   /// The features with the largest response * scale^scale_preference are kept. Coarse features survive blur,
   /// downscaling and distant views.
   double scale_preference = 0.5;
+  SiftVariant variant = SiftVariant::kLowe;
 };
+
+/// The settings of the built-in vocabulary, and the defaults of training.
+constexpr ExtractorSettings kRetrievalSettings{.max_features = 2500, .variant = SiftVariant::kRetrieval};
 
 constexpr uint32_t kLeastMaxSide = 64;
 constexpr uint32_t kMostMaxSide = 4096;

@@ -18,9 +18,9 @@ IndexInfo empty_index_info() {
 }
 
 std::string vocabulary_description(const IndexInfo& info) {
-  return fmt::format("{} ({}, {} extractor)", counted(info.words, "word"),
+  return fmt::format("{} ({}, {} extractor{})", counted(info.words, "word"),
                      kMethodNames[static_cast<size_t>(info.method)],
-                     kExtractorNames[static_cast<size_t>(info.extractor)]);
+                     kExtractorNames[static_cast<size_t>(info.extractor)], info.compact ? ", compact" : "");
 }
 
 std::vector<std::string> check_models(const Models& models, Interface interface) {

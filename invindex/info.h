@@ -19,6 +19,7 @@ struct IndexInfo {
   std::vector<std::string> folders;
   std::vector<std::string> excluded;  ///< the files and folders that were removed by name, and are kept out
   std::vector<std::string> advice;    ///< what the user should do next, if anything
+  bool compact = false;
 };
 
 /// What to report for a models folder that has no index yet.

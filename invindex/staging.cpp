@@ -12,14 +12,15 @@
 namespace bow {
 
 std::shared_ptr<const Vocabulary> target_vocabulary(const Models& models) {
-  if (auto trained = models.trained_vocabulary()) return trained;
-  if (!fs::exists(models.manifest_file())) return builtin_vocabulary();
+  const auto trained = models.trained_vocabulary();
+  if (!fs::exists(models.manifest_file())) return trained ? trained : builtin_vocabulary();
   const Manifest manifest = load_manifest(models.manifest_file(), read_manifest_bytes(models));
-  return open_vocabulary(models, manifest.generations.back().vocabulary);
+  const auto own = open_vocabulary(models, manifest.generations.back().vocabulary);
+  return trained ? with_compactness(trained, own->is_compact()) : own;
 }
 
-void begin_rebuild(const Models& models, const Monitor& monitor) {
-  begin_second_generation(WriteLock(models), monitor);
+void begin_update(const Models& models, const Update& update, const Monitor& monitor) {
+  commit_generation(WriteLock(models), update, monitor);
 }
 
 size_t stage_photos(const Models& models, const Vocabulary& vocabulary, std::span<const std::string> photos,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bow/base/os/file_status.h"
+#include "bow/base/support/wording.h"
 #include "bow/invindex/info.h"
 #include "bow/invindex/sync/synchronise.h"
 #include "bow/invindex/write/upload_batch.h"
@@ -62,7 +63,18 @@ std::vector<std::string> photos_to_index(const Models& models, std::span<const s
 }
 
 Options options_of(Update& update) {
-  return {flag_option("rebuild", update.rebuild, "Index everything again with today's defaults"),
+  const auto compactness = [&](const std::string& name, bool compact, const std::string& help) {
+    return Option{name, "", help, [=, &update](std::string_view text) {
+                    bool given = false;
+                    flag_option(name, given, help).set(text);
+                    if (given && update.compact == !compact)
+                      throw UsageError(worded("--compact and --no-compact exclude each other"));
+                    if (given) update.compact = compact;
+                  }};
+  };
+  return {compactness("compact", true, "Keep about 8 KB of each photo instead of 40; it is remembered"),
+          compactness("no-compact", false, "With --rebuild: turn a compact index into a full one"),
+          flag_option("rebuild", update.rebuild, "Index everything again with today's defaults"),
           list_option("drop-unplugged", "FOLDER", update.drop_unplugged,
                       "Drop the photos of the drives that are no longer at this folder")};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -34,6 +35,9 @@ struct Update {
   /// Folders whose photos are dropped unless they are there now: those of a drive that is gone for good, when
   /// another has taken its place.
   std::vector<std::string> drop_unplugged = {};
+  /// Whether a new or rebuilt index keeps far fewer features of each photo. Without a value, an index stays
+  /// as it is, and a new one is not compact.
+  std::optional<bool> compact = {};
 };
 
 BOW_API Options options_of(Update& update);

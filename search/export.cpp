@@ -10,6 +10,7 @@
 #include "bow/extract/formats/photo_file.h"
 #include "bow/search/classify.h"
 #include "bow/search/index_state.h"
+#include "bow/search/score/tf_idf.h"
 
 namespace bow {
 namespace {

@@ -11,7 +11,14 @@
 
 namespace bow {
 
-void describe(auto& fields, Bag& bag) { fields(bag.words, bag.signatures); }
+void describe(auto& fields, QueryTerm& term) {
+  Residual& residual = term.residual;
+  fields(residual.signs, residual.planes, residual.total, residual.unit, term.word, term.keypoint.bits,
+         term.weight);
+}
+void describe(auto& fields, QueryTerms& query) {
+  fields(query.terms, query.size.width, query.size.height, query.features);
+}
 
 namespace {
 
@@ -41,16 +48,18 @@ std::vector<Ranked> rank(const IndexState& index, const PreparedQuery& query,
                          const WordScorer& remote) {
   const Snapshot& snapshot = index.commit.snapshot;
   if (options.is_instance_search()) {
-    return instance_search(snapshot, query, candidates, options, [&](const Bag& bag) {
-      if (!remote) return asmk_scores(snapshot, bag);
-      Scores scores = remote(serialise(bag));
+    return instance_search(snapshot, query, candidates, options, [&](const QueryVariant& variant) {
+      if (!remote) return word_scores(snapshot, variant.terms);
+      Scores scores = remote(serialise(variant.terms));
       if (scores.size() != snapshot.id_count()) throw Error("the workers scored another index");
       return scores;
     });
   }
   std::vector<Ranked> ranking;
   if (options.metric == Metric::kCosine && by_words_alone(options)) {
-    const auto cosines = [&](const Bag& bag) { return index.lookalikes().tf_idf().cosines(snapshot, bag); };
+    const auto cosines = [&](const QueryVariant& variant) {
+      return index.lookalikes().tf_idf().cosines(snapshot, variant.bag);
+    };
     ranking = best_of(snapshot, candidates, best_variant_scores(query, cosines), options.top);
   } else {
     ranking = index.lookalikes().rank(query, candidates, options);
@@ -70,7 +79,7 @@ Query Index::named_query(const std::string& name, const SearchOptions& options,
                          const std::function<PreparedQuery()>& prepare) const {
   try {
     auto query = std::make_shared<const PreparedQuery>(prepare());
-    if (query->variants[0].bag.words.empty() && by_words_alone(options))
+    if (query->variants[0].terms.features == 0 && by_words_alone(options))
       throw PhotoError("it has no features",
                        worded("use a photo or region with more detail, or --features colour"));
     return {name, options, std::move(query)};
@@ -169,12 +178,13 @@ std::vector<size_t> Index::segment_sizes() const {
 
 std::vector<float> Index::score_shard(std::string_view words, Shard shard) const {
   const Snapshot& snapshot = snapshot_of(*this);
-  const auto bag = deserialise<Bag>(words);
-  const auto is_foreign = [&](WordId word) { return word >= snapshot.vocabulary().size(); };
-  if (shard.count == 0 || bag.signatures.size() != bag.words.size() ||
-      std::ranges::any_of(bag.words, is_foreign))
+  const auto query = deserialise<QueryTerms>(words);
+  const auto is_foreign = [&](const QueryTerm& term) {
+    return term.word >= snapshot.vocabulary().posting_lists();
+  };
+  if (shard.count == 0 || std::ranges::any_of(query.terms, is_foreign))
     throw UsageError("the words or the shard do not belong to this index");
-  const Scores scores = asmk_scores(snapshot, bag, shard);
+  const Scores scores = word_scores(snapshot, query, shard);
   Scores own;
   for (size_t i = shard.first; i < snapshot.parts().size(); i += shard.count) {
     const LiveSegment& part = snapshot.parts()[i];

@@ -91,6 +91,7 @@ std::string to_json(const IndexInfo& info) {
                {"segments", info.segments},
                {"method", kMethodNames[static_cast<size_t>(info.method)]},
                {"extractor", kExtractorNames[static_cast<size_t>(info.extractor)]},
+               {"compact", info.compact},
                {"folders", texts(info.folders)},
                {"excluded", texts(info.excluded)},
                {"advice", texts(info.advice)}});

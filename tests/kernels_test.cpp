@@ -6,11 +6,13 @@
 #include <cmath>
 #include <numbers>
 #include <string_view>
+#include <utility>
 
 #include "bow/base/support/random.h"
 #include "bow/extract/sift/blur.h"
 #include "bow/extract/sift/describe.h"
 #include "bow/extract/sift/extrema.h"
+#include "bow/search/score/hits.h"
 #include "bow/search/score/votes.h"
 #include "bow/tests/support/targets.h"
 #include "bow/vocab/quantise/projection.h"
@@ -70,7 +72,7 @@ TEST(Kernels, EveryTargetThatHasVnniUsesIt) {
 TEST(Kernels, ProjectionsAreExact) {
   on_every_target([] {
     Random random(2);
-    for (const size_t dimension : {size_t{4}, size_t{128}, kMaxDimension}) {
+    for (const size_t dimension : {size_t{4}, size_t{64}, size_t{128}, kMaxDimension}) {
       const auto axis_bytes = random_bytes(37 * dimension, random, 2);
       const auto point_bytes = random_bytes(7 * dimension, random, 2);
       const Vectors axes(axis_bytes, dimension);
@@ -83,36 +85,102 @@ TEST(Kernels, ProjectionsAreExact) {
         int64_t dot = 0;
         for (size_t d = 0; d < dimension; ++d) dot += int64_t{points[point][d]} * (axes[axis][d] - 128);
         ASSERT_EQ(found[point * matrix.stride() + axis], -2 * dot);
-        if (dimension != kDescriptorSize) continue;
+        if (dimension != kDescriptorSize && dimension != kMappedSize) continue;
         ASSERT_EQ(project_on(axes[axis], points, std::array{0U, static_cast<uint32_t>(point)})[1], -2 * dot);
       }
     }
   });
 }
 
-TEST(Kernels, VotesFollowTheSelectivityFunction) {
+/// The cosine of the difference of two points with the signs of a signature.
+double exact_cosine(PointAndCentre pair, Signature signature) {
+  double dot = 0;
+  double square = 0;
+  for (size_t d = 0; d < kMappedSize; ++d) {
+    const int difference = pair.point[d] - pair.centre[d];
+    dot += (signature >> d & 1) == 1 ? difference : -difference;
+    square += difference * difference;
+  }
+  return dot / std::sqrt(square * kMappedSize);
+}
+
+TEST(Kernels, HitsAreTheSignaturesCloseToAResidual) {
   on_every_target([] {
     Random random(3);
-    for (const size_t length : {0, 1, 15, 16, 17, 255, 256, 700}) {
-      const Signature query = {random(), random()};
-      std::vector<LocalId> photos;
-      std::vector<Signature> signatures;
-      std::vector<double> expected(65535);
+    for (const size_t length : {0, 1, 7, 8, 9, 63, 64, 65, 700}) {
+      const auto bytes = random_bytes(2 * kMappedSize, random);
+      const std::array pair = {PointAndCentre{bytes.data(), &bytes[kMappedSize]}};
+      QueryTerm term;
+      float square = 0;
+      find_residuals(pair, &term.residual, &square);
+      ASSERT_EQ(term.residual.signs, signatures_of(pair)[0]);
+      LocalFeatures features{std::vector<WordId>(length), {}, {}};
+      for (size_t i = 0; i < length; ++i)
+        features.signatures.push_back(term.residual.signs ^ (random() & (random() | (i % 2 * random()))));
+      std::vector<Hit> hits;
+      ASSERT_TRUE(
+          find_hits(std::array{TermList{&term.residual, features.signatures, 0, 0}}, 0.3F, length, hits));
+      const std::vector<Hit> by_feature = find_hits({&term, 1}, std::array{0U, 1U}, features, 0.3F);
+      ASSERT_EQ(hits.size(), by_feature.size());
+      auto hit = hits.begin();
       for (size_t i = 0; i < length; ++i) {
-        photos.push_back(static_cast<LocalId>(65534 - 90 * (length - 1 - i)));
-        signatures.push_back({query[0] ^ (random() >> 32), query[1] ^ (random() | (i % 2 * random()))});
-        const double u =
-            1 -
-            (std::popcount(signatures[i][0] ^ query[0]) + std::popcount(signatures[i][1] ^ query[1])) / 64.0;
-        expected[photos[i]] = u > 0.1 ? 3 * 2.5 * u * u * u : 0;
+        // Rounding the magnitudes to three bits moves a cosine by about 0.015.
+        const double cosine = exact_cosine(pair[0], features.signatures[i]);
+        if (hit != hits.end() && hit->signature == i) {
+          ASSERT_EQ(hit->cosine, by_feature[hit - hits.begin()].cosine);
+          ASSERT_NEAR((hit++)->cosine, cosine, 0.05);
+        } else {
+          ASSERT_LT(cosine, 0.35);
+        }
       }
-      const std::vector<PostingList> lists(3, {query, 2.5F, photos, signatures.data()});
-      const std::vector<float> votes = count_votes(lists, expected.size());
-      for (const LocalId photo : photos) ASSERT_NEAR(votes[photo], expected[photo], 1e-5);
-      EXPECT_NEAR(std::accumulate(votes.begin(), votes.end(), 0.0),
-                  std::accumulate(expected.begin(), expected.end(), 0.0), 1e-3);
+      EXPECT_TRUE(hit == hits.end());
     }
   });
+}
+
+TEST(Kernels, AFeatureAtItsWordsCentreMatchesItself) {
+  on_every_target([] {
+    const std::vector<uint8_t> point(kMappedSize, 99);
+    Residual residual;
+    float square = 1;
+    find_residuals(std::array{PointAndCentre{point.data(), point.data()}}, &residual, &square);
+    EXPECT_EQ(residual.cosine(0), 1);
+  });
+}
+
+/// Votes on a grid that one similarity transform explains, after `strays` that it does not.
+std::vector<Vote> grid_votes(uint32_t quarter_turns, size_t strays) {
+  const auto packed = [](uint32_t x, uint32_t y, uint32_t angle) {
+    return PackedKeypoint{x | y << 10 | 24U << 20 | angle << 26};
+  };
+  Random random(7);
+  std::vector<Vote> votes;
+  for (size_t i = 0; i < strays; ++i)
+    votes.push_back({{static_cast<uint32_t>(random())}, {static_cast<uint32_t>(random())}, 1});
+  for (uint32_t i = 0; i < 25; ++i) {
+    uint32_t x = 112 + 200 * (i % 5);
+    uint32_t y = 112 + 200 * (i / 5);
+    const PackedKeypoint from = packed(x, y, i);
+    for (uint32_t turn = 0; turn < quarter_turns; ++turn) x = 1023 - std::exchange(y, x);
+    votes.push_back({from, packed(x, y, (i + 16 * quarter_turns) % 64), 1.01F});
+  }
+  return votes;
+}
+
+TEST(Kernels, VotesCountByAgreeingOnOneTransformAndAlikeOnEveryTarget) {
+  const auto score = [](std::vector<Vote> votes) {
+    return VoteCounter(Extent({9, 9})).score(votes, Extent({9, 9}));
+  };
+  const float upright = score(grid_votes(0, 40));
+  on_every_target([&] { EXPECT_EQ(score(grid_votes(0, 40)), upright); });
+  for (const uint32_t turns : {1, 2, 3}) EXPECT_NEAR(score(grid_votes(turns, 40)) / upright, 0.75, 0.07);
+  std::vector<Vote> shuffled = grid_votes(0, 40);
+  for (size_t i = 0; i + 7 < shuffled.size(); ++i) shuffled[i].photo = shuffled[i + 7].photo;
+  EXPECT_LT(score(shuffled), upright / 3);
+  // One feature that matches many counts for next to nothing.
+  std::vector<Vote> burst = grid_votes(0, 0);
+  for (Vote& vote : burst) vote.query = burst[0].query;
+  EXPECT_LT(score(burst), upright / 100);
 }
 
 Image noise_image(Size size, uint64_t seed) {
@@ -218,10 +286,11 @@ TEST(Kernels, ARampIsOrientedAlongItsSlopeAndFillsOneDirectionOfEachCell) {
       }
       sift::ScaleSpace space;
       space.build(image, 0.01);
-      std::vector<Keypoint> oriented = sift::orient(space, std::vector<Keypoint>(19, {32, 32, 2}), 100);
-      ASSERT_EQ(oriented.size(), 19);
-      EXPECT_NEAR(oriented.back().angle, angle, 0.03);
-      oriented.back().angle += std::numbers::pi_v<float> / 2;
+      std::vector<Keypoint> oriented(19, {32, 32, 2});
+      const auto peaks = sift::directions_of(space, oriented).back().peaks;
+      EXPECT_NEAR(peaks[0].angle, angle, 0.03);
+      EXPECT_EQ(peaks[1].height, 0);
+      oriented.back().angle = peaks[0].angle + std::numbers::pi_v<float> / 2;
       const Descriptor descriptor = sift::describe(space, oriented).back();
       for (const auto* cell = descriptor.begin(); cell != descriptor.end(); cell += 8)
         EXPECT_EQ(std::max_element(cell, cell + 8) - cell, 2);

@@ -1,36 +1,41 @@
 #pragma once
 
-#include <array>
+// A photo as an index keeps it.
 
+#include "bow/extract/packed_keypoint.h"
+#include "bow/vocab/quantise/signature.h"
 #include "bow/vocab/vocabulary.h"
 
 namespace bow {
 
-/// The signs of the summed residuals of one word's features (Tolias, Avrithis and Jegou, 2013).
-using Signature = std::array<uint64_t, 2>;
-
-/// A photo's words, ascending, each with its count and signature.
+/// A photo's histogram: its words, ascending, each with its count.
 struct Bag {
   std::vector<WordId> words;
-  std::vector<uint16_t> counts;  ///< zero for a word that only multiple assignment gave a query
-  std::vector<Signature> signatures;
+  std::vector<uint16_t> counts;
+
+  bool operator==(const Bag&) const = default;
 };
 
-/// One feature under one word, as geometric verification sees it.
-struct QuantisedFeature {
-  WordId word;
-  uint32_t feature;
-  uint64_t signature;  ///< the signs of its residual on the first 64 axes (Jegou, Douze and Schmid, 2008)
+/// A photo's features, sorted by word. Each array has an entry for each feature.
+struct LocalFeatures {
+  std::vector<WordId> words;
+  std::vector<Signature> signatures;
+  std::vector<PackedKeypoint> keypoints;
+
+  bool operator==(const LocalFeatures&) const = default;
 };
 
 struct Quantised {
   Bag bag;
-  std::vector<QuantisedFeature> features;  ///< sorted by word
+  LocalFeatures features;
 };
 
-Quantised quantise(const Vocabulary& vocabulary, std::span<const Descriptor> descriptors, Purpose purpose);
+/// What is added to the words of a feature at `point`. See Vocabulary::has_upright_words.
+WordId word_offset(const Vocabulary& vocabulary, const Keypoint& point);
 
-/// A random rotation, as VocabularyParts::axes.
-std::vector<uint8_t> random_axes(uint64_t seed);
+/// The histogram of as many of the features as an index keeps.
+Bag bag_of(const Vocabulary& vocabulary, const Features& features, const Assignments& assignments);
+
+Quantised quantise(const Vocabulary& vocabulary, const Features& features);
 
 }  // namespace bow

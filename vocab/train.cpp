@@ -10,8 +10,8 @@
 #include "bow/base/support/random.h"
 #include "bow/base/support/wording.h"
 #include "bow/extract/analyse.h"
-#include "bow/vocab/bag.h"
 #include "bow/vocab/kmeans.h"
+#include "bow/vocab/vocabulary.h"
 
 namespace bow {
 namespace {
@@ -31,6 +31,17 @@ size_t planned_words(size_t photos, const TrainOptions& options) {
   // Every tree learns from the whole sample.
   if (options.method == Method::kForest) return size_t{1} << (options.forest.height - 1);
   return options.k > 0 ? options.k : suggested_words(photos);
+}
+
+std::vector<uint8_t> whiten_all(const LearnedWhitening& whitening, std::span<const Descriptor> sample) {
+  const DescriptorMap map(whitening);
+  std::vector<uint8_t> points;
+  reserve_on_huge_pages(points, sample.size() * kMappedSize);
+  points.resize(sample.size() * kMappedSize);
+  parallel_runs(sample.size(), 4096, [&](size_t begin, size_t end) {
+    std::ranges::copy(map(Vectors(sample).slice(begin, end)), &points[begin * kMappedSize]);
+  });
+  return points;
 }
 
 }  // namespace
@@ -125,15 +136,18 @@ std::shared_ptr<const Vocabulary> learn_vocabulary(std::span<const Descriptor> s
         "{} descriptors are few for {} words, which weakens their signatures; leave --k out, or add photos",
         sample.size(), options.k));
   }
-  VocabularyParts parts{options.extractor, {}, random_axes(options.seed), {}, {}};
+  // Learning a whitening takes true matches, and the built-in one suits any photos.
+  VocabularyParts parts{options.extractor, builtin_vocabulary()->parts().whitening, {}};
+  const std::vector<uint8_t> whitened = whiten_all(parts.whitening, sample);
+  const Vectors points(whitened, kMappedSize);
   if (options.method == Method::kForest) {
-    parts.forest = grow_forest(Vectors(sample), options.forest, options.seed, parts.centres, monitor);
+    parts.forest = grow_forest(points, options.forest, options.seed, parts.centres, monitor);
   } else {
     const size_t supported =
         sample.size() / (sample.size() < kUsualSampleLimit ? kLeastPerWordForDefaultK : kLeastPerWord);
     const size_t k =
         options.k > 0 ? options.k : std::clamp<size_t>(std::bit_floor(supported), 1, suggested_words(photos));
-    Clustering clustering = kmeans(Vectors(sample), {k, options.iterations, options.seed}, monitor);
+    Clustering clustering = kmeans(points, {k, options.iterations, options.seed}, monitor);
     parts.centres = std::move(clustering.centroids);
     parts.cells = std::move(clustering.cells);
   }

@@ -30,7 +30,7 @@ struct TrainOptions {
   Method method = Method::kKMeans;
   size_t iterations = KMeansOptions().iterations;
   uint64_t seed = 0;
-  ExtractorSettings extractor;
+  ExtractorSettings extractor = kRetrievalSettings;
   ForestOptions forest;
 };
 

@@ -1,50 +1,69 @@
 #include "bow/vocab/vocabulary.h"
 
-#include <fmt/format.h>
+#include <algorithm>
+
+#include "bow/base/parallel.h"
+#include "bow/vocab/quantise/means.h"
 
 namespace bow {
-namespace {
 
-// Multiple assignment (Jegou, Douze and Schmid, 2010) makes up for features near the border of a word.
-// A query feature votes with its kVotingWords nearest words. Verification can afford more, and needs more in
-// a vocabulary large enough to have coarse cells, where each word covers less of the descriptor space.
-constexpr size_t kVotingWords = 3;
-constexpr size_t kVerificationWords = 4;
-constexpr size_t kVerificationWordsWithCells = 8;
-
-}  // namespace
+ExtractorSettings Vocabulary::extractor() const {
+  ExtractorSettings settings = parts_.extractor;
+  if (is_compact()) settings.max_features = std::min(settings.max_features, kCompactFeatures);
+  return settings;
+}
 
 const Vocabulary::Lookup& Vocabulary::lookup() const {
   return lookup_.get([&] {
-    return Lookup{method() == Method::kKMeans ? CentroidIndex(centres(), parts_.cells) : CentroidIndex(),
-                  ByteMatrix::of_directions({parts_.axes, kDescriptorSize})};
+    Lookup lookup{parts_.is_whitened() ? DescriptorMap(parts_.whitening)
+                                       : DescriptorMap(Vectors(parts_.axes, kDescriptorSize)),
+                  {},
+                  {}};
+    if (method() == Method::kKMeans) lookup.centroids = CentroidIndex(centres(), parts_.cells);
+    if (!parts_.is_whitened()) lookup.mapped_centres = lookup.map(centres());
+    return lookup;
   });
 }
 
-std::vector<Assignment> Vocabulary::assign(std::span<const Descriptor> descriptors, Purpose purpose) const {
-  const Vectors points(descriptors);
-  const bool query = purpose == Purpose::kQuery;
-  std::vector<Assignment> assignments;
+Assignments Vocabulary::assign(std::span<const Descriptor> descriptors, size_t count) const {
+  Assignments found{
+      lookup().map(Vectors(descriptors)), std::vector<Neighbour>(descriptors.size() * count), {}};
+  const Vectors points = parts_.is_whitened() ? Vectors(found.points, kMappedSize) : Vectors(descriptors);
+  if (method() == Method::kKMeans) {
+    // With fewer points at a time, too few would meet in each coarse cell to fill the kernel's tiles.
+    constexpr size_t kPointsPerJob = 1280;
+    const CentroidIndex& centroids = lookup().centroids;
+    parallel_runs(points.size(), count > 1 ? kPointsPerJob : kMostFeatures, [&](size_t begin, size_t end) {
+      std::ranges::copy(centroids.nearest(points.slice(begin, end), count), &found.nearest[begin * count]);
+    });
+    for (uint32_t i = 0; i < points.size(); ++i) {
+      if (found.nearest[i * count].id < size()) found.counted.push_back({i, found.nearest[i * count].id});
+    }
+    return found;
+  }
+
   for (size_t tree = 0; tree < parts_.forest.roots.size(); ++tree) {
     for (const Arrival& arrival : drop(parts_.forest, tree, points)) {
-      const bool votes = arrival.point < extractor().max_features;
-      assignments.push_back(
-          {arrival.point, arrival.word, votes, votes, tree == 0 && (query || arrival.home)});
+      found.counted.push_back(arrival);
+      // An index of format 1 has its features under the leaves of the first tree.
+      if (tree > 0 && !parts_.is_whitened()) continue;
+      Neighbour leaf{static_cast<int32_t>(
+                         squared_distance(points[arrival.point], centres()[arrival.word], points.dimension)),
+                     arrival.word};
+      for (Neighbour& other : std::span(found.nearest).subspan(arrival.point * count, count)) {
+        if (leaf.cost < other.cost) std::swap(leaf, other);
+      }
     }
   }
-  if (method() == Method::kKMeans) {
-    const size_t count = !query                      ? 1
-                         : parts_.cells.ends.empty() ? kVerificationWords
-                                                     : kVerificationWordsWithCells;
-    const std::vector<Neighbour> nearest = lookup().centroids.nearest(points, count);
-    for (size_t i = 0; i < nearest.size(); ++i) {
-      if (nearest[i].id >= size()) continue;
-      const auto feature = static_cast<uint32_t>(i / count);
-      const bool votes = feature < extractor().max_features && i % count < kVotingWords;
-      assignments.push_back({feature, nearest[i].id, votes && i % count == 0, votes, true});
-    }
-  }
-  return assignments;
+  return found;
+}
+
+std::shared_ptr<const Vocabulary> with_compactness(std::shared_ptr<const Vocabulary> vocabulary,
+                                                   bool compact) {
+  if (vocabulary->is_compact() == compact) return vocabulary;
+  VocabularyParts parts = vocabulary->parts();
+  parts.compact = compact;
+  return std::make_shared<const Vocabulary>(std::move(parts));
 }
 
 }  // namespace bow

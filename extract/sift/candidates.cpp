@@ -38,6 +38,47 @@ void subtract_layers(const sift::Octave& octave, const Plane& differences, int y
   }
 }
 
+/// The rows that hold, for each pixel of a level, the highest and the lowest of the nine differences in its
+/// column.
+int16_t* highs_row(const Plane& differences, int level) {
+  return differences.row(4 * kDifferences + 2 * level);
+}
+int16_t* lows_row(const Plane& differences, int level) {
+  return differences.row(4 * kDifferences + 2 * level + 1);
+}
+
+/// Takes the extremes over three rows and three layers, with aligned loads alone.
+void reduce_columns(const Plane& differences, int y, int width) {
+  const I16 d;
+  const int16_t* rows[kDifferences][3];
+  for (int layer = 0; layer < kDifferences; ++layer) {
+    for (int r = 0; r < 3; ++r) rows[layer][r] = difference_row(differences, layer, y - 1 + r);
+  }
+  int16_t* highs[sift::kLevels];
+  int16_t* lows[sift::kLevels];
+  for (int level = 0; level < sift::kLevels; ++level) {
+    highs[level] = highs_row(differences, level);
+    lows[level] = lows_row(differences, level);
+  }
+  for (int x = 0; x < width; x += kStep) {
+    Shorts high[kDifferences];
+    Shorts low[kDifferences];
+#pragma GCC unroll 5
+    for (int layer = 0; layer < kDifferences; ++layer) {
+      const Shorts above = hn::Load(d, rows[layer][0] + x);
+      const Shorts middle = hn::Load(d, rows[layer][1] + x);
+      const Shorts below = hn::Load(d, rows[layer][2] + x);
+      high[layer] = hn::Max(above, hn::Max(middle, below));
+      low[layer] = hn::Min(above, hn::Min(middle, below));
+    }
+#pragma GCC unroll 3
+    for (int level = 0; level < sift::kLevels; ++level) {
+      hn::Store(hn::Max(high[level], hn::Max(high[level + 1], high[level + 2])), d, highs[level] + x);
+      hn::Store(hn::Min(low[level], hn::Min(low[level + 1], low[level + 2])), d, lows[level] + x);
+    }
+  }
+}
+
 }  // namespace
 
 void candidates_kernel(const sift::Octave& octave, const Plane& differences, int y, int16_t threshold,
@@ -45,38 +86,26 @@ void candidates_kernel(const sift::Octave& octave, const Plane& differences, int
   for (int row = y == kBorder ? y - 1 : y + 1; row <= y + 1; ++row) subtract_layers(octave, differences, row);
   const I16 d;
   const int width = octave.layers[0].width;
-  const int16_t* rows[kDifferences][3];
-  for (int layer = 0; layer < kDifferences; ++layer) {
-    for (int r = 0; r < 3; ++r) rows[layer][r] = difference_row(differences, layer, y - 1 + r);
+  reduce_columns(differences, y, width);
+  const int16_t* rows[sift::kLevels][3];
+  for (int level = 0; level < sift::kLevels; ++level) {
+    rows[level][0] = difference_row(differences, level + 1, y);
+    rows[level][1] = highs_row(differences, level);
+    rows[level][2] = lows_row(differences, level);
   }
   const Shorts least = hn::Set(d, threshold);
   for (int x = 0; x < width - kBorder; x += kStep) {
-    Shorts strongest = hn::Zero(d);
-    for (int layer = 1; layer <= sift::kLevels; ++layer) {
-      strongest = hn::Max(strongest, hn::Abs(hn::Load(d, rows[layer][1] + x)));
-    }
-    if (hn::AllTrue(d, strongest < least)) continue;
-
-    Shorts high[kDifferences];
-    Shorts low[kDifferences];
-#pragma GCC unroll 5
-    for (int layer = 0; layer < kDifferences; ++layer) {
-      high[layer] = least;
-      low[layer] = hn::Neg(least);
-#pragma GCC unroll 9
-      for (int i = 0; i < 9; ++i) {
-        const Shorts neighbour = hn::LoadU(d, rows[layer][i / 3] + x + i % 3 - 1);
-        high[layer] = hn::Max(high[layer], neighbour);
-        low[layer] = hn::Min(low[layer], neighbour);
-      }
-    }
     uint64_t bits[sift::kLevels];
 #pragma GCC unroll 3
-    for (int layer = 1; layer <= sift::kLevels; ++layer) {
-      const Shorts value = hn::Load(d, rows[layer][1] + x);
-      const auto highest = value == hn::Max(high[layer], hn::Max(high[layer - 1], high[layer + 1]));
-      const auto lowest = value == hn::Min(low[layer], hn::Min(low[layer - 1], low[layer + 1]));
-      bits[layer - 1] = mask_bits(d, hn::Or(highest, lowest));
+    for (int level = 0; level < sift::kLevels; ++level) {
+      const Shorts value = hn::Load(d, rows[level][0] + x);
+      const int16_t* highs = rows[level][1] + x;
+      const int16_t* lows = rows[level][2] + x;
+      const Shorts high = hn::Max(hn::Max(least, hn::Load(d, highs)),
+                                  hn::Max(hn::LoadU(d, highs - 1), hn::LoadU(d, highs + 1)));
+      const Shorts low = hn::Min(hn::Min(hn::Neg(least), hn::Load(d, lows)),
+                                 hn::Min(hn::LoadU(d, lows - 1), hn::LoadU(d, lows + 1)));
+      bits[level] = mask_bits(d, hn::Or(value == high, value == low));
     }
     if ((bits[0] | bits[1] | bits[2]) == 0) continue;
     for (int level = 0; level < sift::kLevels; ++level) {

@@ -12,14 +12,14 @@ HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 namespace {
 
-// Lowe, 2004, section 6: 4x4 cells, each 3 sigmas wide, of 8 directions.
+// Lowe, 2004, section 6: 4x4 cells of 8 directions.
 constexpr int kCells = 4;
 constexpr int kDirections = 8;
-constexpr float kCellWidth = 3;
+
 constexpr float kClip = 0.2F;
 
-// The layer is blurred by one sigma, so samples 3/4 of a sigma apart miss next to nothing. The outermost
-// ring of the cells' support has almost no weight and is left out.
+// Samples a quarter of a cell apart miss next to nothing in the blurred layer. The outermost ring of the
+// cells' support has almost no weight and is left out.
 constexpr int kSamplesPerCell = 4;
 constexpr int kSamples = (kCells + 1) * kSamplesPerCell - 2;
 
@@ -31,25 +31,27 @@ constexpr int first_sample(int cell) { return std::max(0, cell * kSamplesPerCell
 constexpr int end_sample(int cell) { return std::min(kSamples, (cell + 2) * kSamplesPerCell - 1); }
 
 /// The weight of each sample in each cell along one axis: linear interpolation times the Gaussian window.
-auto axis_weights() {
-  std::array<std::array<float, kSamples>, kCells> weights{};
+using AxisWeights = std::array<std::array<float, kSamples>, kCells>;
+
+AxisWeights axis_weights(float window) {
+  AxisWeights weights{};
   for (int cell = 0; cell < kCells; ++cell) {
     for (int sample = first_sample(cell); sample < end_sample(cell); ++sample) {
       const float at = cells_from_centre(sample);
       const float tent = 1 - std::abs(at - (static_cast<float>(cell) - (kCells - 1) / 2.0F));
-      weights[cell][sample] = tent * std::exp(-2 * at * at / (kCells * kCells));
+      weights[cell][sample] = tent * std::exp(-at * at / (2 * window * window));
     }
   }
   return weights;
 }
 
-void accumulate_cells(const Patches& patches, Floats* histogram) {
-  static const auto weights = axis_weights();
+void accumulate_cells(const Patches& patches, float cell_width, const AxisWeights& weights,
+                      Floats* histogram) {
   for (size_t i = 0; i < kDescriptorSize; ++i) histogram[i] = splat(0);
   for (int row = 0; row < kSamples; ++row) {
     Patches::Offset offsets[kSamples];
     for (int column = 0; column < kSamples; ++column) {
-      offsets[column] = {kCellWidth * cells_from_centre(column), kCellWidth * cells_from_centre(row)};
+      offsets[column] = {cell_width * cells_from_centre(column), cell_width * cells_from_centre(row)};
     }
     Patches::Gradient gradients[kSamples];
     patches.sample(offsets, gradients);
@@ -81,7 +83,7 @@ void accumulate_cells(const Patches& patches, Floats* histogram) {
 }
 
 /// Clips large bins as SIFT does, then converts to RootSIFT bytes.
-void store_descriptors(Floats* histogram, std::span<Descriptor> out) {
+void store_descriptors(Floats* histogram, std::span<const uint32_t> chosen, std::span<Descriptor> out) {
   Floats squares = splat(0);
   for (size_t i = 0; i < kDescriptorSize; ++i) squares = hn::MulAdd(histogram[i], histogram[i], squares);
   const Floats ceiling = hn::Sqrt(squares) * splat(kClip);
@@ -98,19 +100,22 @@ void store_descriptors(Floats* histogram, std::span<Descriptor> out) {
     }
     HWY_ALIGN int32_t lanes[kLanes];
     hn::Store(four, I32(), lanes);
-    for (size_t lane = 0; lane < out.size(); ++lane) hwy::CopyBytes<4>(lanes + lane, out[lane].data() + i);
+    for (size_t lane = 0; lane < chosen.size(); ++lane)
+      hwy::CopyBytes<4>(lanes + lane, out[chosen[lane]].data() + i);
   }
 }
 
 }  // namespace
 
 void describe_kernel(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints,
-                     std::span<Descriptor> out) {
-  for (size_t first = 0; first < keypoints.size(); first += kLanes) {
-    const size_t count = std::min(kLanes, keypoints.size() - first);
+                     const sift::PatchShape& shape, std::span<Descriptor> out) {
+  const AxisWeights weights = axis_weights(shape.window);
+  const std::vector<uint32_t> order = space.memory_order(keypoints, shape.blur);
+  for (size_t first = 0; first < order.size(); first += kLanes) {
+    const auto chosen = std::span(order).subspan(first, std::min(kLanes, order.size() - first));
     Floats histogram[kDescriptorSize];
-    accumulate_cells(Patches(space, keypoints.subspan(first, count)), histogram);
-    store_descriptors(histogram, out.subspan(first, count));
+    accumulate_cells(Patches(space, keypoints, chosen, shape.blur), shape.cell_width, weights, histogram);
+    store_descriptors(histogram, chosen, out);
   }
 }
 
@@ -122,9 +127,10 @@ namespace bow {
 
 HWY_EXPORT(describe_kernel);
 
-std::vector<Descriptor> sift::describe(const ScaleSpace& space, std::span<const Keypoint> keypoints) {
+std::vector<Descriptor> sift::describe(const ScaleSpace& space, std::span<const Keypoint> keypoints,
+                                       const PatchShape& shape) {
   std::vector<Descriptor> descriptors(keypoints.size());
-  HWY_DYNAMIC_DISPATCH(describe_kernel)(space, keypoints, descriptors);
+  HWY_DYNAMIC_DISPATCH(describe_kernel)(space, keypoints, shape, descriptors);
   return descriptors;
 }
 

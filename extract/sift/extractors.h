@@ -14,10 +14,6 @@ Features opencv_sift(const Image& grey, const ExtractorSettings& settings);
 Features vlfeat_sift(const Image& grey, const ExtractorSettings& settings);
 Features vlfeat_affine_sift(const Image& grey, const ExtractorSettings& settings);
 
-/// The indices of the best `settings.max_features` keypoints, best first.
-std::vector<uint32_t> choose_keypoints(std::span<const Keypoint> keypoints,
-                                       const ExtractorSettings& settings);
-
 Descriptor root_sift(std::span<const float, kDescriptorSize> sift);
 
 }  // namespace bow

@@ -47,10 +47,12 @@ bool lies_on_an_edge(const cv::Matx33f& hessian) {
 
 }  // namespace
 
-ExtremaFinder::ExtremaFinder(const Octave& octave, const Plane& differences, double contrast)
+ExtremaFinder::ExtremaFinder(const Octave& octave, const Plane& differences, double contrast,
+                             std::vector<Keypoint>& found)
     : octave_(octave),
       differences_(differences),
-      least_response_(static_cast<float>(contrast) / kLevels * kWhite) {}
+      least_response_(static_cast<float>(contrast) / kLevels * kWhite),
+      found_(found) {}
 
 void ExtremaFinder::search_row(int y) {
   // Prefilter at 80% of the threshold, since interpolation seldom adds more than the rest. The lower bound
@@ -74,10 +76,9 @@ void ExtremaFinder::refine(Sample start) {
       const float response = std::abs(around.value + around.gradient.dot(offset) / 2);
       if (response < least_response_ || lies_on_an_edge(around.hessian)) return;
       const float level = (static_cast<float>(at.layer) + offset[2]) / kLevels;
-      found_.emplace_back(at,
-                          Keypoint{octave_.to_coordinate(static_cast<float>(at.x) + offset[0]),
-                                   octave_.to_coordinate(static_cast<float>(at.y) + offset[1]),
-                                   kBaseSigma * std::exp2(level) * octave_.pixel_size, 0, response / kWhite});
+      found_.push_back({octave_.to_coordinate(static_cast<float>(at.x) + offset[0]),
+                        octave_.to_coordinate(static_cast<float>(at.y) + offset[1]),
+                        kBaseSigma * std::exp2(level) * octave_.pixel_size, 0, response / kWhite});
       return;
     }
     if (!(largest < kReach)) return;
@@ -86,18 +87,6 @@ void ExtremaFinder::refine(Sample start) {
         at.x >= plane.width - kBorder || at.y < kBorder || at.y >= plane.height - kBorder) {
       return;
     }
-  }
-}
-
-void ExtremaFinder::append_to(std::vector<Keypoint>& keypoints) {
-  // Candidates that tie, or that refine to the same position, become one keypoint. Such duplicates are found
-  // within a few rows of each other, so it is enough to remember the last row of each column.
-  std::vector<int> taken_at(static_cast<size_t>(kLevels) * (octave_.layers[0].width + 1), -kReach);
-  for (const auto& [at, keypoint] : found_) {
-    int* column = &taken_at[static_cast<size_t>(at.layer - 1) * (octave_.layers[0].width + 1) + at.x];
-    if (std::any_of(column - 1, column + 2, [y = at.y](int row) { return std::abs(row - y) <= 1; })) continue;
-    *column = at.y;
-    keypoints.push_back(keypoint);
   }
 }
 

@@ -10,7 +10,8 @@ constexpr int kBorder = 5;
 /// The search of a row reads the layers this many rows up and down.
 constexpr int kReach = 4;
 
-/// The scratch rows that hold the latest differences of Gaussians: four for every two adjacent layers.
+/// The scratch rows that hold the latest differences of Gaussians: four for every two adjacent layers, and
+/// then two for the extremes around each level.
 constexpr int kDifferenceRows = 32;
 
 /// A pixel of a difference of Gaussians.
@@ -25,10 +26,11 @@ struct Sample {
 /// Finds the extrema of one octave's differences of Gaussians, row by row from kBorder on.
 class ExtremaFinder {
  public:
-  ExtremaFinder(const Octave& octave, const Plane& differences, double contrast);
+  /// Appends to `found`. Samples that tie, or that refine to the same position, give a keypoint each.
+  ExtremaFinder(const Octave& octave, const Plane& differences, double contrast,
+                std::vector<Keypoint>& found);
 
   void search_row(int y);
-  void append_to(std::vector<Keypoint>& keypoints);
 
  private:
   void refine(Sample start);
@@ -37,7 +39,7 @@ class ExtremaFinder {
   const Plane& differences_;
   float least_response_;  ///< in the units of a Plane
   std::vector<Sample> candidates_;
-  std::vector<std::pair<Sample, Keypoint>> found_;
+  std::vector<Keypoint>& found_;
 };
 
 /// Appends the samples of row `y` that are extrema among their 26 neighbours, ties included, and whose

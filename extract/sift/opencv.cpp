@@ -3,6 +3,7 @@
 
 #include "bow/extract/opencv.h"
 #include "bow/extract/sift/extractors.h"
+#include "bow/extract/sift/selection.h"
 
 namespace bow {
 namespace {

@@ -17,15 +17,17 @@ namespace {
 // Lowe, 2004, section 5. Lengths are in sigmas of the keypoint.
 constexpr int kBins = 36;
 constexpr float kWindow = 1.5F;
-constexpr float kPeakRatio = 0.8F;
-constexpr float kSpacing = 0.5F;
-constexpr int kSteps = 8;
+
+constexpr float kLeastPeak = 0.2F;
+constexpr float kSpacing = 0.66F;
+constexpr int kSteps = 5;
+constexpr int kSquaredRadius = 29;  // in steps, which leaves out weights under a sixteenth
 
 struct Disc {
   Disc() {
     for (int row = -kSteps; row <= kSteps; ++row) {
       for (int column = -kSteps; column <= kSteps; ++column) {
-        if (row * row + column * column > kSteps * kSteps) continue;
+        if (row * row + column * column > kSquaredRadius) continue;
         const float u = static_cast<float>(column) * kSpacing;
         const float v = static_cast<float>(row) * kSpacing;
         offsets.push_back({u, v});
@@ -87,31 +89,38 @@ void direction_histograms(const Patches& patches, float (*smooth)[kLanes]) {
 
 }  // namespace
 
-void orient_kernel(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints, size_t budget,
-                   std::vector<Keypoint>& oriented) {
-  for (size_t first = 0; first < keypoints.size() && oriented.size() < budget; first += kLanes) {
-    const auto batch = keypoints.subspan(first, std::min(kLanes, keypoints.size() - first));
+void directions_kernel(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints,
+                       std::span<sift::Directions> out) {
+  const std::vector<uint32_t> order = space.memory_order(keypoints, 1);
+  for (size_t first = 0; first < order.size(); first += kLanes) {
+    const auto batch = std::span(order).subspan(first, std::min(kLanes, order.size() - first));
     HWY_ALIGN float histogram[kBins][kLanes];
-    direction_histograms(Patches(space, batch), histogram);
+    direction_histograms(Patches(space, keypoints, batch, 1), histogram);
     Floats highest = splat(0);
     for (const float* bin : histogram) highest = hn::Max(highest, hn::Load(F32(), bin));
+    HWY_ALIGN float heights[kLanes];
+    hn::Store(highest, F32(), heights);
     uint64_t peaks[kLanes] = {};
     for (int bin = 0; bin < kBins; ++bin) {
       const Floats value = hn::Load(F32(), histogram[bin]);
-      const Floats bar = hn::Max(highest * splat(kPeakRatio), hn::Load(F32(), histogram[(bin + 1) % kBins]));
+      const Floats bar = hn::Max(highest * splat(kLeastPeak), hn::Load(F32(), histogram[(bin + 1) % kBins]));
       const auto peak = hn::And(value >= bar, value > hn::Load(F32(), histogram[(bin + kBins - 1) % kBins]));
       for (uint64_t lanes = mask_bits(F32(), peak); lanes != 0; lanes &= lanes - 1) {
         peaks[std::countr_zero(lanes)] |= uint64_t{1} << bin;
       }
     }
     for (size_t lane = 0; lane < batch.size(); ++lane) {
-      for (uint64_t rest = peaks[lane]; rest != 0 && oriented.size() < budget; rest &= rest - 1) {
+      auto& kept = out[batch[lane]].peaks;
+      for (uint64_t rest = peaks[lane]; rest != 0; rest &= rest - 1) {
         const int bin = std::countr_zero(rest);
         const float left = histogram[(bin + kBins - 1) % kBins][lane] - histogram[bin][lane];
         const float right = histogram[(bin + 1) % kBins][lane] - histogram[bin][lane];
         const float turns = (static_cast<float>(bin) + 0.5F * (left - right) / (left + right)) / kBins;
-        oriented.push_back(batch[lane]);
-        oriented.back().angle = (turns - std::floor(turns)) * 2 * std::numbers::pi_v<float>;
+        sift::Directions::Peak peak{(turns - std::floor(turns)) * 2 * std::numbers::pi_v<float>,
+                                    histogram[bin][lane] / heights[lane]};
+        for (auto& other : kept) {
+          if (peak.height > other.height) std::swap(peak, other);
+        }
       }
     }
   }
@@ -123,13 +132,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bow {
 
-HWY_EXPORT(orient_kernel);
+HWY_EXPORT(directions_kernel);
 
-std::vector<Keypoint> sift::orient(const ScaleSpace& space, std::span<const Keypoint> keypoints,
-                                   size_t budget) {
-  std::vector<Keypoint> oriented;
-  HWY_DYNAMIC_DISPATCH(orient_kernel)(space, keypoints, budget, oriented);
-  return oriented;
+std::vector<sift::Directions> sift::directions_of(const ScaleSpace& space,
+                                                  std::span<const Keypoint> keypoints) {
+  std::vector<Directions> directions(keypoints.size());
+  HWY_DYNAMIC_DISPATCH(directions_kernel)(space, keypoints, directions);
+  return directions;
 }
 
 }  // namespace bow

@@ -18,11 +18,12 @@ namespace bow::HWY_NAMESPACE {
 /// keypoint's own frame, so all lanes use the same weights and no sum crosses lanes.
 class Patches {
  public:
-  /// Lanes past the end of `keypoints` repeat the last one.
-  Patches(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints) {
+  /// Takes the keypoints that `chosen` names. Lanes past its end repeat the last one.
+  Patches(const sift::ScaleSpace& space, std::span<const Keypoint> keypoints,
+          std::span<const uint32_t> chosen, float blur) {
     for (size_t lane = 0; lane < kLanes; ++lane) {
-      const Keypoint& point = keypoints[std::min(lane, keypoints.size() - 1)];
-      const auto [octave, plane] = space.level_of(point.scale);
+      const Keypoint& point = keypoints[chosen[std::min(lane, chosen.size() - 1)]];
+      const auto [octave, plane] = space.level_of(blur * point.scale);
       x_[lane] = octave.to_index(point.x);
       y_[lane] = octave.to_index(point.y);
       cos_[lane] = std::cos(point.angle) * point.scale / octave.pixel_size;

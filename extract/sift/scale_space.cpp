@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "bow/base/os/huge_pages.h"
+#include "bow/base/support/buckets.h"
 #include "bow/extract/sift/blur.h"
 #include "bow/extract/sift/extrema.h"
 
@@ -86,22 +87,39 @@ std::vector<Keypoint> ScaleSpace::build(const Image& grey, double contrast) {
   for (size_t octave = 0; octave < octaves_.size(); ++octave) {
     rows_done_.fill(0);
     const int height = octaves_[octave].layers[0].height;
-    ExtremaFinder finder(octaves_[octave], differences_, contrast);
+    ExtremaFinder finder(octaves_[octave], differences_, contrast, keypoints);
     for (int y = kBorder; y < height - kBorder; ++y) {
       advance(octave, kLayers - 1, y + kReach + 1, grey);
       finder.search_row(y);
     }
     advance(octave, kLevels, height, grey);
-    finder.append_to(keypoints);
   }
   return keypoints;
 }
 
-ScaleSpace::Level ScaleSpace::level_of(float scale) const {
+int ScaleSpace::level_number(float scale) const {
   const auto steps = static_cast<int>(std::lrint(kLevels * std::log2(scale / (0.5F * kBaseSigma))));
-  const int level = std::clamp(steps - 1, 0, kLevels * static_cast<int>(octaves_.size()) - 1);
+  return std::clamp(steps - 1, 0, kLevels * static_cast<int>(octaves_.size()) - 1);
+}
+
+ScaleSpace::Level ScaleSpace::level_of(float scale) const {
+  const int level = level_number(scale);
   const Octave& octave = octaves_[level / kLevels];
   return {octave, octave.layers[1 + level % kLevels]};
+}
+
+std::vector<uint32_t> ScaleSpace::memory_order(std::span<const Keypoint> keypoints, float blur) const {
+  constexpr uint32_t kBandRows = 32;
+  constexpr uint32_t kColumnsPerStep = 64;
+  std::vector<uint32_t> keys;
+  keys.reserve(keypoints.size());
+  for (const Keypoint& point : keypoints) {
+    const auto level = static_cast<uint32_t>(level_number(blur * point.scale));
+    const float pixel_size = octaves_[level / kLevels].pixel_size;
+    keys.push_back(level << 16 | static_cast<uint32_t>(point.y / pixel_size) / kBandRows % 512 << 7 |
+                   static_cast<uint32_t>(point.x / pixel_size) / kColumnsPerStep % 128);
+  }
+  return order_of(keys);
 }
 
 }  // namespace bow::sift

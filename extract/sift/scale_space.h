@@ -56,7 +56,12 @@ class ScaleSpace {
   };
   Level level_of(float scale) const;
 
+  /// The indices of `keypoints` in the order in which their neighbourhoods lie in memory, if each is read at
+  /// `blur` times its scale. Neighbours then find each other's pixels in cache.
+  std::vector<uint32_t> memory_order(std::span<const Keypoint> keypoints, float blur) const;
+
  private:
+  int level_number(float scale) const;
   void lay_out(Size size);
   void advance(size_t octave, int layer, int rows, const Image& grey);
 

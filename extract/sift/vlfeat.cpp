@@ -10,6 +10,7 @@ extern "C" {
 #include <numbers>
 
 #include "bow/extract/sift/extractors.h"
+#include "bow/extract/sift/selection.h"
 
 namespace bow {
 namespace {

@@ -1,5 +1,6 @@
 #include "bow/invindex/format/format_1.h"
 
+#include <cstring>
 #include <map>
 
 #include "bow/base/io/archive.h"
@@ -60,6 +61,35 @@ class PhotoTable final : public FileTable {
 };
 
 }  // namespace
+
+Layout::Layout(std::string_view bytes) : count(take_varint(bytes)) {
+  if (bytes.size() < count * (sizeof(Signature) + sizeof(PackedKeypoint)))
+    throw DamageError("the features of a photo end too soon");
+  signatures = bytes.substr(0, count * sizeof(Signature));
+  keypoints = bytes.substr(signatures.size(), count * sizeof(PackedKeypoint));
+  word_list = bytes.substr(signatures.size() + keypoints.size());
+}
+
+LocalFeatures Layout::features(size_t words, std::span<const uint8_t> wanted) const {
+  LocalFeatures features{std::vector<WordId>(count), std::vector<Signature>(count),
+                         std::vector<PackedKeypoint>(count)};
+  size_t read = 0;
+  size_t kept = 0;
+  for (const WordRun run : unpack_words(word_list, words)) {
+    if (run.postings > count - read) throw DamageError("a photo has more words than features");
+    for (const size_t end = read + run.postings; read < end; ++read) {
+      features.words[kept] = run.word;
+      std::memcpy(&features.signatures[kept], &signatures[read * sizeof(Signature)], sizeof(Signature));
+      std::memcpy(&features.keypoints[kept].bits, &keypoints[read * sizeof(PackedKeypoint)],
+                  sizeof(PackedKeypoint));
+      kept += static_cast<size_t>(wanted.empty() || wanted[run.word] != 0);
+    }
+  }
+  features.words.resize(kept);
+  features.signatures.resize(kept);
+  features.keypoints.resize(kept);
+  return features;
+}
 
 Manifest parse_manifest(std::string_view payload) {
   auto stored = deserialise<StoredManifest>(payload);

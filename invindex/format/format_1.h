@@ -1,7 +1,7 @@
 #pragma once
 
-// Reads what the first release wrote, in place and without changing it. The next commit writes a new manifest
-// and file tables; the segments stay as they are until they are merged.
+// Reads what the first release wrote, in place and without changing it. The next build writes a new manifest,
+// and then rewrites the segments one by one.
 
 #include "bow/invindex/format/file_table.h"
 #include "bow/invindex/format/manifest.h"
@@ -17,6 +17,19 @@ struct PhotoEntry {
   uint64_t path_offset;
   uint32_t layout_size;
   uint32_t path_size;
+};
+
+/// The features of one photo, as a segment has them. Its calls throw DamageError.
+struct Layout {
+  explicit Layout(std::string_view bytes);
+
+  /// As Segment::features. `words` is the number of posting lists.
+  LocalFeatures features(size_t words, std::span<const uint8_t> wanted) const;
+
+  size_t count;
+  std::string_view signatures;
+  std::string_view keypoints;
+  std::string_view word_list;
 };
 
 /// Its folders and mount points become roots of unknown identity.

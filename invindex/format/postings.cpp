@@ -1,109 +1,137 @@
 #include "bow/invindex/format/postings.h"
 
 #include <algorithm>
-
-#include "bow/base/io/bytes.h"
+#include <numeric>
 
 namespace bow {
 namespace {
 
-std::vector<WordId> words_of_any(std::span<const Renumbering> sources) {
-  std::vector<WordId> all;
-  for (const Renumbering& from : sources) {
-    std::vector<WordId> both;
-    std::ranges::set_union(all, from.source->used_words(), std::back_inserter(both));
-    all = std::move(both);
+/// Sorts the entries of all items by word. It calls `allocate(entries)` once, and then `place(item's data, i,
+/// position)` for each entry.
+template <class DataOf, class Allocate, class Place>
+ItemLists invert(size_t items, size_t words, const DataOf& data_of, const Allocate& allocate,
+                 const Place& place) {
+  std::vector<uint32_t> starts(words + 1);
+  for (size_t item = 0; item < items; ++item) {
+    for (const WordId word : data_of(item).words) ++starts[word];
   }
-  return all;
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<LocalId> ids(starts.back());
+  allocate(ids.size());
+  for (size_t item = items; item-- > 0;) {
+    const auto& data = data_of(item);
+    for (size_t i = data.words.size(); i-- > 0;) {
+      const uint32_t position = --starts[data.words[i]];
+      ids[position] = static_cast<LocalId>(item);
+      place(data, i, position);
+    }
+  }
+  return {std::move(starts), std::move(ids)};
 }
 
-/// Writes one of the three arrays, which without `values_of` is that of the new ids. Returns where the list
-/// of each of `used` starts.
-template <class T>
-std::vector<uint32_t> write_lists(SectionWriter& out, std::string_view tag,
-                                  std::span<const Renumbering> sources, std::span<const WordId> used,
-                                  std::span<const T> (ItemSource::*values_of)(ItemList) const) {
-  std::vector<uint32_t> starts = {0};
-  std::vector<T> kept;
-  out.section(tag, [&] {
-    for (const WordId word : used) {
-      kept.clear();
-      for (const Renumbering& from : sources) {
-        const auto items = from.source->items_with(word);
-        const std::span<const T> values =
-            values_of != nullptr ? (from.source->*values_of)(items) : std::span<const T>();
-        for (size_t i = 0; i < items.size(); ++i) {
-          const LocalId id = from.new_ids[items[i]];
-          if (id != Renumbering::kLeftOut) kept.push_back(values_of != nullptr ? values[i] : T{id});
-        }
-      }
-      starts.push_back(starts.back() + static_cast<uint32_t>(kept.size()));
-      out.put(bytes_of(kept));
-    }
-  });
-  return starts;
+/// The first place in `list` with an item that is not below `item`. It looks outwards from `guess`.
+size_t first_not_below(std::span<const LocalId> list, LocalId item, size_t guess) {
+  size_t low = 0;
+  size_t count = list.size();
+  for (size_t reach = 16; reach < list.size() / 2; reach *= 4) {
+    const size_t from = std::min(guess - std::min(guess, reach), list.size() - 2 * reach);
+    if ((from > 0 && list[from - 1] >= item) || list[from + 2 * reach - 1] < item) continue;
+    low = from;
+    count = 2 * reach;
+    break;
+  }
+  // This binary search has no branch to mispredict.
+  for (; count > 1; count -= count / 2)
+    low += static_cast<size_t>(list[low + count / 2 - 1] < item) * (count / 2);
+  return low;
 }
 
 }  // namespace
 
-Postings::Postings(const SectionFile& file)
-    : file_(file),
-      words_(file.section("WORDS")),
-      starts_(file.section("STARTS")),
-      items_(file.section("IDS")),
-      counts_(file.section("COUNTS")),
-      signatures_(file.section("SIGNS")),
-      dense_(starts_.size == (uint64_t{file.header().words} + 1) * sizeof(uint32_t)) {
-  if (!dense_) file.array<uint32_t>("STARTS", words_.size / sizeof(WordId) + 1);
+ItemLists::ItemLists(std::vector<uint32_t> starts, std::vector<LocalId> items)
+    : starts_(std::move(starts)), items_(std::move(items)), dense_(true) {}
+
+ItemLists::ItemLists(const SectionFile& file, const std::string& prefix)
+    : file_(&file),
+      words_(file, prefix + "WORDS"),
+      starts_(file, prefix + "STARTS"),
+      items_(file, prefix + "IDS"),
+      dense_(starts_.size() == size_t{file.header().words} + 1) {
+  if (!dense_ && words_.size() > 0) file.array<uint32_t>(prefix + "STARTS", words_.size() + 1);
 }
 
-Postings::Bounds Postings::bounds(WordId word) const {
-  size_t entry = word;
-  if (!dense_) {
-    const auto words = listed_words();
-    const auto found = std::ranges::lower_bound(words, word);
-    if (found == words.end() || *found != word) return {};
-    entry = static_cast<size_t>(found - words.begin());
-  }
-  const auto ends = file_.read<uint32_t>(starts_, entry, 2);
+ListRange ItemLists::listed_range(WordId word) const {
+  const auto words = words_.all();
+  const auto found = std::ranges::lower_bound(words, word);
+  if (found == words.end() || *found != word) return {};
+  const auto ends = starts_.read(static_cast<size_t>(found - words.begin()), 2);
   return {ends[0], ends[1] - ends[0]};
 }
 
-std::vector<WordId> Postings::used_words() const {
-  if (dense_) return words_with_postings(file_.read<uint32_t>(starts_, 0, size_t{file_.header().words} + 1));
-  std::vector<WordId> words(listed_words().begin(), listed_words().end());
-  if (std::ranges::adjacent_find(words, std::greater_equal()) != words.end() ||
-      (!words.empty() && words.back() >= file_.header().words))
-    file_.damaged("its words are out of order");
-  return words;
-}
-
-std::vector<WordId> words_with_postings(std::span<const uint32_t> starts) {
-  std::vector<WordId> words;
-  for (WordId word = 0; word + 1 < starts.size(); ++word) {
-    if (starts[word] != starts[word + 1]) words.push_back(word);
+std::vector<WordId> ItemLists::used_words() const {
+  std::vector<WordId> words(words_.all().begin(), words_.all().end());
+  if (dense_) {
+    words.clear();
+    for (WordId word = 0; word + 1 < starts_.size(); ++word) {
+      if (range(word).count > 0) words.push_back(word);
+    }
+  } else if (std::ranges::adjacent_find(words, std::greater_equal()) != words.end() ||
+             (!words.empty() && words.back() >= file_->header().words)) {
+    file_->damaged("its words are out of order");
   }
   return words;
 }
 
-void write_postings(SectionWriter& out, std::span<const Renumbering> sources, size_t words) {
-  const std::vector<WordId> used = words_of_any(sources);
+std::optional<std::vector<uint32_t>> ItemLists::find(LocalId item, size_t items,
+                                                     std::span<const WordRun> runs) const {
+  // Items are spread about evenly over a list. All the likely places are fetched before any is searched.
+  const uint64_t share = (uint64_t{item} << 16) / items;
+  std::vector<uint32_t> places(runs.size());
+  std::vector<std::span<const LocalId>> lists(runs.size());
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const ListRange whole = range(runs[i].word);
+    places[i] = whole.first;
+    lists[i] = this->items(whole);
+    __builtin_prefetch(lists[i].data() + (whole.count * share >> 16));
+  }
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const size_t first = first_not_below(lists[i], item, lists[i].size() * share >> 16);
+    const size_t last = first + std::max(runs[i].postings, 1U) - 1;
+    if (last >= lists[i].size() || lists[i][last] != item) return std::nullopt;
+    places[i] += static_cast<uint32_t>(first);
+  }
+  return places;
+}
 
-  const std::vector<uint32_t> starts = write_lists<LocalId>(out, "IDS", sources, used, nullptr);
-  write_lists<uint16_t>(out, "COUNTS", sources, used, &ItemSource::counts_of);
-  write_lists<Signature>(out, "SIGNS", sources, used, &ItemSource::signatures_of);
-  // A dense table saves a binary search for each word, and is worth its room once a quarter of it is used.
-  if (4 * used.size() < words) {
-    out.section("WORDS", [&] { out.put(bytes_of(used)); });
-    out.section("STARTS", [&] { out.put(bytes_of(starts)); });
-    return;
-  }
-  std::vector<uint32_t> dense(words + 1);
-  for (size_t word = 0, next = 0; word <= words; ++word) {
-    dense[word] = starts[next];
-    if (next < used.size() && used[next] == word) ++next;
-  }
-  out.section("STARTS", [&] { out.put(bytes_of(dense)); });
+Postings stored_postings(const SectionFile& file) {
+  return {{file, "P"}, {file, "PSIGNS"}, {file, "PPOINTS"}};
+}
+
+Counts stored_counts(const SectionFile& file) { return {{file, ""}, {file, "COUNTS"}}; }
+
+Postings invert_features(size_t items, size_t words,
+                         const std::function<const LocalFeatures&(size_t)>& features_of) {
+  std::vector<Signature> signatures;
+  std::vector<PackedKeypoint> keypoints;
+  ItemLists lists = invert(
+      items, words, features_of,
+      [&](size_t entries) {
+        signatures.resize(entries);
+        keypoints.resize(entries);
+      },
+      [&](const LocalFeatures& features, size_t i, uint32_t position) {
+        signatures[position] = features.signatures[i];
+        keypoints[position] = features.keypoints[i];
+      });
+  return {std::move(lists), Column(std::move(signatures)), Column(std::move(keypoints))};
+}
+
+Counts invert_bags(size_t items, size_t words, const std::function<const Bag&(size_t)>& bag_of) {
+  std::vector<uint16_t> counts;
+  ItemLists lists = invert(
+      items, words, bag_of, [&](size_t entries) { counts.resize(entries); },
+      [&](const Bag& bag, size_t i, uint32_t position) { counts[position] = bag.counts[i]; });
+  return {std::move(lists), Column(std::move(counts))};
 }
 
 }  // namespace bow

@@ -1,67 +1,82 @@
 #pragma once
 
-// The inverted file of a segment. A posting is an item's number, its count of the word, and its signature.
+// The inverted files of a segment. A posting is one feature: its item, its signature and its keypoint. Both
+// scoring and verification read it.
 
-#include "bow/invindex/format/item_source.h"
-#include "bow/invindex/format/section_file.h"
+#include <functional>
+#include <optional>
+
+#include "bow/invindex/format/column.h"
+#include "bow/invindex/format/word_list.h"
 
 namespace bow {
 
-/// Reads the posting lists of a segment's file, which must outlive it.
-class Postings {
- public:
-  explicit Postings(const SectionFile& file);
+/// The number of an item, or of a file, within its segment.
+using LocalId = uint16_t;
+constexpr size_t kMaxSegmentItems = 65535;
 
+/// Some consecutive entries of an inverted file.
+struct ListRange {
+  uint32_t first = 0;
+  uint32_t count = 0;
+};
+
+/// The items that have each word, ascending, one list after another.
+class ItemLists {
+ public:
+  ItemLists() = default;
+  /// `starts` has an entry for every word, and one more.
+  ItemLists(std::vector<uint32_t> starts, std::vector<LocalId> items);
+  /// Reads the sections whose tags start with `prefix`.
+  ItemLists(const SectionFile& file, const std::string& prefix);
+
+  /// Whether it has any entry.
+  bool empty() const { return items_.size() == 0; }
+  /// The words that have entries, ascending.
   std::vector<WordId> used_words() const;
-  size_t list_size(WordId word) const { return bounds(word).count; }
-  /// Only checksums vouch for these numbers. Check each, or index with it into room for every LocalId.
-  ItemList items(WordId word) const {
-    const Bounds run = bounds(word);
-    return file_.read<LocalId>(items_, run.first, run.count);
+
+  ListRange range(WordId word) const {
+    if (!dense_) return listed_range(word);
+    const auto ends = starts_.read(word, 2);
+    return {ends[0], ends[1] - ends[0]};
   }
-  std::span<const uint16_t> counts(ItemList list) const { return beside<uint16_t>(list, counts_); }
-  std::span<const Signature> signatures(ItemList list) const { return beside<Signature>(list, signatures_); }
+  /// Only checksums vouch for these numbers. Check each, or index with it into room for every LocalId.
+  std::span<const LocalId> items(ListRange range) const { return items_.read(range.first, range.count); }
+
+  /// Where the entries of `item` start in the list of each word, or nothing if a list lacks as many as its
+  /// run claims. `items` is the number of items.
+  std::optional<std::vector<uint32_t>> find(LocalId item, size_t items, std::span<const WordRun> runs) const;
 
  private:
-  struct Bounds {
-    uint32_t first = 0;
-    uint32_t count = 0;
-  };
+  ListRange listed_range(WordId word) const;
 
-  Bounds bounds(WordId word) const;
-  std::span<const WordId> listed_words() const {
-    return file_.read<WordId>(words_, 0, words_.size / sizeof(WordId));
-  }
-  /// The bounds come from the list itself. Read from the file again, they could have changed with its length.
-  template <class T>
-  std::span<const T> beside(ItemList list, const Section& section) const {
-    return list.empty() ? std::span<const T>()
-                        : file_.read<T>(section, file_.index_of(items_, list.data()), list.size());
-  }
-
-  const SectionFile& file_;
-  Section words_;  ///< those that `starts_` has entries for, unless it is dense
-  Section starts_;
-  Section items_;
-  Section counts_;
-  Section signatures_;
-  bool dense_;  ///< `starts_` has an entry for every word of the vocabulary
+  const SectionFile* file_ = nullptr;
+  Column<WordId> words_;  ///< those that `starts_` has entries for, unless it is dense
+  Column<uint32_t> starts_;
+  Column<LocalId> items_;
+  bool dense_ = false;  ///< `starts_` has an entry for every word of the vocabulary
 };
 
-/// The words whose lists are not empty, where `starts` has an entry for every word and one more.
-std::vector<WordId> words_with_postings(std::span<const uint32_t> starts);
-
-/// A source of postings, and the number that each of its items gets in the new segment.
-struct Renumbering {
-  static constexpr LocalId kLeftOut = kMaxSegmentItems;
-
-  const ItemSource* source;
-  std::vector<LocalId> new_ids = std::vector<LocalId>(kMaxSegmentItems + 1, kLeftOut);
+/// An item stands in a list once for each of its features with that word.
+struct Postings {
+  ItemLists lists;
+  Column<Signature> signatures;
+  Column<PackedKeypoint> keypoints;
 };
 
-constexpr size_t kPostingSections = 5;
+/// The histograms of a forest, which count every leaf that a feature reaches. An item stands in a list once.
+/// With k-means, the postings are the histograms.
+struct Counts {
+  ItemLists lists;
+  Column<uint16_t> counts;
+};
 
-/// `words` is the size of the vocabulary.
-void write_postings(SectionWriter& out, std::span<const Renumbering> sources, size_t words);
+Postings stored_postings(const SectionFile& file);
+Counts stored_counts(const SectionFile& file);
+
+// These invert `items` items in memory. `words` is the number of posting lists.
+Postings invert_features(size_t items, size_t words,
+                         const std::function<const LocalFeatures&(size_t)>& features_of);
+Counts invert_bags(size_t items, size_t words, const std::function<const Bag&(size_t)>& bag_of);
 
 }  // namespace bow

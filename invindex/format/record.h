@@ -40,7 +40,7 @@ struct ItemRecord {
   Size size;  ///< as a viewer shows it
   ItemLocation location;
   Bag bag;
-  std::string layout;  ///< its LocalFeatures, packed
+  LocalFeatures features;
   Appearance appearance;
 };
 

@@ -69,12 +69,6 @@ class SectionFile {
     return {reinterpret_cast<const T*>(body_.data() + offset), count};
   }
 
-  /// The place within its section of a value that read() gave.
-  template <class T>
-  size_t index_of(const Section& section, const T* value) const {
-    return static_cast<size_t>(value - reinterpret_cast<const T*>(body_.data() + section.offset));
-  }
-
   /// Checks every block.
   void check() const;
 

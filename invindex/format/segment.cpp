@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "bow/base/io/bytes.h"
 #include "bow/invindex/format/format_1.h"
+#include "bow/invindex/models.h"
 
 namespace bow {
 
@@ -12,21 +15,35 @@ static_assert(std::has_unique_object_representations_v<Content> &&
               std::has_unique_object_representations_v<ItemLocation>);
 
 Segment::Segment(const fs::path& path)
-    : file_(std::make_shared<const SectionFile>(path, kSegmentFile)), postings_(*file_) {
+    : file_(std::make_shared<const SectionFile>(path, kSegmentFile)),
+      postings_(stored_postings(*file_)),
+      counts_(stored_counts(*file_)) {
   if (size() > kMaxSegmentItems) damaged("it claims too many items");
   if (is_format_1()) {
     files_ = size();
     entries_ = file_->array<format_1::PhotoEntry>("PHOTOS", size());
+    word_lists_ = file_->section("LAYOUTS");
   } else {
     contents_ = file_->section("CONTENTS");
     files_ = contents_.size / sizeof(Content);
     if (files_ > size()) damaged("it claims more files than items");
     entries_ = file_->array<ItemEntry>("ITEMS", size());
     if (file_->section("WHERE").size > 0) locations_ = file_->array<ItemLocation>("WHERE", size());
+    feature_counts_ = file_->array<uint16_t>("NFEATS", size());
+    word_lists_ = file_->section("BYITEM");
   }
-  word_counts_ = file_->array<uint32_t>("NWORDS", size());
   appearances_ = file_->array<Appearance>("LOOKS", size());
-  layouts_ = file_->section("LAYOUTS");
+}
+
+template <class Parse>
+auto Segment::parsing(const Parse& parse) const {
+  try {
+    return parse();
+  } catch (const DamagedIndex&) {
+    throw;
+  } catch (const DamageError& error) {
+    damaged(error.what());
+  }
 }
 
 ItemEntry Segment::entry(size_t item) const {
@@ -58,13 +75,83 @@ const Appearance& Segment::appearance(size_t item) const {
   return file_->read<Appearance>(appearances_, item, 1)[0];
 }
 
-std::string_view Segment::layout(size_t item) const {
+std::string_view Segment::stored_words(size_t item) const {
   const ItemEntry at = entry(item);
-  return bytes_of(file_->read<char>(layouts_, at.layout_offset, at.layout_size));
+  return bytes_of(file_->read<char>(word_lists_, at.words_offset, at.words_size));
 }
 
-std::span<const uint32_t> Segment::word_counts() const {
-  return file_->read<uint32_t>(word_counts_, 0, size());
+std::string_view Segment::word_list(size_t item) const {
+  if (!is_format_1()) return stored_words(item);
+  return parsing([&] { return format_1::Layout(stored_words(item)).word_list; });
+}
+
+size_t Segment::feature_count(size_t item) const {
+  if (!is_format_1()) return file_->read<uint16_t>(feature_counts_, item, 1)[0];
+  return parsing([&] { return format_1::Layout(stored_words(item)).count; });
+}
+
+const Postings& Segment::postings() const {
+  if (!is_format_1()) return postings_;
+  return inverted_layouts_.get([&] {
+    // Both passes of the inversion must see the same words, even if the file is cut short between them.
+    std::vector<LocalFeatures> all(size());
+    for (size_t item = 0; item < size(); ++item) all[item] = features(item);
+    return invert_features(size(), posting_lists(),
+                           [&](size_t item) -> const LocalFeatures& { return all[item]; });
+  });
+}
+
+std::vector<uint32_t> Segment::find(const ItemLists& lists, size_t item,
+                                    std::span<const WordRun> runs) const {
+  std::optional<std::vector<uint32_t>> places = lists.find(static_cast<LocalId>(item), size(), runs);
+  if (!places) damaged("an item is missing from the list of its word");
+  return std::move(*places);
+}
+
+LocalFeatures Segment::features(size_t item, std::span<const uint8_t> wanted) const {
+  if (is_format_1())
+    return parsing([&] { return format_1::Layout(stored_words(item)).features(posting_lists(), wanted); });
+  std::vector<WordRun> runs = parsing([&] { return unpack_words(word_list(item), posting_lists()); });
+  size_t kept = 0;
+  size_t count = 0;
+  for (const WordRun run : runs) {
+    const uint32_t postings =
+        wanted.empty() ? run.postings : run.postings * static_cast<uint32_t>(wanted[run.word] != 0);
+    runs[kept] = run;
+    kept += static_cast<size_t>(postings > 0);
+    count += postings;
+  }
+  runs.resize(kept);
+  const std::vector<uint32_t> places = find(postings_.lists, item, runs);
+  // With all places known beforehand, the reads from memory overlap.
+  LocalFeatures features{std::vector<WordId>(count), std::vector<Signature>(count),
+                         std::vector<PackedKeypoint>(count)};
+  std::vector<uint32_t> postings(count);
+  for (size_t r = 0, at = 0; r < runs.size(); ++r) {
+    for (uint32_t i = 0; i < runs[r].postings; ++i, ++at) {
+      features.words[at] = runs[r].word;
+      postings[at] = places[r] + i;
+    }
+  }
+  for (size_t i = 0; i < count; ++i) {
+    features.signatures[i] = postings_.signatures.read(postings[i], 1)[0];
+    features.keypoints[i] = postings_.keypoints.read(postings[i], 1)[0];
+  }
+  return features;
+}
+
+Bag Segment::bag(size_t item, size_t words) const {
+  std::vector<WordRun> runs = parsing([&] { return unpack_words(word_list(item), posting_lists()); });
+  std::erase_if(runs, [&](const WordRun& run) { return run.word >= words; });
+  Bag bag;
+  for (WordRun& run : runs) {
+    bag.words.push_back(run.word);
+    bag.counts.push_back(static_cast<uint16_t>(std::exchange(run.postings, 1)));
+  }
+  if (counts_.lists.empty()) return bag;
+  const std::vector<uint32_t> places = find(counts_.lists, item, runs);
+  for (size_t i = 0; i < places.size(); ++i) bag.counts[i] = counts_.counts.read(places[i], 1)[0];
+  return bag;
 }
 
 std::string segment_name(uint64_t id) { return fmt::format("segment-{:016x}.bow", id); }

@@ -2,15 +2,16 @@
 
 #include <memory>
 
-#include "bow/invindex/format/postings.h"
+#include "bow/base/support/lazy.h"
+#include "bow/invindex/format/item_source.h"
 
 namespace bow {
 
 constexpr FileKind kSegmentFile{"BOWSEGMT", 2};
 
 struct ItemEntry {
-  uint64_t layout_offset;
-  uint32_t layout_size;
+  uint64_t words_offset;  ///< of its word list, or in format 1 of its layout
+  uint32_t words_size;
   uint32_t file;
   Size size;
 };
@@ -24,10 +25,11 @@ class Segment final : public ItemSource {
   const std::shared_ptr<const SectionFile>& storage() const { return file_; }
   uint64_t id() const { return file_->header().id; }
   uint64_t vocabulary() const { return file_->header().owner; }
-  size_t words() const { return file_->header().words; }
+  size_t posting_lists() const { return file_->header().words; }
   /// How many items it has.
   size_t size() const { return file_->header().items; }
   size_t files() const { return files_; }
+  bool is_format_1() const { return file_->version() == 1; }
   /// Whether every item is a whole photo.
   bool holds_only_photos() const { return locations_.size == 0; }
 
@@ -36,32 +38,40 @@ class Segment final : public ItemSource {
   Size item_size(size_t item) const override { return entry(item).size; }
   ItemLocation location(size_t item) const override;
   const Appearance& appearance(size_t item) const override;
-  std::string_view layout(size_t item) const override;
-  std::span<const uint32_t> word_counts() const override;
+  std::string_view word_list(size_t item) const override;
+  size_t feature_count(size_t item) const override;
 
-  std::vector<WordId> used_words() const override { return postings_.used_words(); }
-  ItemList items_with(WordId word) const override { return postings_.items(word); }
-  std::span<const uint16_t> counts_of(ItemList list) const override { return postings_.counts(list); }
-  std::span<const Signature> signatures_of(ItemList list) const override {
-    return postings_.signatures(list);
-  }
-  size_t list_size(WordId word) const { return postings_.list_size(word); }
+  /// Format 1 has its features by item, and they are inverted in memory when this is first called.
+  const Postings& postings() const override;
+  const Counts& counts() const override { return counts_; }
+
+  /// The features of an item, gathered from the posting lists. If `wanted` is not empty, it has an entry for
+  /// each word, and the features of a word with a zero are left out.
+  LocalFeatures features(size_t item, std::span<const uint8_t> wanted = {}) const;
+  /// `words` is the size of the vocabulary.
+  Bag bag(size_t item, size_t words) const;
 
   [[noreturn]] void damaged(std::string_view cause) const { file_->damaged(cause); }
 
  private:
-  bool is_format_1() const { return file_->version() == 1; }
+  std::string_view stored_words(size_t item) const;
+  std::vector<uint32_t> find(const ItemLists& lists, size_t item, std::span<const WordRun> runs) const;
+  /// Calls `parse`, and blames this file for a DamageError.
+  template <class Parse>
+  auto parsing(const Parse& parse) const;
   ItemEntry entry(size_t item) const;
 
   std::shared_ptr<const SectionFile> file_;
   Postings postings_;
+  Lazy<Postings> inverted_layouts_;
+  Counts counts_;
   size_t files_ = 0;
   Section contents_{};
   Section entries_{};
   Section locations_{};
-  Section word_counts_{};
+  Section feature_counts_{};
   Section appearances_{};
-  Section layouts_{};
+  Section word_lists_{};
 };
 
 std::string segment_name(uint64_t id);

@@ -6,6 +6,7 @@
 #include "bow/base/support/random.h"
 #include "bow/invindex/format/batch.h"
 #include "bow/invindex/format/file_table.h"
+#include "bow/invindex/format/postings_writer.h"
 #include "bow/invindex/format/segment.h"
 
 namespace bow {
@@ -29,8 +30,8 @@ void write_items(SectionWriter& out, std::span<const Content> contents, std::spa
   out.section("CONTENTS", [&] { out.put(bytes_of(contents)); });
   ItemEntry entry{};
   for_each_item("ITEMS", [&](const ItemSource& source, size_t item, uint32_t file) {
-    entry = {entry.layout_offset + entry.layout_size, static_cast<uint32_t>(source.layout(item).size()), file,
-             source.item_size(item)};
+    entry = {entry.words_offset + entry.words_size, static_cast<uint32_t>(source.word_list(item).size()),
+             file, source.item_size(item)};
     out.put(bytes_of_value(entry));
   });
   const auto is_photo = [](const SourceItem& item) {
@@ -40,14 +41,14 @@ void write_items(SectionWriter& out, std::span<const Content> contents, std::spa
     for_each_item("WHERE", [&](const ItemSource& source, size_t item, uint32_t) {
       out.put(bytes_of_value(source.location(item)));
     });
-  for_each_item("NWORDS", [&](const ItemSource& source, size_t item, uint32_t) {
-    out.put(bytes_of_value(source.word_counts()[item]));
+  for_each_item("NFEATS", [&](const ItemSource& source, size_t item, uint32_t) {
+    out.put(bytes_of_value(static_cast<uint16_t>(source.feature_count(item))));
   });
   for_each_item("LOOKS", [&](const ItemSource& source, size_t item, uint32_t) {
     out.put(bytes_of_value(source.appearance(item)));
   });
-  for_each_item("LAYOUTS",
-                [&](const ItemSource& source, size_t item, uint32_t) { out.put(source.layout(item)); });
+  for_each_item("BYITEM",
+                [&](const ItemSource& source, size_t item, uint32_t) { out.put(source.word_list(item)); });
 }
 
 }  // namespace
@@ -69,19 +70,20 @@ fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
       for (size_t item = content.first_item; item < content.first_item + content.items; ++item) {
         renumbering.new_ids[item] = static_cast<LocalId>(items.size());
         items.push_back({from.source, item, static_cast<uint32_t>(contents.size() - 1)});
-        postings += from.source->word_counts()[item];
+        // A word takes at least a byte of the list, so this bounds the counts too.
+        postings += std::max(from.source->feature_count(item), from.source->word_list(item).size());
       }
     }
   }
   if (postings > UINT32_MAX) throw Error("too many postings for one segment");
 
   const SectionHeader header{random_id(), vocabulary.id(), static_cast<uint32_t>(items.size()),
-                             static_cast<uint32_t>(vocabulary.size()), 0};
+                             static_cast<uint32_t>(vocabulary.posting_lists()), 0};
   fs::path file = folder / segment_name(header.id);
   SectionWriter out(file, kSegmentFile, header, kFileTableSections + kItemSections + kPostingSections);
   write_file_rows(out, rows);
   write_items(out, contents, items);
-  write_postings(out, renumberings, vocabulary.size());
+  write_postings(out, renumberings, vocabulary);
   out.commit();
   return file;
 }
@@ -93,7 +95,7 @@ fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
     all.files.push_back(static_cast<LocalId>(all.rows.size()));
     all.rows.push_back(std::move(record.row));
   }
-  const Batch batch(std::move(records), vocabulary.size());
+  const Batch batch(std::move(records), vocabulary);
   all.source = &batch;
   return write_segment(folder, vocabulary, {&all, 1});
 }

@@ -72,7 +72,7 @@ std::shared_ptr<const Vocabulary> open_vocabulary(const Models& models, uint64_t
 }
 
 void require_vocabulary(const Segment& segment, const Vocabulary& vocabulary) {
-  if (segment.vocabulary() != vocabulary.id() || segment.words() != vocabulary.size()) {
+  if (segment.vocabulary() != vocabulary.id() || segment.posting_lists() != vocabulary.posting_lists()) {
     segment.damaged("it belongs to another vocabulary");
   }
 }

@@ -19,6 +19,10 @@ std::string envelope_of(const fs::path& file) {
 
 bool awaits_build(const Models& models, const Vocabulary& in_use) {
   try {
+    if (in_use.is_compact()) {
+      const auto trained = models.trained_vocabulary();
+      return trained && with_compactness(trained, true)->id() != in_use.id();
+    }
     return envelope_of(models.trained_vocabulary_file()) != envelope_of(models.vocabulary_file(in_use.id()));
   } catch (const Error&) {
     return false;  // there has been no training, or a build has just taken it up
@@ -61,7 +65,8 @@ IndexInfo describe_index(const Models& models, const Commit& commit, Interface i
                  .extractor = vocabulary.extractor().extractor,
                  .folders = {places.folders.begin(), places.folders.end()},
                  .excluded = kept_out(models, places),
-                 .advice = {}};
+                 .advice = {},
+                 .compact = vocabulary.is_compact()};
   for (const LiveSegment& part : snapshot.parts()) {
     info.items += items_without_tiles(part);
     info.bytes += part.segment->storage()->map().bytes().size();
@@ -77,10 +82,17 @@ IndexInfo describe_index(const Models& models, const Commit& commit, Interface i
   } else {
     advise(outgrown_advice(models, snapshot.size(), vocabulary));
     if (snapshot.analysis() < kAnalysisVersion && snapshot.size() > 0)
-      advise(worded(
-          "an older bow built this index, and misread some files, such as white drawings on transparency and "
-          "16-bit or float TIFFs; run bow-build-index with --rebuild to read every photo again"));
+      advise(
+          worded("an older bow built this index, which finds less and misread some files, such as white "
+                 "drawings on transparency and 16-bit or float TIFFs; run bow-build-index with --rebuild to "
+                 "read every photo again{}",
+                 fs::exists(models.trained_vocabulary_file()) && !vocabulary.parts().is_whitened()
+                     ? worded(", after bow-train for a better vocabulary")
+                     : Message("")));
   }
+  if (std::ranges::any_of(snapshot.parts(),
+                          [](const LiveSegment& part) { return part.segment->is_format_1(); }))
+    advise(worded("the index has format 1, which is slow to open; run bow-build-index to convert it"));
   if (!places.lost.empty())
     advise(worded("a repair still lacks {}; run bow-build-index", counted(places.lost.size(), "photo")));
   return info;

@@ -8,8 +8,8 @@ namespace {
 
 std::shared_ptr<const FileTable> own_file_table(const Segment& segment, const SegmentRef& ref,
                                                 std::span<const Root> roots) {
-  return segment.storage()->version() == 1 ? format_1::file_table(segment.storage(), ref, roots)
-                                           : stored_file_table(segment.storage(), segment.files());
+  return segment.is_format_1() ? format_1::file_table(segment.storage(), ref, roots)
+                               : stored_file_table(segment.storage(), segment.files());
 }
 
 }  // namespace

@@ -83,40 +83,19 @@ const Appearance& Snapshot::appearance(ItemId item) const {
   return part.segment->appearance(item - part.first);
 }
 
-LocalFeatures Snapshot::layout(ItemId item) const {
+LocalFeatures Snapshot::features(ItemId item, std::span<const uint8_t> wanted) const {
   const LiveSegment& part = segment_of(item);
-  const std::string_view packed = part.segment->layout(item - part.first);
-  try {
-    return unpack_features(packed, vocabulary_->size());
-  } catch (const DamageError& error) {
-    part.segment->damaged(error.what());
-  }
+  return part.segment->features(item - part.first, wanted);
+}
+
+size_t Snapshot::feature_count(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  return part.segment->feature_count(item - part.first);
 }
 
 Bag Snapshot::bag(ItemId item) const {
   const LiveSegment& part = segment_of(item);
-  const Segment& segment = *part.segment;
-  const size_t local = item - part.first;
-  Bag bag{layout(item).words, {}, {}};
-  for (const WordId word : bag.words) {
-    const auto items = segment.items_with(word);
-    const auto found = std::lower_bound(items.begin(), items.end(), local);
-    if (found == items.end() || *found != local)
-      segment.damaged("an item is missing from the list of its word");
-    bag.counts.push_back(segment.counts_of(items)[found - items.begin()]);
-    bag.signatures.push_back(segment.signatures_of(items)[found - items.begin()]);
-  }
-  return bag;
-}
-
-size_t Snapshot::items_with(WordId word) const {
-  size_t count = 0;
-  for (const LiveSegment& part : parts_) {
-    count += part.segment->list_size(word);
-    if (part.removed.empty()) continue;
-    for (const LocalId item : part.segment->items_with(word)) count -= part.removed[item];
-  }
-  return count;
+  return part.segment->bag(item - part.first, vocabulary_->size());
 }
 
 IndexedFile Snapshot::indexed_file(const LiveSegment& part, size_t file) const {
@@ -150,8 +129,8 @@ FileRecord Snapshot::record(FileId file) const {
   FileRecord record{{}, content.checksum, {}};
   for (size_t local = content.first_item; local < content.first_item + content.items; ++local) {
     const auto item = static_cast<ItemId>(part.first + local);
-    record.items.push_back({item_size(item), part.segment->location(local), bag(item),
-                            pack_features(layout(item)), appearance(item)});
+    record.items.push_back(
+        {item_size(item), part.segment->location(local), bag(item), features(item), appearance(item)});
   }
   return record;
 }

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "bow/invindex/format/local_features.h"
 #include "bow/invindex/read/live_segment.h"
 
 namespace bow {
@@ -51,12 +50,10 @@ class Snapshot {
   uint64_t content(ItemId item) const;
   Size item_size(ItemId item) const;
   const Appearance& appearance(ItemId item) const;
-  LocalFeatures layout(ItemId item) const;
-  /// Gathered from the posting lists.
+  /// As Segment::features.
+  LocalFeatures features(ItemId item, std::span<const uint8_t> wanted = {}) const;
+  size_t feature_count(ItemId item) const;
   Bag bag(ItemId item) const;
-
-  /// How many live items have `word`.
-  size_t items_with(WordId word) const;
 
   /// One past the last FileId.
   FileId file_id_count() const { return file_id_count_; }

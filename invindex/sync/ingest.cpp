@@ -111,7 +111,7 @@ class Ingester {
     }
     record.row = job.row;
     items_ += record.items.size();
-    for (const ItemRecord& item : record.items) postings_ += item.bag.words.size();
+    for (const ItemRecord& item : record.items) postings_ += item.features.words.size();
     batch_.push_back(std::move(record));
     advance();
   }

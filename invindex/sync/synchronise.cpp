@@ -16,17 +16,25 @@ namespace {
 
 /// Begins a second generation if the vocabulary is new or a rebuild is asked for. Returns the generation that
 /// new photos go to.
-size_t choose_generation(Writer& writer, bool adopt_vocabulary, bool rebuild) {
+size_t choose_generation(Writer& writer, bool adopt_vocabulary, bool rebuild, std::optional<bool> compact) {
   std::vector<Snapshot>& generations = writer.generations;
-  const auto& trained = writer.trained_vocabulary();
-  const auto wanted = [&] { return trained ? trained : builtin_vocabulary(); };
+  const bool was_compact = !generations.empty() && generations.back().vocabulary().is_compact();
+  if (!generations.empty() && !rebuild && compact == !was_compact) {
+    throw UsageError(fmt::format("the index in {} is {}", writer.models().root().string(),
+                                 was_compact ? "compact" : "not compact"),
+                     worded("add --rebuild to index every photo again"));
+  }
   if (!generations.empty() && !adopt_vocabulary && !rebuild) return 0;
-  if (generations.size() == 2 && (generations[1].vocabulary().id() != wanted()->id() ||
+  const auto& trained = writer.trained_vocabulary();
+  if (generations.size() == 1 && !rebuild && !trained) return 0;
+  const auto wanted =
+      with_compactness(trained ? trained : builtin_vocabulary(), compact.value_or(was_compact));
+  if (generations.size() == 2 && (generations[1].vocabulary().id() != wanted->id() ||
                                   (rebuild && generations[1].analysis() != kAnalysisVersion)))
     generations.pop_back();
-  if (generations.empty() || (generations.size() == 1 &&
-                              (rebuild || (trained && trained->id() != generations[0].vocabulary().id()))))
-    generations.emplace_back(wanted(), std::vector<LiveSegment>(), writer.places().roots);
+  if (generations.empty() ||
+      (generations.size() == 1 && (rebuild || (trained && wanted->id() != generations[0].vocabulary().id()))))
+    generations.emplace_back(wanted, std::vector<LiveSegment>(), writer.places().roots);
   return generations.size() - 1;
 }
 
@@ -178,8 +186,8 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
       !update.photos.empty() || update.remove.empty() || update.rebuild || writer.found_damage();
   if (first_build && !reads)
     throw NoIndex(fmt::format("there is no index in {} to remove photos from", models.root().string()));
-  const size_t target =
-      choose_generation(writer, update.adopt_vocabulary && reads, update.rebuild && !first_build);
+  const size_t target = choose_generation(writer, update.adopt_vocabulary && reads,
+                                          update.rebuild && !first_build, update.compact);
 
   const size_t removed = remove_by_name(writer, update.remove);
   const size_t unplugged = drop_unplugged(writer, update.drop_unplugged);
@@ -207,17 +215,17 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   return report;
 }
 
-void begin_second_generation(const WriteLock& lock, const Monitor& monitor) {
+void commit_generation(const WriteLock& lock, const Update& update, const Monitor& monitor) {
   Writer writer(lock, monitor);
-  if (writer.generations.empty()) return;
-  choose_generation(writer, true, true);
+  if (writer.generations.empty() && !update.compact.value_or(false)) return;
+  choose_generation(writer, true, update.rebuild, update.compact);
   writer.commit();
 }
 
 std::vector<std::string> photos_to_read(const WriteLock& lock, std::span<const std::string> names,
                                         const Monitor& monitor) {
   Writer writer(lock, monitor);
-  const Plan plan = make_plan(writer, choose_generation(writer, true, false), names, true, monitor);
+  const Plan plan = make_plan(writer, choose_generation(writer, true, false, {}), names, true, monitor);
   std::vector<std::string> paths;
   for (Changes::ToRead& job : find_changes(plan.indexed, plan.disk).to_read) {
     const auto staged = files_at(plan.staged_files, job.file.path);

@@ -14,15 +14,18 @@ size_t tier_of(const LiveSegment& part) { return (std::bit_width(part.live_items
 }  // namespace
 
 size_t merges_ahead(std::span<const LiveSegment> parts) {
-  return std::count_if(parts.begin(), parts.end(),
-                       [](const LiveSegment& part) { return tier_of(part) < kTiers; }) /
-         kFanIn;
+  const auto count = [&](const auto& is_due) {
+    return static_cast<size_t>(std::ranges::count_if(parts, is_due));
+  };
+  return count([](const LiveSegment& part) { return tier_of(part) < kTiers; }) / kFanIn +
+         count([](const LiveSegment& part) { return part.segment->is_format_1(); });
 }
 
 std::vector<size_t> choose_merge(std::span<const LiveSegment> parts) {
   std::array<std::vector<size_t>, kTiers> tiers;
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (5 * parts[i].live_items <= 4 * parts[i].segment->size()) return {i};
+    if (5 * parts[i].live_items <= 4 * parts[i].segment->size() || parts[i].segment->is_format_1())
+      return {i};
     const size_t tier = tier_of(parts[i]);
     if (tier >= kTiers) continue;
     tiers[tier].push_back(i);

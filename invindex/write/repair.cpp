@@ -61,7 +61,7 @@ class Repairer {
     const fs::path folders = models_.training_folders_file();
     if (fs::exists(folders) && !survives([&] { starting_folders(models_); })) fs::remove(folders);
     if (survives([&] { state_.trained = models_.trained_vocabulary(); })) return;
-    state_.trained = state_.generations.back().shared_vocabulary();
+    state_.trained = with_compactness(state_.generations.back().shared_vocabulary(), false);
     write_atomically(models_.trained_vocabulary_file(), state_.trained->save());
     monitor_.advise(
         worded("the vocabulary is that of the index again; if a newer one was waiting, run bow-train again"));
@@ -71,7 +71,9 @@ class Repairer {
     std::shared_ptr<const Vocabulary> found;
     if (survives([&] { found = open_vocabulary(models_, id); })) return found;
     for (auto twin : {models_.trained_vocabulary(), builtin_vocabulary()}) {
-      if (twin && twin->id() == id) return twin;
+      for (const bool compact : {false, true}) {
+        if (twin && (twin = with_compactness(twin, compact))->id() == id) return twin;
+      }
     }
     return nullptr;
   }

@@ -187,8 +187,8 @@ class ClusterIndex(Index):
     ) -> UpdateReport:
         """The workers index the files first, so that the update has only to publish their segments."""
         with self._turn:
-            if options.get("rebuild"):
-                _core.begin_rebuild(call({}, listener), self._models)
+            if any(options.get(name) for name in ("rebuild", "compact", "no_compact")):
+                _core.begin_update(call(options, listener), self._models)
             if files or not (uploads or remove):
                 self._stage(files, listener)
             return super()._update(files, uploads, remove, options, listener)

@@ -71,6 +71,7 @@ class Index:
         *,
         name: str | None = None,
         rebuild: bool = False,
+        compact: bool | None = None,
         drop_unplugged: Path | Iterable[Path] | None = None,
         progress: Progress = None,
         threads: int | None = None,
@@ -79,6 +80,7 @@ class Index:
 
         A photo in memory is first stored in the models folder, under `name` if there is one: "eiffel/1.png"
         gives it the class eiffel. Without `photos` it reads the remembered folders, or else the current one.
+        `compact` applies to a new or rebuilt index, and is remembered.
         """
         given = _photos.listed(photos)
         if name is not None and (len(given) != 1 or _photos.is_path(given[0])):
@@ -91,6 +93,8 @@ class Index:
         ]
         options: dict[str, Option] = {
             "rebuild": rebuild,
+            "compact": compact is True,
+            "no_compact": compact is False,
             "drop_unplugged": drop_unplugged,
             "threads": threads,
         }

@@ -177,6 +177,7 @@ class Info:
     """The photos, pages and frames that are searched, where `images` counts files."""
     excluded: list[str]
     """The files and folders that were removed, and are kept out."""
+    compact: bool
 
 
 @dataclass(frozen=True)

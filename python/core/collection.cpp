@@ -39,8 +39,9 @@ void bind_collection(py::module_& module) {
     call.run({}, [&](auto& monitor) { paths = photos_to_index(models, photos, monitor); });
     return value_of(paths);
   });
-  module.def("begin_rebuild", [](const Call& call, const Models& models) {
-    call.run({}, [&](auto& monitor) { begin_rebuild(models, monitor); });
+  module.def("begin_update", [](const Call& call, const Models& models) {
+    Update update;
+    call.run(options_of(update), [&](auto& monitor) { begin_update(models, update, monitor); });
   });
   module.def("prepare_heap", prepare_heap);
   py::class_<Stager>(module, "Stager")

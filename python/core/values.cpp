@@ -67,13 +67,13 @@ py::object value_of(const TruthEvaluation& evaluation) {
 }
 
 py::object value_of(const IndexInfo& info) {
-  return result_type("Info")("images"_a = info.images, "items"_a = info.items,
-                             "excluded"_a = value_of(info.excluded), "words"_a = info.words,
-                             "bytes"_a = info.bytes, "format"_a = info.format,
-                             "vocabulary_bytes"_a = info.vocabulary_bytes, "segments"_a = info.segments,
-                             "method"_a = kMethodNames[static_cast<size_t>(info.method)],
-                             "extractor"_a = kExtractorNames[static_cast<size_t>(info.extractor)],
-                             "folders"_a = value_of(info.folders), "advice"_a = value_of(info.advice));
+  return result_type("Info")(
+      "images"_a = info.images, "items"_a = info.items, "excluded"_a = value_of(info.excluded),
+      "words"_a = info.words, "bytes"_a = info.bytes, "format"_a = info.format,
+      "vocabulary_bytes"_a = info.vocabulary_bytes, "segments"_a = info.segments,
+      "method"_a = kMethodNames[static_cast<size_t>(info.method)],
+      "extractor"_a = kExtractorNames[static_cast<size_t>(info.extractor)], "compact"_a = info.compact,
+      "folders"_a = value_of(info.folders), "advice"_a = value_of(info.advice));
 }
 
 py::object value_of(const TrainReport& report) {

@@ -8,6 +8,6 @@ namespace bow {
 /// negative, and both. Returns the variants that match well enough to justify a full search.
 std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const PreparedQuery& query,
                                      std::span<const Ranked> found, std::span<const ItemId> candidates,
-                                     const BagScorer& score_words);
+                                     const VariantScorer& score_words);
 
 }  // namespace bow

@@ -18,14 +18,14 @@ constexpr float kPointsAtHalfScore = 40;
 /// The later stages rerank this many photos, those with the best word scores.
 constexpr size_t kPoolSize = 1000;
 /// The photos verified per block in a small collection.
-constexpr size_t kShortlist = 32;
+constexpr size_t kShortlist = 12;
 /// This many of the best photos by word score are verified whatever their colours.
-constexpr size_t kShortlistByWords = 12;
+constexpr size_t kShortlistByWords = 6;
 /// While matches keep turning up, verification goes on until it has this many, or `top` if that is more.
 constexpr size_t kLeastMatchesSought = 100;
 /// The colours of this many of the best matches count as the query's do.
 constexpr size_t kColourExamples = 4;
-constexpr size_t kVerifiedAfterWalk = 8;
+constexpr size_t kVerifiedAfterWalk = 4;
 
 bool is_match(const Ranked& ranked) { return ranked.verdict.match; }
 
@@ -42,7 +42,7 @@ class Search {
  public:
   /// Ranks by words and colour, and verifies the best.
   Search(const Snapshot& snapshot, const PreparedQuery& query, std::span<const ItemId> candidates,
-         const SearchOptions& options, const BagScorer& score_words)
+         const SearchOptions& options, const VariantScorer& score_words)
       : snapshot_(snapshot),
         query_(query),
         candidates_(candidates),
@@ -165,7 +165,7 @@ class Search {
   const PreparedQuery& query_;
   std::span<const ItemId> candidates_;
   const SearchOptions& options_;
-  const BagScorer& score_words_;
+  const VariantScorer& score_words_;
   const Verifier verifier_;
   ColourPoints colour_;
   Scores points_;  ///< for the query's words, and later from the match graph too
@@ -177,7 +177,7 @@ class Search {
 
 std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuery& query,
                                     std::span<const ItemId> candidates, const SearchOptions& options,
-                                    const BagScorer& score_words) {
+                                    const VariantScorer& score_words) {
   if (candidates.empty()) return {};
   Search search(snapshot, query, candidates, options, score_words);
   if (options.no_verify) return search.finish();

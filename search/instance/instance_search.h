@@ -5,9 +5,9 @@
 namespace bow {
 
 /// The default search, which finds the same object or place. It scores by visual words, then applies colour,
-/// geometric verification and query expansion.
+/// geometric verification and the match graph.
 std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuery& query,
                                     std::span<const ItemId> candidates, const SearchOptions& options,
-                                    const BagScorer& score_words);
+                                    const VariantScorer& score_words);
 
 }  // namespace bow

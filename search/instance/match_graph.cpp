@@ -13,13 +13,15 @@ namespace {
 
 // Each step scans the inverted file, so a large collection gets fewer. They are taken a round at a time, in
 // parallel.
-constexpr size_t kMostSteps = 64;
+constexpr size_t kMostSteps = 40;
 constexpr size_t kStepsPerRound = 4;
 constexpr size_t kMostItemsScanned = 1'000'000;
 
 // A step aligns its best results, until this many in a row have failed.
-constexpr size_t kMostFailures = 6;
-constexpr size_t kMostAlignments = 32;
+constexpr size_t kMostFailures = 3;
+constexpr size_t kMostAlignments = 12;
+/// A result with fewer points for its words seldom aligns.
+constexpr float kPointsToAlign = 5;
 
 // A link that is little better than chance is good enough to rank by. To confirm by, every link of the chain
 // must be clear, since errors add up along it. The subject must stay in view likewise.
@@ -146,18 +148,19 @@ class Walker {
   /// that.
   Step follow(const Node& node) const {
     const PreparedQuery query = query_from_index(in_.snapshot, node.photo);
-    Step step{in_.score_words(query.variants[0].bag), {}, {}};
+    Step step{in_.score_words(query.variants[0]), {}, {}};
     const float typical = standardise(step.word_points, in_.snapshot);
     for (float& points : step.word_points) points -= typical;
 
     const Subject subject = node.verdict.via
                                 ? node.subject
                                 : subject_of(in_.verifier.align(node.photo, corners_of(in_.area)), in_.area);
-    const SubjectFeatures features(subject, query.variants[0].layout, in_.snapshot.item_size(node.photo));
+    const SubjectFeatures features(subject, query.variants[0].terms);
     step.subject_share = features.share();
     const Verifier verifier(in_.snapshot, query);
     size_t failures = 0;
     for (const Ranked& result : best_results(node, step.word_points)) {
+      if (result.score < kPointsToAlign) break;
       const Alignment link = verifier.align(result.photo, subject.outline);
       if (link.verdict.evidence < kEvidenceToRank) {
         if (++failures == kMostFailures) break;

@@ -12,7 +12,7 @@ struct WalkInput {
   const Verifier& verifier;  ///< of the query
   Rect area;                 ///< of the query
   std::span<const ItemId> candidates;
-  const BagScorer& score_words;
+  const VariantScorer& score_words;
   std::span<const Ranked> matches;      ///< to start from
   std::span<const Ranked> unconfirmed;  ///< the other photos that have been verified
   size_t wanted;                        ///< the walk may end once it has this many more matches

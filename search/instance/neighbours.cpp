@@ -8,7 +8,7 @@ std::vector<Ranked> neighbours_of(const Snapshot& snapshot, ItemId photo, std::s
                                   size_t count, bool verify) {
   const PreparedQuery query = query_from_index(snapshot, photo);
   const Verifier verifier(snapshot, query);
-  Scores scores = asmk_scores(snapshot, query.variants[0].bag);
+  Scores scores = word_scores(snapshot, query.variants[0].terms);
   scores[photo] = 0;
   const auto best = [&](size_t depth) {
     std::vector<Ranked> ranking = best_of(snapshot, candidates, scores, depth);

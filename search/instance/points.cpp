@@ -14,6 +14,9 @@ constexpr float kColourPoints = 12;
 /// mean.
 constexpr float kTrustedDeviations = 3;
 
+/// The word scores of unrelated photos are taken to vary by at least this many votes.
+constexpr float kLeastDeviation = 0.3F;
+
 }  // namespace
 
 // Most photos are unrelated to the query, so the median and the median absolute deviation describe those.
@@ -30,7 +33,7 @@ float standardise(Scores& scores, const Snapshot& snapshot) {
   for (float& value : values) value = std::abs(value - typical);
   // The lower bounds apply when the median deviation is near zero: the index holds few photos or only copies,
   // or the vocabulary is so large that most photos have no word in common with the query.
-  const float deviation = std::max({1.4826F * median(), typical / 4, 2e-5F});
+  const float deviation = std::max({1.4826F * median(), typical / 4, kLeastDeviation * kScoreOfAVote});
   for (float& score : scores) score /= deviation;
   return typical / deviation;
 }

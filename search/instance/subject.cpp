@@ -40,9 +40,10 @@ Subject subject_of(const Alignment& alignment, Rect area) {
   return {alignment.projection(corners_of(area)), hull_of(points)};
 }
 
-SubjectFeatures::SubjectFeatures(Subject subject, const LocalFeatures& features, Size size)
-    : subject_(std::move(subject)) {
-  for (const PackedKeypoint keypoint : features.keypoints) {
+SubjectFeatures::SubjectFeatures(Subject subject, const QueryTerms& photo) : subject_(std::move(subject)) {
+  const Size size = photo.size;
+  for (const QueryTerm& term : photo.terms) {
+    const PackedKeypoint keypoint = term.keypoint;
     const Point point{keypoint.x() * static_cast<float>(size.width),
                       keypoint.y() * static_cast<float>(size.height)};
     features_.push_back({point, keypoint.scale_step(), contains(subject_.hull, point)});

@@ -29,7 +29,7 @@ struct Sighting {
 /// The features of a photo, told apart by whether they lie on the subject.
 class SubjectFeatures {
  public:
-  SubjectFeatures(Subject subject, const LocalFeatures& features, Size size);
+  SubjectFeatures(Subject subject, const QueryTerms& photo);
 
   /// The share of the photo's features that lie on the subject.
   float share() const;

@@ -150,8 +150,8 @@ class Lookalikes::State {
     if (options.metric.value_or(Metric::kAsmk) != Metric::kAsmk) {
       for (const double distance : distances(query, feature, options)) channel.scores.push_back(-distance);
     } else if (feature == Feature::kWords) {
-      const Scores scores =
-          best_variant_scores(query, [&](const Bag& bag) { return asmk_scores(snapshot_, bag); });
+      const Scores scores = best_variant_scores(
+          query, [&](const QueryVariant& variant) { return word_scores(snapshot_, variant.terms); });
       for (const ItemId photo : photos_) channel.scores.push_back(scores[photo]);
     } else {
       const auto make = [&] { return WhitenedFeature(appearances(), feature); };

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "bow/search/score/ranking.h"
+#include "bow/search/score/tf_idf.h"
 
 namespace bow {
 

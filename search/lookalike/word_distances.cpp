@@ -32,7 +32,7 @@ std::vector<double> word_histogram(const Bag& bag, const TfIdf& tf_idf, Metric m
   for (size_t i = 0; i < bag.words.size(); ++i) total += weight(i);
   std::vector<double> histogram(tf_idf.idfs().size());
   for (size_t i = 0; i < bag.words.size(); ++i) {
-    if (bag.counts[i] > 0) histogram[bag.words[i]] = compares_presence(metric) ? 1 : weight(i) / total;
+    histogram[bag.words[i]] = compares_presence(metric) ? 1 : weight(i) / total;
   }
   return histogram;
 }

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "bow/search/measures/terms.h"
-#include "bow/search/score/word_scores.h"
+#include "bow/search/score/tf_idf.h"
 
 namespace bow {
 

@@ -45,7 +45,7 @@ void run(Trial& trial, const Index& index, std::span<const Sampled> sample,
   for (const Sampled& sampled : sample) {
     Outcome& outcome = trial.outcomes.emplace_back(sampled.outcome);
     if (sampled.query &&
-        (!prepared(*sampled.query).variants[0].bag.words.empty() || !by_words_alone(trial.options))) {
+        (prepared(*sampled.query).variants[0].terms.features > 0 || !by_words_alone(trial.options))) {
       const Stopwatch stopwatch;
       const Answer answer = index.search(*sampled.query, trial.options);
       trial.seconds.push_back(stopwatch.seconds());

@@ -6,18 +6,15 @@
 namespace bow {
 
 QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary) {
-  const Features seen = transformed(features, transform);
-  Quantised quantised = quantise(vocabulary, seen.descriptors, Purpose::kQuery);
-  LocalFeatures layout = local_features_of(quantised, seen);
-  return {std::move(quantised.bag), std::move(layout), transform};
+  QuantisedQuery quantised = quantise_query(vocabulary, transformed(features, transform));
+  return {std::move(quantised.bag), std::move(quantised.terms), transform};
 }
 
 PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabulary,
                             const SearchOptions& options) {
-  // A query is not stored, so it can have 50% more features. They help to verify views at very different
-  // scales.
+  // A query is not stored, so it has the usual number of features even if the index keeps fewer.
   ExtractorSettings settings = vocabulary.extractor();
-  settings.max_features += settings.max_features / 2;
+  settings.max_features = std::max(settings.max_features, kRetrievalSettings.max_features);
   Analysis analysis;
   parallel_for(2, [&](size_t job) {
     if (job == 0) analysis = analyse(photo, {settings, options.region});
@@ -41,7 +38,8 @@ PreparedQuery query_from_index(const Snapshot& snapshot, ItemId photo) {
   const Size size = snapshot.item_size(photo);
   PreparedQuery query{snapshot.vocabulary().id(), {0, 0, size.width, size.height}, {},
                       snapshot.appearance(photo), snapshot.content(photo),         true};
-  query.variants.push_back({snapshot.bag(photo), snapshot.layout(photo)});
+  query.variants.push_back(
+      {snapshot.bag(photo), terms_of(snapshot.features(photo), size, snapshot.vocabulary())});
   return query;
 }
 

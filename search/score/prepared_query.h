@@ -3,13 +3,14 @@
 #include "bow/extract/transform.h"
 #include "bow/invindex/read/snapshot.h"
 #include "bow/search/options.h"
+#include "bow/vocab/query_terms.h"
 
 namespace bow {
 
-/// The words and features of a query under one transform.
+/// The histogram and the terms of a query under one transform.
 struct QueryVariant {
   Bag bag;
-  LocalFeatures layout;
+  QueryTerms terms;
   QueryTransform transform = {};
 };
 

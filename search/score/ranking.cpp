@@ -7,10 +7,10 @@
 
 namespace bow {
 
-Scores best_variant_scores(const PreparedQuery& query, const BagScorer& score_words) {
-  Scores best = score_words(query.variants[0].bag);
+Scores best_variant_scores(const PreparedQuery& query, const VariantScorer& score_words) {
+  Scores best = score_words(query.variants[0]);
   for (const QueryVariant& variant : std::span(query.variants).subspan(1)) {
-    const Scores scores = score_words(variant.bag);
+    const Scores scores = score_words(variant);
     for (size_t photo = 0; photo < best.size(); ++photo) best[photo] = std::max(best[photo], scores[photo]);
   }
   return best;

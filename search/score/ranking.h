@@ -8,11 +8,11 @@
 
 namespace bow {
 
-/// Scores every photo against a bag of words, here or on other machines.
-using BagScorer = std::function<Scores(const Bag&)>;
+/// Scores every photo for a variant of a query, here or on other machines.
+using VariantScorer = std::function<Scores(const QueryVariant&)>;
 
-/// Each photo's score against the view of the query that suits it best.
-Scores best_variant_scores(const PreparedQuery& query, const BagScorer& score_words);
+/// Each photo's score against the variant of the query that suits it best.
+Scores best_variant_scores(const PreparedQuery& query, const VariantScorer& score_words);
 
 /// Whether `a` goes before `b`. Ties break by path and then by checksum, so that no order depends on the
 /// history of the index.

@@ -1,19 +1,57 @@
 #pragma once
 
-#include "bow/invindex/format/item_source.h"
+// From the votes of one photo to its score.
+
+#include <span>
+#include <vector>
+
+#include "bow/extract/packed_keypoint.h"
 
 namespace bow {
 
-/// One word of a query, and its posting list in one segment.
-struct PostingList {
-  Signature signature;
+/// A feature of the query and one of a photo that have one word and close signatures.
+struct Vote {
+  PackedKeypoint query;
+  PackedKeypoint photo;
   float weight;
-  std::span<const LocalId> photos;
-  const Signature* signatures;
 };
 
-/// Each posting gives its photo weight * u^3, where u = 1 - hamming / 64, if u is above 0.1. The result has
-/// at least `photos` entries.
-std::vector<float> count_votes(std::span<const PostingList> lists, size_t photos);
+/// A vote as a similarity transform: where it lies in each photo, and how it turns and scales.
+struct PlacedVote {
+  Point from;
+  Point to;
+  float cos;  ///< times the change of scale, as `sin` is
+  float sin;
+  float weight;
+  float sigma;  ///< of the photo's feature
+};
+
+/// The votes that are tried as the transform between two photos.
+constexpr size_t kSeeds = 16;
+
+/// For each of the first kSeeds votes, the weight of all votes as far as they agree with its transform. Those
+/// next to it count little, since their patches overlap.
+std::array<float, kSeeds> support_of_seeds(std::span<const PlacedVote> votes);
+
+/// Scores photos for one query. It has room of its own to work in, so each thread needs one.
+class VoteCounter {
+ public:
+  explicit VoteCounter(Extent query) : query_(query) {}
+
+  /// Mostly the weight of the votes that agree on one transform (after Li, Larson and Hanjalic, 2015). A
+  /// transform that keeps the photo upright counts more than one that turns it.
+  float score(std::span<Vote> votes, Extent photo);
+
+ private:
+  static constexpr size_t kBurstSlots = 4096;
+
+  void damp_bursts(std::span<Vote> votes);
+
+  Extent query_;
+  std::vector<float> query_bursts_ = std::vector<float>(kBurstSlots);
+  std::vector<float> photo_bursts_ = std::vector<float>(kBurstSlots);
+
+  std::vector<PlacedVote> placed_;
+};
 
 }  // namespace bow

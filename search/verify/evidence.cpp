@@ -8,6 +8,9 @@ namespace {
 
 /// Inliers with at least this coverage count in full.
 constexpr float kFullCoverage = 0.4F;
+// An inlier counts nothing at the first cosine, and in full from the second.
+constexpr float kChanceCosine = 0.25F;
+constexpr float kSureCosine = 0.65F;
 
 /// How widely the matches spread in one photo: the square root of the area that they cover, relative to
 /// points spread evenly over the frame.
@@ -32,7 +35,8 @@ float weighted_count(std::span<const FeatureMatch> inliers, float coverage) {
   float sum = 0;
   std::vector<WordId> words;
   for (const FeatureMatch& match : inliers) {
-    const float similarity = std::min(1.0F, static_cast<float>(28 - match.distance) / 16);
+    const float similarity =
+        std::clamp((match.cosine - kChanceCosine) / (kSureCosine - kChanceCosine), 0.0F, 1.0F);
     sum += similarity / std::sqrt(static_cast<float>(match.ambiguity));
     words.push_back(match.word);
   }
@@ -79,7 +83,8 @@ bool is_shared_mark(std::span<const FeatureMatch> inliers, float coverage, float
 
 /// Whether two photos agree only in a caption, or in a fixed border or backdrop: at least one has features in
 /// its centre, but almost no inliers lie there.
-bool is_shared_border(std::span<const FeatureMatch> inliers, float inlier_ratio, Side query, Side photo) {
+bool is_shared_border(std::span<const FeatureMatch> inliers, float inlier_ratio, const Side& query,
+                      const Side& photo) {
   const auto is_central = [](Point point, Extent extent) {
     return std::abs(point.x / extent.width - 0.5F) < 0.25F &&
            std::abs(point.y / extent.height - 0.5F) < 0.25F;
@@ -90,20 +95,22 @@ bool is_shared_border(std::span<const FeatureMatch> inliers, float inlier_ratio,
   // Allow a few central inliers: collinear points constrain a homography so little that it can fit a stray
   // match.
   if (inlier_ratio > 0.6F || agreeing > std::min<ptrdiff_t>(1 + std::ssize(inliers) / 25, 3)) return false;
-  const auto has_detail = [&](Side side) {
+  const auto has_detail = [&](const Side& side) {
     const auto central = [&](PackedKeypoint keypoint) {
       return is_central(side.extent(keypoint), side.extent);
     };
-    return 10 * std::ranges::count_if(side.layout.keypoints, central) > std::ssize(side.layout.keypoints);
+    const std::vector<PackedKeypoint> keypoints = side.keypoints();
+    return 10 * std::ranges::count_if(keypoints, central) > std::ssize(keypoints);
   };
-  return (has_detail(query) || has_detail(photo)) &&
-         (are_at_same_position(inliers) ||
-          (lie_in_a_strip(inliers, &FeatureMatch::from) && lie_in_a_strip(inliers, &FeatureMatch::to)));
+  return (are_at_same_position(inliers) ||
+          (lie_in_a_strip(inliers, &FeatureMatch::from) && lie_in_a_strip(inliers, &FeatureMatch::to))) &&
+         (has_detail(query) || has_detail(photo));
 }
 
 }  // namespace
 
-float evidence_of(std::span<const FeatureMatch> inliers, float inlier_ratio, Side query, Side photo) {
+float evidence_of(std::span<const FeatureMatch> inliers, float inlier_ratio, const Side& query,
+                  const Side& photo) {
   const float coverage = std::max(coverage_of(inliers, &FeatureMatch::from, query.extent),
                                   coverage_of(inliers, &FeatureMatch::to, photo.extent));
   const float evidence = weighted_count(inliers, coverage);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "bow/search/verify/evidence.h"
 
@@ -19,26 +18,31 @@ bool is_overshadowed(const Verdict& verdict, float best_evidence) {
 Verifier::Verifier(const Snapshot& snapshot, const PreparedQuery& query)
     : snapshot_(snapshot), query_(query), extent_({query.area.width, query.area.height}) {
   for (const QueryVariant& variant : query.variants)
-    matchers_.emplace_back(variant.layout, extent_, snapshot.vocabulary().size());
+    matchers_.emplace_back(variant.terms, snapshot.vocabulary().posting_lists());
 }
 
 Verifier::Fit Verifier::best_fit(ItemId photo) const {
-  const LocalFeatures layout = snapshot_.layout(photo);
   const Extent extent(snapshot_.item_size(photo));
   Fit best;
   for (size_t i = 0; i < matchers_.size(); ++i) {
     const QueryVariant& variant = query_.variants[i];
-    Fit fit{fit_plane(matchers_[i].match(layout, extent)), {}};
+    Fit fit{fit_plane(matchers_[i].match(snapshot_.features(photo, matchers_[i].words()), extent)), {}};
     const std::vector<FeatureMatch>& inliers = fit.plane.inliers;
     if (inliers.empty()) continue;
     Verdict& verdict = fit.verdict;
     verdict.transform = variant.transform;
     verdict.inliers = static_cast<int>(inliers.size());
-    const size_t features = std::accumulate(variant.bag.counts.begin(), variant.bag.counts.end(), size_t{0});
+    const size_t features = std::min<size_t>(variant.terms.features, snapshot_.feature_count(photo));
     verdict.inlier_ratio =
-        static_cast<float>(inliers.size()) / static_cast<float>(std::min(features, layout.keypoints.size()));
+        static_cast<float>(inliers.size()) / static_cast<float>(std::max(features, inliers.size()));
+    const auto query_keypoints = [&] {
+      std::vector<PackedKeypoint> keypoints;
+      for (const QueryTerm& term : variant.terms.terms) keypoints.push_back(term.keypoint);
+      return keypoints;
+    };
+    const auto photo_keypoints = [&] { return snapshot_.features(photo).keypoints; };
     verdict.evidence =
-        evidence_of(inliers, verdict.inlier_ratio, {variant.layout, extent_}, {layout, extent});
+        evidence_of(inliers, verdict.inlier_ratio, {query_keypoints, extent_}, {photo_keypoints, extent});
     if (verdict.evidence >= best.verdict.evidence) best = std::move(fit);
   }
   return best;

@@ -100,8 +100,8 @@ def test_format_1_answers_from_a_read_only_disk(bow):
 
 
 def verdicts(results):
-    """All but the scores, which change as the ranking improves."""
-    return {result["path"]: result | {"score": None} for result in results}
+    """What each result claims. Its figures change as the search improves."""
+    return {r["path"]: (r["match"], r["outline"] is None, r["width"], r["height"]) for r in results}
 
 
 def test_a_lived_in_index_of_format_1_opens_whole(bow):

@@ -9,6 +9,7 @@
 #include "bow/extract/features.h"
 #include "bow/extract/opencv.h"
 #include "bow/extract/sift/describe.h"
+#include "bow/extract/transform.h"
 #include "bow/tests/support/property.h"
 #include "bow/tests/support/sample_photos.h"
 
@@ -143,9 +144,62 @@ TEST(FastSift, APhotoLeavesNothingBehindForTheNext) {
 
 TEST(FastSift, ALargerBudgetOnlyAppends) {
   const Image image = grey_sample("box.png");
-  std::vector<Descriptor> many = extract_features(image, {.max_features = 300}).descriptors;
-  many.resize(101);
-  EXPECT_EQ(extract_features(image, {.max_features = 101}).descriptors, many);
+  for (const SiftVariant variant : {SiftVariant::kLowe, SiftVariant::kRetrieval}) {
+    std::vector<Descriptor> many =
+        extract_features(image, {.max_features = 2500, .variant = variant}).descriptors;
+    many.resize(401);
+    EXPECT_EQ(extract_features(image, {.max_features = 401, .variant = variant}).descriptors, many);
+  }
+}
+
+TEST(FastSift, NoTwoKeypointsOfASmoothPhotoCoincide) {
+  const std::vector<Keypoint> points = extract_features(grey_sample("orange.jpg"), {}).keypoints;
+  ASSERT_GT(points.size(), 200);
+  for (size_t i = 0; i < points.size(); ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      const float gap = std::hypot(points[i].x - points[j].x, points[i].y - points[j].y);
+      ASSERT_TRUE(gap == 0 || gap > points[i].scale / 2 ||
+                  std::abs(points[i].scale / points[j].scale - 1) > 0.2F);
+    }
+  }
+}
+
+TEST(FastSift, TextLeavesAPictureBesideItMoreOfTheBudget) {
+  Image page({1000, 760}, 1);
+  as_mat(page) = 255;
+  Random random(1);
+  for (int y = 20; y < 760; y += 20) {
+    std::string line;
+    while (line.size() < 90) line += static_cast<char>('a' + random() % 26);
+    cv::putText(as_mat(page), line, {5, y}, cv::FONT_HERSHEY_COMPLEX, 0.6, 0, 1, cv::LINE_AA);
+  }
+  const cv::Rect place(300, 200, 400, 300);
+  as_mat(resized(grey_sample("home.jpg"), {400, 300})).copyTo(as_mat(page)(place));
+  const auto on_picture = [&](SiftVariant variant) {
+    return std::ranges::count_if(extract_features(page, {.max_features = 2500, .variant = variant}).keypoints,
+                                 [&](const Keypoint& point) {
+                                   return cv::Rect2f(place).contains({point.x, point.y});
+                                 });
+  };
+  EXPECT_GT(on_picture(SiftVariant::kRetrieval), on_picture(SiftVariant::kLowe) * 3 / 2);
+}
+
+TEST(FastSift, TransformedFeaturesAreThoseOfTheTransformedPhoto) {
+  const Image image = grey_sample("box.png");
+  const Features plain = extract_features(image, kRetrievalSettings);
+  for (const QueryTransform transform : kQueryTransforms) {
+    Image changed = upright(image, transform.mirrored ? 2 : 1);
+    if (transform.negative) cv::bitwise_not(as_mat(changed), as_mat(changed));
+    const Features expected = extract_features(changed, kRetrievalSettings);
+    const Features found = transformed(plain, transform);
+    std::array<size_t, 2> agreeing{};  // oriented, upright
+    for (size_t i = 0; i < found.keypoints.size(); ++i) {
+      const Descriptor* twin = twin_of(found.keypoints[i], expected, 0.2F);
+      if (twin != nullptr && cosine_between(*twin, found.descriptors[i]) > 0.95)
+        ++agreeing[found.keypoints[i].angle == kUprightAngle ? 1 : 0];
+    }
+    for (const size_t count : agreeing) EXPECT_GT(count, found.keypoints.size() / 3) << name_of(transform);
+  }
 }
 
 }  // namespace

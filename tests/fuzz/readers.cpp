@@ -12,9 +12,11 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/io/envelope.h"
 #include "bow/base/parallel.h"
+#include "bow/invindex/format/format_1.h"
 #include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/read/snapshot.h"
 #include "bow/invindex/sync/moves.h"
+#include "bow/vocab/query_terms.h"
 
 namespace bow {
 namespace {
@@ -72,13 +74,14 @@ const std::string& file_of(std::string_view bytes) {
 
 void read_vocabulary_bytes(std::string_view file) {
   const Vocabulary vocabulary(file, "input");
-  std::array<Descriptor, 3> descriptors{};
-  descriptors[1].fill(45);
-  descriptors[2].fill(255);
-  for (const Purpose purpose : {Purpose::kIndex, Purpose::kQuery}) {
-    for (const WordId word : quantise(vocabulary, descriptors, purpose).bag.words)
-      require(word < vocabulary.size());
-  }
+  Features features{{9, 9}, {{1, 1, 1}, {2, 2, 2}, {3, 3, 3, kUprightAngle}}, std::vector<Descriptor>(3)};
+  features.descriptors[1].fill(45);
+  features.descriptors[2].fill(255);
+  for (const WordId word : quantise(vocabulary, features).features.words)
+    require(word < vocabulary.posting_lists());
+  const QuantisedQuery query = quantise_query(vocabulary, features);
+  for (const WordId word : query.bag.words) require(word < vocabulary.size());
+  for (const QueryTerm& term : query.terms.terms) require(term.word < vocabulary.posting_lists());
 }
 
 /// A manifest of format 1 is migrated by saving it.
@@ -98,16 +101,17 @@ void read_file_table(std::string_view bytes) {
 /// Reads all of a segment of either format, and merges it into a new one, which must be whole.
 void read_segment(std::string_view bytes) {
   const auto segment = std::make_shared<const Segment>(file_of(bytes));
-  if (segment->words() > 70'000) return;  // no vocabulary would accept it
+  if (segment->posting_lists() > 70'000) return;  // no vocabulary would accept it
   // Only the size of the vocabulary matters here.
   VocabularyParts parts;
-  parts.centres.resize(segment->words() * kDescriptorSize);
+  parts.centres.resize(segment->posting_lists() * kDescriptorSize);
   const std::vector<Root> roots = {{1, "/photos", {}}};
   const Snapshot whole(std::make_shared<const Vocabulary>(std::move(parts)), {new_live_segment(segment)},
                        roots);
   const Snapshot snapshot = segment->files() > 1 ? whole.without(std::vector<FileId>{0}) : whole;
   for (const ItemId item : snapshot.items()) attempt([&] { snapshot.record(snapshot.file_of(item).id); });
-  for (const WordId word : segment->used_words()) snapshot.items_with(word);
+  const ItemLists& lists = segment->postings().lists;
+  for (const WordId word : lists.used_words()) lists.items(lists.range(word));
   Selection all{segment.get(), std::vector<LocalId>(segment->files()), snapshot.parts()[0].rows()};
   std::iota(all.files.begin(), all.files.end(), 0);
   const fs::path file = write_segment(fs::temp_directory_path(), snapshot.vocabulary(), {&all, 1});
@@ -120,10 +124,10 @@ void read_segment(std::string_view bytes) {
 }
 
 void read_layout(std::string_view bytes) {
-  const LocalFeatures layout = unpack_features(bytes, 70'000);
-  require(layout.feature_words.size() == layout.keypoints.size() &&
-          layout.signatures.size() == layout.keypoints.size());
-  require(unpack_features(pack_features(layout), 70'000).feature_words == layout.feature_words);
+  const LocalFeatures features = format_1::Layout(bytes).features(70'000, {});
+  size_t postings = 0;
+  for (const WordRun run : unpack_words(pack_words({}, features.words), 70'000)) postings += run.postings;
+  require(postings == features.keypoints.size());
 }
 
 struct Target {

@@ -1,9 +1,11 @@
 // What format 2 can hold, whether or not a decoder makes it yet.
 
 #include "bow/base/io/bytes.h"
+#include "bow/base/support/random.h"
 #include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/write/writer.h"
 #include "bow/tests/invindex/workspace.h"
+#include "bow/tests/support/property.h"
 
 namespace bow {
 namespace {
@@ -49,8 +51,7 @@ TEST_F(Format, AFilesItemsAreRenamedRemovedAndMergedTogether) {
   ASSERT_EQ(read.items.size(), 3);
   for (size_t i = 0; i < 3; ++i) {
     const auto fields = [](const ItemRecord& item) {
-      return std::tie(item.size, item.location, item.bag.words, item.bag.counts, item.bag.signatures,
-                      item.layout, item.appearance);
+      return std::tie(item.size, item.location, item.bag, item.features, item.appearance);
     };
     EXPECT_TRUE(fields(read.items[i]) == fields(written.items[i])) << i;
   }
@@ -62,10 +63,55 @@ TEST_F(Format, ATinySegmentHasNoTableOverAllWords) {
   const fs::path file = write_segment(root.path(), *vocabulary, {record});
   EXPECT_LT(fs::file_size(file), vocabulary->size());
   const Segment segment(file);
-  const std::vector<WordId>& words = record.items[0].bag.words;
-  EXPECT_EQ(segment.used_words(), words);
-  for (WordId word = 0; word < vocabulary->size(); ++word)
-    ASSERT_EQ(segment.list_size(word), std::ranges::count(words, word));
+  const ItemLists& lists = segment.postings().lists;
+  const std::vector<WordId>& words = record.items[0].features.words;
+  EXPECT_THAT(lists.used_words(), testing::ElementsAreArray(std::set(words.begin(), words.end())));
+  for (WordId word = 0; word < vocabulary->posting_lists(); ++word)
+    ASSERT_EQ(lists.range(word).count, std::ranges::count(words, word));
+}
+
+TEST_F(Format, AnItemsEntriesAreFoundHoweverUnevenTheListsAre) {
+  expect_property(60, [] {
+    std::vector<LocalFeatures> items(any_between(1, 400));
+    Random random(any_between(0, 1000));
+    const size_t crowded = random() % items.size();
+    for (size_t item = 0; item < items.size(); ++item) {
+      for (WordId word = 0; word < 3; ++word)
+        items[item].words.insert(items[item].words.end(),
+                                 random() % (item / 9 == crowded / 9 ? 60 : word + 2), word);
+      for (size_t i = 0; i < items[item].words.size(); ++i) items[item].signatures.push_back(random());
+      items[item].keypoints.resize(items[item].words.size());
+    }
+    const Postings postings =
+        invert_features(items.size(), 3, [&](size_t item) -> const LocalFeatures& { return items[item]; });
+    for (size_t item = 0; item < items.size(); ++item) {
+      std::vector<WordRun> runs = unpack_words(pack_words({}, items[item].words), 3);
+      const auto find = [&] { return postings.lists.find(static_cast<LocalId>(item), items.size(), runs); };
+      const std::vector<uint32_t> places = find().value();
+      std::vector<Signature> found;
+      for (size_t i = 0; i < runs.size(); ++i)
+        std::ranges::copy(postings.signatures.read(places[i], runs[i].postings), std::back_inserter(found));
+      RC_ASSERT(found == items[item].signatures);
+      if (runs.empty()) continue;
+      ++runs[0].postings;
+      RC_ASSERT(!find().has_value());
+    }
+  });
+}
+
+TEST_F(Format, AForestsHistogramsSurviveMerging) {
+  TrainOptions options{.method = Method::kForest, .forest = {.trees = 3, .height = 4}};
+  const Features features = extract_features(to_grey(painted_image(9, {320, 240})), options.extractor);
+  const auto forest = learn_vocabulary(features.descriptors, 1, options);
+  const FileRecord record = analyse_file(painted_photo(1), *forest);
+  const Segment first(write_segment(root.path(), *forest, {analyse_file(painted_photo(2), *forest), record}));
+  const Selection second{&first, {1}, {FileRow()}};
+  const Segment merged(write_segment(root.path(), *forest, {&second, 1}));
+  const ItemRecord& item = record.items[0];
+  EXPECT_GT(std::accumulate(item.bag.counts.begin(), item.bag.counts.end(), size_t{0}),
+            item.features.words.size());
+  EXPECT_TRUE(merged.bag(0, forest->size()) == item.bag);
+  EXPECT_TRUE(merged.features(0) == item.features);
 }
 
 TEST_F(Format, SectionsThatAReaderDoesNotKnowAreIgnored) {

@@ -246,7 +246,7 @@ TEST_F(Rebuilding, LetsTheOldIndexAnswerUntilEveryDriveHasBeenRead) {
 }
 
 TEST_F(Rebuilding, CanBeStagedByWorkers) {
-  begin_rebuild(models);
+  begin_update(models, {.rebuild = true});
   EXPECT_EQ(stage_photos(models, *target_vocabulary(models), photos_to_index(models, {})), 6);
   monitor.reading = [](const std::string& path) { ADD_FAILURE() << path << " was read again"; };
   EXPECT_EQ(build().photos, 6);

@@ -38,7 +38,7 @@ TEST_P(Pinned, IndexOpensWholeAndAnswers) {
     EXPECT_EQ(best.size, (Size{84, 66}));
     EXPECT_EQ(best_in(index, path, by_colour).path, path);
     EXPECT_EQ(best_in(index, path, {.no_verify = true, .no_colour = true}).path, path);
-    EXPECT_EQ(best_in(index, path, {.metric = Metric::kCosine}).path, path);
+    EXPECT_EQ(index.search(path, {.metric = Metric::kCosine}).results.at(0).path, path);
   }
 }
 
@@ -65,6 +65,32 @@ TEST_P(Pinned, IndexAnswersWithItsPhotosOfflineAndIsMigratedWithoutThem) {
   EXPECT_EQ(build().photos, 6);
   EXPECT_EQ(Index(models).info().format, kManifestFile.version);
   EXPECT_EQ(answer(), before);
+}
+
+TEST_P(Pinned, ABuildConvertsTheSegmentsAndKeepsEveryFeatureAndCount) {
+  const auto items = [&] {
+    const Index index(models);
+    std::vector<std::pair<Bag, LocalFeatures>> all;
+    for (const auto& [path, item] : index.photos())
+      all.emplace_back(snapshot_of(index).bag(item), snapshot_of(index).features(item));
+    return all;
+  };
+  const auto before = items();
+  EXPECT_THAT(Index(models).info().advice, testing::Contains(HasSubstr("convert")));
+  build();
+  const Commit commit = open_commit(models);
+  for (const LiveSegment& part : commit.snapshot.parts()) EXPECT_FALSE(part.segment->is_format_1());
+  EXPECT_TRUE(items() == before);
+}
+
+TEST_P(Pinned, AnOldVocabularyServesACompactIndex) {
+  update_index(models, {.rebuild = true, .compact = true});
+  const Index index(models);
+  EXPECT_TRUE(index.info().compact);
+  EXPECT_THAT(index.info().advice, IsEmpty());
+  EXPECT_EQ(
+      index.search(index.query("query", altered_copy(read_file(root / "2.jpg")), {})).results.at(0).path,
+      root / "2.jpg");
 }
 
 TEST_P(Pinned, ARebuildIsAdvisedUntilItIsDone) {

@@ -152,3 +152,11 @@ def test_without_a_scheduler_it_starts_its_own(photos, tmp_path):
         report = index.add([photos, tmp_path / "junk.jpg"])
         assert (report.added, [Path(path).name for path in report.reasons]) == (9, ["junk.jpg"])
         assert index.classify(BOX).label == "box"
+
+
+def test_a_compact_index_equals_one_machines(cluster, photos, tmp_path):
+    spread, single = cluster.open(tmp_path / "spread"), bow.open(tmp_path / "single")
+    for index in (spread, single):
+        index.add(photos, compact=True)
+    assert spread.info().compact
+    assert spread.search(BOX) == single.search(BOX)

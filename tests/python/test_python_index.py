@@ -254,3 +254,17 @@ def test_a_rebuild_keeps_removals_and_uploads(photos, tmp_path):
     assert index.add(rebuild=True).added == 2
     assert index.info().excluded == [str(photos / "graf/graf1.png")]
     assert index.search(BOX)[0].match
+
+
+def test_a_compact_index_stays_so_until_it_is_rebuilt(photos, tmp_path):
+    command("bow-build-index", photos / "graf", "--compact", "--json", "--models", tmp_path)
+    index = bow.open(tmp_path)
+    index.add(SAMPLES / "box_in_scene.png")
+    small = index.info()
+    assert small.compact
+    assert index.search(BOX)[0].match
+    with pytest.raises(bow.UsageError, match="rebuild"):
+        index.add(compact=False)
+    index.add(compact=False, rebuild=True)
+    assert not index.info().compact
+    assert index.info().bytes > 2 * small.bytes

@@ -8,6 +8,7 @@
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
 #include "bow/extract/opencv.h"
+#include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/training.h"
 #include "bow/search/html.h"
 #include "bow/search/index_state.h"
@@ -201,15 +202,34 @@ TEST(InstanceSearch, TheQuerysOwnPictureOvershadowsNothing) {
 }
 
 TEST(InstanceSearch, FeatureMatchesAreTheSameOnEveryTarget) {
-  const std::string photo = painted_photo(1);
-  const PreparedQuery query = prepare_query(std::string_view(photo), *builtin_vocabulary(), {});
-  const LocalFeatures& layout = query.variants[0].layout;
+  const Vocabulary& vocabulary = *builtin_vocabulary();
+  const ItemRecord item = analyse_file(painted_photo(1), vocabulary).items[0];
+  const QueryTerms query = terms_of(item.features, item.size, vocabulary);
   on_every_target([&] {
     const std::vector<FeatureMatch> pairs =
-        FeatureMatcher(layout, Extent({4, 3}), builtin_vocabulary()->size()).match(layout, Extent({4, 3}));
-    EXPECT_EQ(pairs.size(), layout.keypoints.size());
-    for (const FeatureMatch& pair : pairs) ASSERT_EQ(pair.distance, 0);
+        FeatureMatcher(query, vocabulary.posting_lists()).match(item.features, Extent(item.size));
+    EXPECT_EQ(pairs.size(), item.features.keypoints.size());
+    for (const FeatureMatch& pair : pairs) ASSERT_EQ(pair.cosine, 1);
   });
+}
+
+TEST(WordScores, AreTheSameWhenThereAreTooManyHitsForOneScan) {
+  // Each copy gets thousands of hits, so the scan of this segment is made in parts.
+  const auto vocabulary = builtin_vocabulary();
+  const std::string photo = read_file(sample_photo("box.png"));
+  const QueryTerms query = prepare_query(std::string_view(photo), *vocabulary, {}).variants[0].terms;
+  const FileRecord record = analyse_file(photo, *vocabulary);
+  const TempFolder folder;
+  const auto scores = [&](const std::vector<size_t>& sizes) {
+    std::vector<LiveSegment> parts;
+    for (const size_t size : sizes)
+      parts.push_back(new_live_segment(std::make_shared<const Segment>(
+          write_segment(folder.path(), *vocabulary, std::vector(size, record)))));
+    return word_scores(Snapshot(vocabulary, std::move(parts)), query, {}, 20'000);
+  };
+  const Scores whole = scores({60});
+  EXPECT_GT(whole[0], 0);
+  EXPECT_EQ(whole, Scores(60, scores({1, 59})[0]));
 }
 
 TEST(InstanceSearch, ColourSimilarityIsTheCosineOnEveryTarget) {
@@ -235,7 +255,7 @@ TEST(Homography, IsRecoveredFromPointsAndStaysASimilarityOnALine) {
   }
   EXPECT_NEAR(fit_homography(spread, 0.2, 0.3).value()({0.3F, 0.9F}).x, truth({0.3F, 0.9F}).x, 1e-4);
   EXPECT_NEAR(fit_homography(line, 0.2, 0.3).value()({0, 1}).x, -2, 1e-3);
-  EXPECT_TRUE(fit_plane(std::vector<FeatureMatch>(50, {{0.5F, 0.5F}, {0.2F, 0.2F}, 0, 0, 0, 1, 0, 1}))
+  EXPECT_TRUE(fit_plane(std::vector<FeatureMatch>(50, {{0.5F, 0.5F}, {0.2F, 0.2F}, 0, 0, 0, 1, 1, 1}))
                   .inliers.empty());
 }
 

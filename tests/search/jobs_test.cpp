@@ -24,8 +24,9 @@ TEST(Cosine, EqualsADenseTfIdfComputation) {
     const Features features =
         extract_features(to_grey(decode(read_file(path), 1024).image), vocabulary.extractor());
     std::vector<double> counts(vocabulary.size());
-    for (const Assignment& assignment : vocabulary.assign(features.descriptors, Purpose::kIndex))
-      ++counts[assignment.word];
+    const std::vector<Neighbour> nearest = vocabulary.assign(features.descriptors, 1).nearest;
+    for (size_t i = 0; i < nearest.size(); ++i)
+      counts[nearest[i].id] += features.keypoints[i].angle == kUprightAngle ? 0 : 1;
     return counts;
   };
   std::map<std::string, std::vector<double>> dense;

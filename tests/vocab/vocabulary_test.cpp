@@ -9,9 +9,9 @@
 #include "bow/base/support/random.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/targets.h"
-#include "bow/vocab/bag.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/quantise/means.h"
+#include "bow/vocab/query_terms.h"
 #include "bow/vocab/train.h"
 
 namespace bow {
@@ -25,6 +25,12 @@ const std::vector<Descriptor>& real_descriptors() {
     return sample_descriptors({photos, 1500, 8000}, {}, {});
   }();
   return descriptors;
+}
+
+const Features& some_features() {
+  static const Features features = photo_features(std::filesystem::path(sample_photo("box.png")),
+                                                  {.max_features = 150, .variant = SiftVariant::kRetrieval});
+  return features;
 }
 
 std::pair<int, uint32_t> brute_force_nearest(const uint8_t* point, Vectors centroids) {
@@ -98,9 +104,7 @@ TEST(Vocabulary, ItsFileKeepsTheExtractorAndTheWords) {
     EXPECT_EQ(read.id(), trained->id());
     EXPECT_EQ(read.extractor().extractor, Extractor::kVlFeat);
     EXPECT_EQ(read.extractor().max_features, 900);
-    const auto sample = std::span(real_descriptors()).first(100);
-    EXPECT_EQ(quantise(read, sample, Purpose::kQuery).bag.signatures,
-              quantise(*trained, sample, Purpose::kQuery).bag.signatures);
+    EXPECT_TRUE(quantise(read, some_features()).features == quantise(*trained, some_features()).features);
   }
 }
 
@@ -115,32 +119,52 @@ TEST(Vocabulary, TheSampleDoesNotGrowWithThePhotos) {
             size_t{1} << 28);
 }
 
-TEST(Bag, HoldsEachWordsCountAndTheSignsOfItsSummedResiduals) {
-  const std::vector<uint8_t> axes = random_axes(3);
-  const std::vector<uint8_t> centres = kmeans(Vectors(real_descriptors()), {40, 2, 0}).centroids;
-  const auto sample = std::span(real_descriptors()).first(150);
-  std::map<WordId, std::pair<int, std::array<int, kDescriptorSize>>> expected;
-  for (const Descriptor& descriptor : sample) {
-    const WordId word = brute_force_nearest(descriptor.data(), {centres, kDescriptorSize}).second;
-    ++expected[word].first;
-    for (size_t i = 0; i < axes.size(); ++i) {
-      const size_t d = i % kDescriptorSize;
-      expected[word].second[i / kDescriptorSize] +=
-          (axes[i] - 128) * (descriptor[d] - centres[word * kDescriptorSize + d]);
+TEST(DescriptorMap, WhitensAndScalesAsDoublesWould) {
+  const LearnedWhitening& whitening = builtin_vocabulary()->parts().whitening;
+  const Vectors descriptors(some_features().descriptors);
+  on_every_target([&] {
+    const std::vector<uint8_t> mapped = DescriptorMap(whitening)(descriptors);
+    for (size_t i = 0; i < descriptors.size(); ++i) {
+      std::array<double, kMappedSize> point{};
+      for (size_t j = 0; j < whitening.directions.size(); ++j)
+        point[j / kDescriptorSize] += (whitening.directions[j] - 128) * (descriptors[i][j % kDescriptorSize] -
+                                                                         whitening.mean[j % kDescriptorSize]);
+      const double length = std::sqrt(std::inner_product(point.begin(), point.end(), point.begin(), 0.0));
+      for (size_t d = 0; d < kMappedSize; ++d)
+        ASSERT_NEAR(mapped[i * kMappedSize + d], std::clamp(128 + 280 * point[d] / length, 0.0, 255.0), 1);
     }
+  });
+}
+
+TEST(Quantise, GivesEachFeatureItsNearestWordAndCountsTheOrientedOnes) {
+  const auto vocabulary = learn_vocabulary(real_descriptors(), 6, {.k = 40, .iterations = 2});
+  const Features& features = some_features();
+  const std::vector<uint8_t> mapped =
+      DescriptorMap(vocabulary->parts().whitening)(Vectors(features.descriptors));
+  std::multiset<std::tuple<WordId, Signature, uint32_t>> expected;
+  std::map<WordId, uint16_t> counts;
+  for (size_t i = 0; i < features.keypoints.size(); ++i) {
+    const uint8_t* point = &mapped[i * kMappedSize];
+    const WordId word = brute_force_nearest(point, vocabulary->centres()).second;
+    Signature signs = 0;
+    for (size_t d = 0; d < kMappedSize; ++d)
+      signs |= Signature{point[d] > vocabulary->centres()[word][d]} << d;
+    const bool upright = features.keypoints[i].angle == kUprightAngle;
+    expected.emplace(upright ? word + 40 : word, signs,
+                     PackedKeypoint::of(features.keypoints[i], features.size).bits);
+    if (!upright) ++counts[word];
   }
   on_every_target([&] {
-    const Quantised found = quantise(Vocabulary({{}, centres, axes, {}, {}}), sample, Purpose::kIndex);
-    ASSERT_EQ(found.bag.words.size(), expected.size());
-    EXPECT_EQ(found.features.size(), sample.size());
-    for (size_t i = 0; i < expected.size(); ++i) {
-      const auto& [count, sums] = expected.at(found.bag.words[i]);
-      EXPECT_EQ(found.bag.counts[i], count);
-      for (size_t bit = 0; bit < kDescriptorSize; ++bit) {
-        if (std::abs(sums[bit]) <= 32 * count) continue;  // within rounding of zero
-        ASSERT_EQ((found.bag.signatures[i][bit / 64] >> bit % 64 & 1) == 1, sums[bit] > 0);
-      }
-    }
+    const Vocabulary fresh(vocabulary->parts());  // its tables are laid out for the target
+    const auto [bag, found] = quantise(fresh, features);
+    EXPECT_TRUE(std::ranges::is_sorted(found.words));
+    decltype(expected) postings;
+    for (size_t i = 0; i < found.words.size(); ++i)
+      postings.emplace(found.words[i], found.signatures[i], found.keypoints[i].bits);
+    EXPECT_TRUE(postings == expected);
+    ASSERT_EQ(bag.words.size(), counts.size());
+    for (size_t i = 0; i < bag.words.size(); ++i) EXPECT_EQ(bag.counts[i], counts[bag.words[i]]);
+    EXPECT_TRUE(quantise_query(fresh, features).bag == bag);
   });
 }
 
@@ -149,18 +173,18 @@ TEST(Forest, SplitsAtTheMedianAndSpillsItsBand) {
   std::vector<uint8_t> means;
   const Forest forest = grow_forest(points, {.trees = 1, .height = 2, .spill = 0.2}, 0, means);
   std::array<double, 2> arrived{};
-  std::array<double, 2> at_home{};
+
   std::array<double, 2> first_component{};
   for (const auto& arrival : drop(forest, 0, points)) {
     ++arrived.at(arrival.word);
-    at_home.at(arrival.word) += arrival.home ? 1 : 0;
+
     first_component.at(arrival.word) += points[arrival.point][0];
   }
   const auto count = static_cast<double>(points.size());
-  EXPECT_EQ(at_home[0] + at_home[1], count);
+
   for (size_t leaf = 0; leaf < 2; ++leaf) {
     EXPECT_NEAR(arrived[leaf] / count, 0.6, 0.03);
-    EXPECT_NEAR(at_home[leaf] / count, 0.5, 0.03);
+
     EXPECT_NEAR(means[leaf * kDescriptorSize], first_component[leaf] / arrived[leaf], 0.5);
   }
 }

@@ -35,8 +35,8 @@ struct Subtree {
 
 /// Each component is a sum of four uniform integers. That is near enough to Gaussian to make the directions
 /// isotropic, and needs no floating point.
-std::vector<uint8_t> random_directions(size_t count, Random& random) {
-  std::vector<uint8_t> directions(count * kDescriptorSize);
+std::vector<uint8_t> random_directions(size_t components, Random& random) {
+  std::vector<uint8_t> directions(components);
   uint64_t bits = 0;
   for (size_t i = 0; i < directions.size(); ++i, bits >>= 16) {
     if (i % 4 == 0) bits = random();
@@ -53,8 +53,8 @@ ForestNode choose_split(Vectors points, std::span<const uint32_t> members, const
   std::vector<const uint8_t*> measured(std::min(kMeasuredPoints, members.size()));
   for (size_t i = 0; i < measured.size(); ++i)
     measured[i] = points[members[i * members.size() / measured.size()]];
-  const std::vector<uint8_t> drawn = random_directions(options.directions, random);
-  const Vectors candidates(drawn, kDescriptorSize);
+  const std::vector<uint8_t> drawn = random_directions(options.directions * points.dimension, random);
+  const Vectors candidates(drawn, points.dimension);
   const ByteMatrix matrix = ByteMatrix::of_directions(candidates);
   const std::vector<int32_t> all = matrix.project(measured);
 
@@ -67,14 +67,14 @@ ForestNode choose_split(Vectors points, std::span<const uint32_t> members, const
       squares[c] += value * value;
     }
   }
-  const std::vector<uint8_t> origin(kDescriptorSize, 128);
+  const std::vector<uint8_t> origin(points.dimension, 128);
   const auto count = static_cast<double>(measured.size());
   for (size_t c = 0; c < sums.size(); ++c) {
     squares[c] = (squares[c] - sums[c] * sums[c] / count) /
-                 squared_distance(candidates[c], origin.data(), kDescriptorSize);
+                 squared_distance(candidates[c], origin.data(), points.dimension);
   }
   const auto widest = static_cast<size_t>(std::max_element(squares.begin(), squares.end()) - squares.begin());
-  direction.assign(candidates[widest], candidates[widest] + kDescriptorSize);
+  direction.assign(candidates[widest], candidates[widest] + points.dimension);
 
   std::vector<int32_t> values(measured.size());
   for (size_t i = 0; i < values.size(); ++i) values[i] = all[i * matrix.stride() + widest];
@@ -108,7 +108,7 @@ Subtree grow(Vectors points, const std::vector<uint32_t>& members, size_t height
     sides[1].resize(right);
   }
   if (sides[0].empty() || sides[1].empty()) {
-    tree = {{ForestNode{0}}, std::vector<uint8_t>(kDescriptorSize), std::vector<uint8_t>(kDescriptorSize)};
+    tree = {{ForestNode{0}}, std::vector<uint8_t>(points.dimension), std::vector<uint8_t>(points.dimension)};
     mean_of(points, members, tree.means.data());
     return tree;
   }
@@ -159,10 +159,8 @@ std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points) {
   struct Group {
     uint32_t node;
     std::vector<uint32_t> members;
-    std::vector<uint8_t> home;
   };
-  std::vector<Group> pending = {
-      {forest.roots[tree], std::vector<uint32_t>(points.size()), std::vector<uint8_t>(points.size(), 1)}};
+  std::vector<Group> pending = {{forest.roots[tree], std::vector<uint32_t>(points.size())}};
   std::iota(pending[0].members.begin(), pending[0].members.end(), 0);
   std::vector<Arrival> arrivals;
   while (!pending.empty()) {
@@ -170,18 +168,16 @@ std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points) {
     pending.pop_back();
     const ForestNode& node = forest.nodes[group.node];
     if (node.word != ForestNode::kSplit) {
-      for (size_t i = 0; i < group.members.size(); ++i)
-        arrivals.push_back({group.members[i], node.word, group.home[i] != 0});
+      for (const uint32_t point : group.members) arrivals.push_back({point, node.word});
       continue;
     }
     const std::vector<int32_t> values =
-        project_on(&forest.directions[group.node * kDescriptorSize], points, group.members);
+        project_on(&forest.directions[group.node * points.dimension], points, group.members);
     for (const bool left : {false, true}) {
-      Group side{group.node + (left ? 1 : node.right), group.members, group.home};
+      Group side{group.node + (left ? 1 : node.right), group.members};
       size_t count = 0;
       for (size_t i = 0; i < values.size(); ++i) {
         side.members[count] = group.members[i];
-        side.home[count] = group.home[i] & static_cast<uint8_t>((values[i] < node.median) == left);
         count += static_cast<size_t>(left ? values[i] < node.high : values[i] >= node.low);
       }
       side.members.resize(count);

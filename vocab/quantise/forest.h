@@ -30,11 +30,10 @@ struct Forest {
 Forest grow_forest(Vectors points, const ForestOptions& options, uint64_t seed, std::vector<uint8_t>& means,
                    const Monitor& monitor = {});
 
-/// A leaf that a point reaches. `home` is true if the point would reach it without spill.
+/// A word that a point has.
 struct Arrival {
   uint32_t point;
   uint32_t word;
-  bool home;
 };
 
 /// Passes the points down one tree, and returns every leaf that each reaches.

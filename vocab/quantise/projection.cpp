@@ -11,22 +11,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 
-void projection_kernel(const uint8_t* direction, const uint8_t* descriptors,
-                       std::span<const uint32_t> members, int32_t* out) {
+void projection_kernel(const uint8_t* direction, Vectors points, std::span<const uint32_t> members,
+                       int32_t* out) {
   constexpr size_t kStep = 2 * kLanes;
   constexpr size_t kLookAhead = 24;
   const I16 d;
   const hn::Rebind<uint8_t, I16> bytes;
+  const size_t vectors = points.dimension / kStep;
   Shorts weights[kDescriptorSize / kStep];
-  for (size_t k = 0; k < std::size(weights); ++k)
+  for (size_t k = 0; k < vectors; ++k)
     weights[k] = hn::Set(d, 128) - hn::PromoteTo(d, hn::LoadU(bytes, direction + k * kStep));
   for (size_t i = 0; i < members.size(); ++i) {
-    const uint8_t* ahead =
-        descriptors + members[std::min(i + kLookAhead, members.size() - 1)] * kDescriptorSize;
-    for (const int offset : {0, 64, 127}) __builtin_prefetch(ahead + offset);
-    const uint8_t* point = descriptors + members[i] * kDescriptorSize;
+    const uint8_t* ahead = points[members[std::min(i + kLookAhead, members.size() - 1)]];
+    for (const size_t offset : {size_t{0}, points.dimension / 2, points.dimension - 1})
+      __builtin_prefetch(ahead + offset);
+    const uint8_t* point = points[members[i]];
     Ints sums = hn::Zero(I32());
-    for (size_t k = 0; k < std::size(weights); ++k)
+    for (size_t k = 0; k < vectors; ++k)
       sums += pair_products(hn::PromoteTo(d, hn::LoadU(bytes, point + k * kStep)), weights[k]);
     out[i] = 2 * hn::GetLane(hn::SumOfLanes(I32(), sums));
   }
@@ -40,10 +41,9 @@ namespace bow {
 
 HWY_EXPORT(projection_kernel);
 
-std::vector<int32_t> project_on(const uint8_t* direction, Vectors descriptors,
-                                std::span<const uint32_t> members) {
+std::vector<int32_t> project_on(const uint8_t* direction, Vectors points, std::span<const uint32_t> members) {
   std::vector<int32_t> projections(members.size());
-  HWY_DYNAMIC_DISPATCH(projection_kernel)(direction, descriptors.values.data(), members, projections.data());
+  HWY_DYNAMIC_DISPATCH(projection_kernel)(direction, points, members, projections.data());
   return projections;
 }
 

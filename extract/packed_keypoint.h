@@ -1,9 +1,8 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include <algorithm>
 
-#include "bow/vocab/bag.h"
+#include "bow/extract/features.h"
 
 namespace bow {
 
@@ -14,6 +13,9 @@ struct PackedKeypoint {
   static constexpr int kScaleStepsPerOctave = 6;
   static constexpr int kAngleSteps = 64;
 
+  /// The log2 of the smallest scale that can be stored, as a share of the longest side.
+  static constexpr float kFinestOctave = -12.5F;
+
   static PackedKeypoint of(const Keypoint& keypoint, Size size);
 
   float x() const { return (static_cast<float>(bits & 1023) + 0.5F) / kPositionSteps; }
@@ -21,23 +23,23 @@ struct PackedKeypoint {
   int scale_step() const { return static_cast<int>(bits >> 20 & 63); }
   int angle_step() const { return static_cast<int>(bits >> 26); }
 
+  bool operator==(const PackedKeypoint&) const = default;
+
   uint32_t bits = 0;
 };
 
-/// A photo's words and features. The last three arrays have an entry for each feature, sorted by word.
-struct LocalFeatures {
-  std::vector<WordId> words;
-  std::vector<WordId> feature_words;
-  std::vector<uint64_t> signatures;
-  std::vector<PackedKeypoint> keypoints;
+/// A photo's size in units of its longest side. Scoring and geometric verification work in these units.
+struct Extent {
+  explicit Extent(Size size)
+      : pixels(static_cast<float>(std::max({size.width, size.height, 1}))),
+        width(static_cast<float>(size.width) / pixels),
+        height(static_cast<float>(size.height) / pixels) {}
+
+  Point operator()(PackedKeypoint keypoint) const { return {keypoint.x() * width, keypoint.y() * height}; }
+
+  float pixels;  ///< the length of the longest side
+  float width;
+  float height;
 };
-
-LocalFeatures local_features_of(const Quantised& quantised, const Features& features);
-
-/// About 13 bytes a feature.
-std::string pack_features(const LocalFeatures& layout);
-
-/// Throws DamageError unless `bytes` holds valid packed features for a vocabulary of `words` words.
-LocalFeatures unpack_features(std::string_view bytes, size_t words);
 
 }  // namespace bow
