@@ -19,4 +19,20 @@ PackedKeypoint PackedKeypoint::of(const Keypoint& keypoint, Size size) {
           step(octaves * kScaleStepsPerOctave, 64) << 20 | angle << 26};
 }
 
+Keypoint PackedKeypoint::unpacked(Size size) const {
+  return {x() * static_cast<float>(size.width), y() * static_cast<float>(size.height),
+          sigma_of(scale_step()) * Extent(size).pixels,
+          static_cast<float>(angle_step()) * 2 * std::numbers::pi_v<float> / kAngleSteps};
+}
+
+float PackedKeypoint::sigma_of(int scale_step) {
+  static const auto sigmas = [] {
+    std::array<float, 64> table{};
+    for (size_t step = 0; step < table.size(); ++step)
+      table[step] = std::exp2(kFinestOctave + (static_cast<float>(step) + 0.5F) / kScaleStepsPerOctave);
+    return table;
+  }();
+  return sigmas[scale_step];
+}
+
 }  // namespace bow

@@ -17,6 +17,9 @@ struct PackedKeypoint {
   static constexpr float kFinestOctave = -12.5F;
 
   static PackedKeypoint of(const Keypoint& keypoint, Size size);
+  Keypoint unpacked(Size size) const;
+  /// The scale of a step, as a share of the longest side.
+  static float sigma_of(int scale_step);
 
   float x() const { return (static_cast<float>(bits & 1023) + 0.5F) / kPositionSteps; }
   float y() const { return (static_cast<float>(bits >> 10 & 1023) + 0.5F) / kPositionSteps; }
@@ -36,6 +39,11 @@ struct Extent {
         height(static_cast<float>(size.height) / pixels) {}
 
   Point operator()(PackedKeypoint keypoint) const { return {keypoint.x() * width, keypoint.y() * height}; }
+
+  float area() const { return width * height; }
+  bool contains(Point point) const {
+    return point.x >= 0 && point.y >= 0 && point.x < width && point.y < height;
+  }
 
   float pixels;  ///< the length of the longest side
   float width;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "bow/search/verify/verdict.h"
+#include "bow/base/io/paths.h"
 
 namespace bow {
 
@@ -11,20 +11,25 @@ std::string class_of(const std::string& path) {
 }
 
 Classification classify(const Answer& answer) {
-  // Votes are squared evidence, so that one clear match outweighs several marginal ones. The total starts
-  // with one marginal vote for "unknown".
-  std::map<std::string, double> votes;
-  double total = double{kLeastEvidence} * kLeastEvidence;
+  struct Label {
+    double votes = 0;
+    double probability = 0;  ///< of its surest match
+  };
+  std::map<std::string, Label> labels;
+  double total = 0;
   for (const Result& result : answer.results) {
     // A match through another is no further evidence about the query.
     if (!result.verdict.match || result.verdict.via) continue;
-    const double vote = double{result.verdict.evidence} * result.verdict.evidence;
-    votes[class_of(result.path)] += vote;
+    // Votes are squared evidence, so that one clear match outweighs several marginal ones.
+    const double vote = 1 + double{result.verdict.evidence} * result.verdict.evidence;
+    Label& label = labels[class_of(result.path)];
+    label = {label.votes + vote, std::max<double>(label.probability, result.verdict.probability)};
     total += vote;
   }
   Classification best{answer.query, std::nullopt, 0};
-  for (const auto& [label, vote] : votes) {
-    if (vote / total > best.confidence) best = {answer.query, label, vote / total};
+  for (const auto& [name, label] : labels) {
+    const double confidence = label.probability * label.votes / total;
+    if (confidence > best.confidence) best = {answer.query, name, confidence};
   }
   return best;
 }

@@ -17,7 +17,7 @@ void describe(auto& fields, QueryTerm& term) {
          term.weight);
 }
 void describe(auto& fields, QueryTerms& query) {
-  fields(query.terms, query.size.width, query.size.height, query.features);
+  fields(query.terms, query.size.width, query.size.height);  // scoring needs no more
 }
 
 namespace {
@@ -70,6 +70,10 @@ std::vector<Ranked> rank(const IndexState& index, const PreparedQuery& query,
 
 }  // namespace
 
+bool can_answer(const PreparedQuery& query, const SearchOptions& options) {
+  return !query.variants[0].terms.terms.empty() || !by_words_alone(options) || options.is_instance_search();
+}
+
 QueryError::QueryError(const std::string& name, const PhotoError& reason)
     : PhotoError(worded("cannot search for {}: {}", name, reason.cause()),
                  reason.remedy().empty() ? "check it, or choose another photo" : reason.remedy()),
@@ -79,7 +83,7 @@ Query Index::named_query(const std::string& name, const SearchOptions& options,
                          const std::function<PreparedQuery()>& prepare) const {
   try {
     auto query = std::make_shared<const PreparedQuery>(prepare());
-    if (query->variants[0].terms.features == 0 && by_words_alone(options))
+    if (!can_answer(*query, options))
       throw PhotoError("it has no features",
                        worded("use a photo or region with more detail, or --features colour"));
     return {name, options, std::move(query)};

@@ -56,4 +56,7 @@ std::string known_path(const Index& index, const std::string& name);
 /// The photos in a user's folder, sorted by path. If there are none, it throws an Error that names `option`.
 std::vector<ItemId> photos_under(const Index& index, const std::string& name, const Message& option);
 
+/// A query without features has nothing to compare by words alone.
+bool can_answer(const PreparedQuery& query, const SearchOptions& options);
+
 }  // namespace bow

@@ -23,6 +23,7 @@ Json result_json(const Result& result) {
   Json json = {{"path", json_text(result.path)}, {"score", reported_score(result.score)}};
   if (result.distance) json["distance"] = *result.distance;
   json["match"] = verdict.match;
+  json["probability"] = reported_confidence(verdict.probability);
   json["inliers"] = verdict.inliers;
   Json& outline = json["outline"];
   for (const Point corner : verdict.outline)

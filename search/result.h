@@ -15,17 +15,16 @@ using ItemId = uint32_t;
 
 /// What geometry says of one photo.
 struct Verdict {
-  bool match = false;        ///< it shows the same object or place
-  QueryTransform transform;  ///< what turns the query into what the photo shows
-  bool copy = false;         ///< it is the query's own picture, perhaps resized or saved again
+  bool match = false;             ///< it shows the same object or place
+  QueryTransform transform = {};  ///< what turns the query into what the photo shows
+  bool copy = false;              ///< where the two overlap, they are the same picture
   int inliers = 0;
-  /// The number of inliers, with those that could be chance, a pattern or a logo counting for less.
-  float evidence = 0;
-  float inlier_ratio = 0;  ///< the inliers over the features of whichever photo has fewer
+  float evidence = 0;     ///< how surprising the inliers would be between unrelated photos, in nats
+  float probability = 0;  ///< that it shows the same object or place
   /// For a match, the corners of the query in the photo: top left, top right, bottom right, bottom left.
-  std::vector<Point> outline;
+  std::vector<Point> outline = {};
   /// For a match that the query does not confirm by itself, the match that does. The inliers and the evidence
-  /// are then those of the weakest link in the chain.
+  /// are then those of the weakest link in the chain, and the probability is the product of all.
   std::optional<ItemId> via = {};
 };
 

@@ -41,8 +41,9 @@ void finish(std::vector<QueryTerm>& terms, float typical, const Vocabulary& voca
 
 }  // namespace
 
-QuantisedQuery quantise_query(const Vocabulary& vocabulary, const Features& features) {
-  const size_t count = vocabulary.parts().cells.ends.empty() ? kFewAssignments : kManyAssignments;
+QuantisedQuery quantise_query(const Vocabulary& vocabulary, const Features& features, size_t most_words) {
+  const size_t count =
+      std::min(most_words, vocabulary.parts().cells.ends.empty() ? kFewAssignments : kManyAssignments);
   const Assignments assignments = vocabulary.assign(features.descriptors, count);
   const Vectors points(assignments.points, kMappedSize);
   const Vectors centres = vocabulary.mapped_centres();
@@ -69,7 +70,7 @@ QuantisedQuery quantise_query(const Vocabulary& vocabulary, const Features& feat
     const float nearness = std::min(1.0F, squares[feature * count] / squares[pair]);
     return scale_weight(keypoints[feature]) * std::sqrt(squares[pair]) * nearness * nearness;
   };
-  QueryTerms query{{}, features.size, static_cast<uint32_t>(points.size())};
+  QueryTerms query{{}, features.size, keypoints};
   query.terms.reserve(words.size());
   for (const uint32_t i : order_of(words)) {
     const uint32_t feature = i / static_cast<uint32_t>(count);
@@ -84,14 +85,15 @@ QuantisedQuery quantise_query(const Vocabulary& vocabulary, const Features& feat
 }
 
 QueryTerms terms_of(const LocalFeatures& features, Size size, const Vocabulary& vocabulary) {
-  QueryTerms query{{}, size, static_cast<uint32_t>(features.words.size())};
-  query.terms.reserve(query.features);
+  QueryTerms query{{}, size, features.keypoints};
+  const size_t count = features.words.size();
+  query.terms.reserve(count);
   float typical = 0;
-  for (size_t i = 0; i < query.features; ++i) {
+  for (size_t i = 0; i < count; ++i) {
     const PackedKeypoint keypoint = features.keypoints[i];
     query.terms.push_back(
         {Residual::of_signs(features.signatures[i]), features.words[i], keypoint, scale_weight(keypoint)});
-    typical += query.terms.back().weight / static_cast<float>(query.features);
+    typical += query.terms.back().weight / static_cast<float>(count);
   }
   finish(query.terms, typical, vocabulary);
   return query;

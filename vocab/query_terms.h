@@ -16,9 +16,9 @@ struct QueryTerm {
 };
 
 struct QueryTerms {
-  std::vector<QueryTerm> terms;  ///< sorted by word
-  Size size;                     ///< of the photo
-  uint32_t features = 0;
+  std::vector<QueryTerm> terms;           ///< sorted by word
+  Size size;                              ///< of the photo
+  std::vector<PackedKeypoint> keypoints;  ///< one for each feature
 };
 
 struct QuantisedQuery {
@@ -26,8 +26,9 @@ struct QuantisedQuery {
   QueryTerms terms;
 };
 
-/// `features` are ordered best first.
-QuantisedQuery quantise_query(const Vocabulary& vocabulary, const Features& features);
+/// `features` are ordered best first. Each is looked for under at most `most_words` words.
+QuantisedQuery quantise_query(const Vocabulary& vocabulary, const Features& features,
+                              size_t most_words = SIZE_MAX);
 
 /// The terms of an indexed photo. Each feature has one word, and its residual only signs.
 QueryTerms terms_of(const LocalFeatures& features, Size size, const Vocabulary& vocabulary);

@@ -1,6 +1,7 @@
 #include "bow/vocab/vocabulary.h"
 
 #include <algorithm>
+#include <opencv2/core.hpp>
 
 #include "bow/base/parallel.h"
 #include "bow/vocab/quantise/means.h"
@@ -22,6 +23,16 @@ const Vocabulary::Lookup& Vocabulary::lookup() const {
     if (method() == Method::kKMeans) lookup.centroids = CentroidIndex(centres(), parts_.cells);
     if (!parts_.is_whitened()) lookup.mapped_centres = lookup.map(centres());
     return lookup;
+  });
+}
+
+const std::vector<float>& Vocabulary::unwhitening() const {
+  return unwhitening_.get([&] {
+    cv::Mat map;
+    cv::Mat(parts_.whitening.directions).reshape(1, kMappedSize).convertTo(map, CV_64F, 1, -128);
+    std::vector<float> inverse;
+    cv::Mat((map * map.t()).inv(cv::DECOMP_CHOLESKY) * map).reshape(1, 1).convertTo(inverse, CV_32F);
+    return inverse;
   });
 }
 

@@ -71,6 +71,9 @@ class Vocabulary {
     return parts_.is_whitened() ? centres() : Vectors(lookup().mapped_centres, kMappedSize);
   }
 
+  /// The pseudo-inverse of the whitening, as kMappedSize rows of kDescriptorSize.
+  const std::vector<float>& unwhitening() const;
+
   /// Builds the lookup structures now, instead of in the first assign().
   void prepare() const { lookup(); }
 
@@ -89,6 +92,7 @@ class Vocabulary {
   size_t size_ = 0;
   uint64_t id_ = 0;
   Lazy<Lookup> lookup_;
+  Lazy<std::vector<float>> unwhitening_;
 };
 
 /// The same words for a compact index, or for a full one.

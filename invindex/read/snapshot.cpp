@@ -73,6 +73,19 @@ uint64_t Snapshot::content(ItemId item) const {
   return part.segment->content(part.segment->file_of(item - part.first)).checksum;
 }
 
+std::vector<ItemId> Snapshot::items_with_content(uint64_t checksum) const {
+  std::vector<ItemId> items;
+  for (const LiveSegment& part : parts_) {
+    for (size_t file = 0; file < part.segment->files(); ++file) {
+      const Content content = part.segment->content(file);
+      if (content.checksum != checksum) continue;
+      for (size_t i = 0; i < content.items; ++i)
+        items.push_back(static_cast<ItemId>(part.first + content.first_item + i));
+    }
+  }
+  return items;
+}
+
 Size Snapshot::item_size(ItemId item) const {
   const LiveSegment& part = segment_of(item);
   return part.segment->item_size(item - part.first);

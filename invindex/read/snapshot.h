@@ -48,6 +48,8 @@ class Snapshot {
   /// The path and the checksum of the item's file.
   std::string path(ItemId item) const;
   uint64_t content(ItemId item) const;
+  /// The items of the files with that checksum, removed ones included.
+  std::vector<ItemId> items_with_content(uint64_t checksum) const;
   Size item_size(ItemId item) const;
   const Appearance& appearance(ItemId item) const;
   /// As Segment::features.

@@ -55,6 +55,8 @@ class Result:
     """Whether the file at `path` is another photo, since another drive has taken the place of this one's."""
     via: str | None = None
     """For a match that the query does not confirm by itself, the match that does."""
+    probability: float = 0
+    """That it shows the same object or place; zero if it was not examined."""
 
     def _figure(self) -> str:
         verdict = f"match, {self.inliers} inliers" if self.match else "not confirmed"

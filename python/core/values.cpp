@@ -18,14 +18,14 @@ py::object value_of(const Result& result) {
   py::list corners;
   for (const Point corner : verdict.outline)
     corners.append(py::make_tuple(std::lround(corner.x), std::lround(corner.y)));
-  return result_type("Result")("path"_a = text(result.path), "score"_a = reported_score(result.score),
-                               "match"_a = verdict.match, "inliers"_a = verdict.inliers,
-                               "outline"_a = corners.empty() ? py::object(py::none()) : py::tuple(corners),
-                               "width"_a = result.size.width, "height"_a = result.size.height,
-                               "distance"_a = result.distance, "displaced"_a = result.displaced,
-                               "via"_a = verdict.via ? value_of(result.via) : py::none(),
-                               "mirrored"_a = verdict.match && verdict.transform.mirrored,
-                               "negative"_a = verdict.match && verdict.transform.negative);
+  return result_type("Result")(
+      "path"_a = text(result.path), "score"_a = reported_score(result.score), "match"_a = verdict.match,
+      "probability"_a = reported_confidence(verdict.probability), "inliers"_a = verdict.inliers,
+      "outline"_a = corners.empty() ? py::object(py::none()) : py::tuple(corners),
+      "width"_a = result.size.width, "height"_a = result.size.height, "distance"_a = result.distance,
+      "displaced"_a = result.displaced, "via"_a = verdict.via ? value_of(result.via) : py::none(),
+      "mirrored"_a = verdict.match && verdict.transform.mirrored,
+      "negative"_a = verdict.match && verdict.transform.negative);
 }
 
 py::object value_of(const Answer& answer) {

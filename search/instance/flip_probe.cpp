@@ -3,53 +3,55 @@
 #include <algorithm>
 
 #include "bow/base/parallel.h"
+#include "bow/vocab/reconstruct.h"
 
 namespace bow {
 namespace {
 
 // A flipped copy has so many features in common with its original that the best few are enough to find it.
 constexpr size_t kProbeFeatures = 300;
-constexpr size_t kProbePhotos = 3;
-// A symmetric facade or pattern matches its own mirror image, but with less evidence than this.
-constexpr float kClearEvidence = 60;
-// Trying three more transforms makes a chance match likelier, so they need more evidence.
-constexpr float kLeastEvidenceWhenFlipped = 1.5F * kLeastEvidence;
+constexpr size_t kProbeWords = 2;
+constexpr size_t kProbePhotos = 2;
+/// The full search has more features, and may confirm what the probe leaves in doubt.
+constexpr float kPromisingProbability = 0.3F;
+
+Features best_features(const PreparedQuery& query, const Vocabulary& vocabulary, size_t count) {
+  if (query.stored) return reconstruct_features(query.variants[0].terms, vocabulary, count);
+  const Features& all = query.features;
+  const auto kept = static_cast<ptrdiff_t>(std::min(count, all.keypoints.size()));
+  return {all.size,
+          {all.keypoints.begin(), all.keypoints.begin() + kept},
+          {all.descriptors.begin(), all.descriptors.begin() + kept}};
+}
 
 }  // namespace
 
 std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const PreparedQuery& query,
-                                     std::span<const Ranked> found, std::span<const ItemId> candidates,
-                                     const VariantScorer& score_words) {
-  float best_evidence = 0;
-  for (const Ranked& ranked : found) {
-    // Ignore copies of the query: a mirrored query matches its own copies without any flip.
-    if (ranked.verdict.match && !ranked.verdict.copy)
-      best_evidence = std::max(best_evidence, ranked.verdict.evidence);
-  }
-  if (best_evidence >= kClearEvidence || query.stored) return {};
-  Features best = query.features;
-  best.keypoints.resize(std::min(kProbeFeatures, best.keypoints.size()));
-  best.descriptors.resize(best.keypoints.size());
+                                     std::span<const ItemId> candidates, const VariantScorer& score_words) {
+  const Vocabulary& vocabulary = snapshot.vocabulary();
+  const Features best = best_features(query, vocabulary, kProbeFeatures);
+  if (best.keypoints.empty()) return {};
   std::array<std::optional<QueryVariant>, kQueryTransforms.size()> promising;
   parallel_for(promising.size(), [&](size_t i) {
     const QueryTransform transform = kQueryTransforms[i];
-    if (std::ranges::any_of(query.variants,
-                            [&](const QueryVariant& variant) { return variant.transform == transform; }))
-      return;
+    if (std::ranges::count(query.variants, transform, &QueryVariant::transform) > 0) return;
     const PreparedQuery probe{query.vocabulary,
                               query.area,
-                              {variant_of(best, transform, snapshot.vocabulary())},
+                              {variant_of(best, transform, vocabulary, kProbeWords)},
                               {},
                               query.content};
-    std::vector<Ranked> ranking = best_of(snapshot, candidates, score_words(probe.variants[0]), kProbePhotos);
+    const Scores scores = score_words(probe.variants[0]);
     const Verifier verifier(snapshot, probe);
-    verify_all(verifier, ranking);
     const auto is_promising = [&](const Ranked& ranked) {
-      return !verifier.is_query(ranked.photo) &&
-             ranked.verdict.evidence >= std::max(kLeastEvidenceWhenFlipped, best_evidence / 2);
+      if (ranked.score <= 0 || verifier.is_query(ranked.photo)) return false;
+      const Verdict flipped = verifier.verify(ranked.photo);
+      if (flipped.probability < kPromisingProbability) return false;
+      // A symmetric facade matches its own mirror image, but far better as it is.
+      const Verdict plain = Verifier(snapshot, query).verify(ranked.photo);
+      return !plain.match || 2 * flipped.evidence > plain.evidence;
     };
-    if (std::ranges::any_of(ranking, is_promising))
-      promising[i] = variant_of(query.features, transform, snapshot.vocabulary());
+    if (std::ranges::any_of(best_of(snapshot, candidates, scores, kProbePhotos), is_promising))
+      promising[i] = variant_of(best_features(query, vocabulary, SIZE_MAX), transform, vocabulary);
   });
   std::vector<QueryVariant> variants;
   for (std::optional<QueryVariant>& variant : promising) {

@@ -10,10 +10,16 @@
 namespace bow {
 namespace {
 
-/// Chance explains this many inliers. Each further inlier earns one point.
-constexpr int kChanceInliers = 3;
+// Chance explains this much evidence, and the rest earns points.
+constexpr float kChanceEvidence = 12;
+constexpr float kPointsPerEvidence = 0.25F;
+/// Verification goes deeper after a photo whose inliers are this likely to be more than chance, be it a match
+/// or not.
+constexpr float kEncouragingProbability = 0.5F;
 /// The points that put a photo halfway up its range of scores.
 constexpr float kPointsAtHalfScore = 40;
+
+constexpr float kPointsOfOwnFile = 100 * kPointsAtHalfScore;
 
 /// The later stages rerank this many photos, those with the best word scores.
 constexpr size_t kPoolSize = 1000;
@@ -29,6 +35,16 @@ constexpr size_t kVerifiedAfterWalk = 4;
 
 bool is_match(const Ranked& ranked) { return ranked.verdict.match; }
 
+bool is_beyond_chance(const Ranked& ranked) {
+  return is_match(ranked) || probability_beyond_chance(ranked.verdict.evidence) >= kEncouragingProbability;
+}
+
+/// Copies score above 0.75, other matches above 0.5, and the rest below.
+float score_of(float points, const Verdict& verdict) {
+  const float share = points / (points + kPointsAtHalfScore);
+  return verdict.match ? (verdict.copy ? 0.75F : 0.5F) + share / 4 : share / 2;
+}
+
 /// Takes the matches out of `ranking`, and leaves the rest in their order.
 std::vector<Ranked> take_matches(std::vector<Ranked>& ranking) {
   std::vector<Ranked> matches;
@@ -37,7 +53,7 @@ std::vector<Ranked> take_matches(std::vector<Ranked>& ranking) {
   return matches;
 }
 
-/// One search for a fixed set of query variants. Until the end, each photo's score is its points.
+/// One search for a fixed set of query variants.
 class Search {
  public:
   /// Ranks by words and colour, and verifies the best.
@@ -52,14 +68,12 @@ class Search {
         colour_(snapshot, query.appearance),
         points_(best_variant_scores(query, score_words)) {
     standardise(points_, snapshot_);
-    pool_ = best_of(snapshot_, candidates_, points_, std::max(kPoolSize, options_.top));
+    for (const ItemId own : snapshot_.items_with_content(query.content)) points_[own] += kPointsOfOwnFile;
+    pool_ = first_pool();
     if (!options_.no_colour) colour_.add_to(pool_);
     if (!options_.no_verify) verify_shortlist();
   }
 
-  std::span<const Ranked> matches() const { return matches_; }
-
-  /// The final ranking. Matches score above 0.5, and other photos below.
   std::vector<Ranked> finish() {
     if (!options_.no_colour) colour_.calibrate(matches_);
     rescore(matches_);
@@ -68,15 +82,28 @@ class Search {
       rescore(pool_);
       matches_.insert(matches_.end(), pool_.begin(), pool_.end());
     }
-    for (Ranked& ranked : matches_)
-      ranked.score =
-          (ranked.score / (ranked.score + kPointsAtHalfScore) + (ranked.verdict.match ? 1.0F : 0.0F)) / 2;
-    sort_ranking(snapshot_, matches_);
+
     matches_.resize(std::min(matches_.size(), options_.top));
     return std::move(matches_);
   }
 
  private:
+  /// If too few photos have any word of the query, as when it has no features, colour chooses among the rest.
+  std::vector<Ranked> first_pool() const {
+    const size_t size = std::max(kPoolSize, options_.top);
+    const auto with_words = static_cast<size_t>(
+        std::ranges::count_if(candidates_, [&](ItemId photo) { return points_[photo] > 0; }));
+    if (options_.no_colour || with_words >= size || candidates_.size() <= size)
+      return best_of(snapshot_, candidates_, points_, size);
+    Scores order = points_;
+    for (const ItemId photo : candidates_) {
+      if (order[photo] <= 0) order[photo] = -1 / (1 + colour_(photo));
+    }
+    std::vector<Ranked> pool = best_of(snapshot_, candidates_, order, size);
+    for (Ranked& ranked : pool) ranked.score = points_[ranked.photo];
+    return pool;
+  }
+
   void verify_shortlist() {
     // Colour can demote a grey or dark copy, so the best photos by word score stay at the front.
     sort_ranking(snapshot_, std::span(pool_).subspan(std::min(kShortlistByWords, pool_.size())));
@@ -92,39 +119,37 @@ class Search {
     matches_ = take_matches(pool_);
   }
 
-  /// Verifies the pool in blocks from position `verified`, until the second half of a block has no match or
-  /// there are enough matches. Returns the length of the verified prefix.
+  /// Verifies the pool in blocks from position `verified`, until the second half of a block has nothing
+  /// beyond chance or there is enough. Returns the length of the verified prefix.
   size_t verify_in_blocks(size_t verified, size_t block) {
     while (verified < pool_.size()) {
       verified = std::min(pool_.size(), verified + block);
       const auto done = std::span(pool_).first(verified);
-      verify_all(verifier_, done, best_evidence_of(matches_));
+      verify_all(verifier_, done);
 
-      const auto matches = static_cast<size_t>(std::ranges::count_if(done, is_match));
-      const bool still_coming = std::ranges::any_of(done.last(std::min(verified, block / 2)), is_match);
-      if (!still_coming || matches >= std::max(kLeastMatchesSought, options_.top)) break;
+      const auto found = static_cast<size_t>(std::ranges::count_if(done, is_beyond_chance));
+      const bool still_coming =
+          std::ranges::any_of(done.last(std::min(verified, block / 2)), is_beyond_chance);
+      if (!still_coming || found >= std::max(kLeastMatchesSought, options_.top)) break;
     }
     return verified;
   }
 
   float points_of(const Ranked& ranked) const {
-    // Cap the inliers by the evidence, so that those of a repeated pattern earn nothing.
-    const float inliers =
-        std::min(static_cast<float>(ranked.verdict.inliers), kChanceInliers + 3 * ranked.verdict.evidence);
-    const bool is_own_file = ranked.verified && verifier_.is_query(ranked.photo);
     return points_[ranked.photo] + (options_.no_colour ? 0 : colour_(ranked.photo)) +
-           std::max(0.0F, inliers - kChanceInliers) + (is_own_file ? 100 * kPointsAtHalfScore : 0);
+           kPointsPerEvidence * std::max(0.0F, ranked.verdict.evidence - kChanceEvidence);
   }
 
   void rescore(std::span<Ranked> ranking) const {
-    for (Ranked& ranked : ranking) ranked.score = points_of(ranked);
+    for (Ranked& ranked : ranking) ranked.score = score_of(points_of(ranked), ranked.verdict);
     sort_ranking(snapshot_, ranking);
   }
 
   /// Later matches rank below earlier ones, so a search can stop as soon as it has enough of them.
   void append_matches(std::span<const Ranked> later) {
     for (Ranked match : later) {
-      match.score = std::min(1 + points_of(match), 0.999F * matches_.back().score);
+      const float ceiling = 0.5F + 0.999F * (matches_.back().score - 0.5F);
+      match.score = std::min(score_of(1 + points_of(match), match.verdict), ceiling);
       matches_.push_back(std::move(match));
     }
   }
@@ -179,11 +204,9 @@ std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuer
                                     std::span<const ItemId> candidates, const SearchOptions& options,
                                     const VariantScorer& score_words) {
   if (candidates.empty()) return {};
-  Search search(snapshot, query, candidates, options, score_words);
-  if (options.no_verify) return search.finish();
   const std::vector<QueryVariant> variants =
-      flip_probe(snapshot, query, search.matches(), candidates, score_words);
-  if (variants.empty()) return search.finish();
+      options.no_verify ? std::vector<QueryVariant>() : flip_probe(snapshot, query, candidates, score_words);
+  if (variants.empty()) return Search(snapshot, query, candidates, options, score_words).finish();
   PreparedQuery with_flips = query;
   with_flips.variants.insert(with_flips.variants.end(), variants.begin(), variants.end());
   return Search(snapshot, with_flips, candidates, options, score_words).finish();

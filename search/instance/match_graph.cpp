@@ -20,24 +20,27 @@ constexpr size_t kMostItemsScanned = 1'000'000;
 // A step aligns its best results, until this many in a row have failed.
 constexpr size_t kMostFailures = 3;
 constexpr size_t kMostAlignments = 12;
-/// A result with fewer points for its words seldom aligns.
+// A result seldom aligns unless its words have these points, or this many votes. Points alone would not do
+// where most photos are related, since the typical one then scores high.
 constexpr float kPointsToAlign = 5;
+constexpr float kVotesToAlign = 4;
 
-// A link that is little better than chance is good enough to rank by. To confirm by, every link of the chain
-// must be clear, since errors add up along it. The subject must stay in view likewise.
-constexpr float kEvidenceToRank = 5;
-constexpr float kEvidenceToConfirm = 15;
+// A link that may well be true is good enough to rank by. A chain confirms if the subject has stayed in view,
+// and the product of its probabilities is that of a match. The subject is lost more often than a link is
+// wrong, so each doubt counts twice.
+constexpr float kProbabilityToRank = 0.3F;
+constexpr float kDoubtPerLink = 2;
 constexpr float kVisibleToRank = 0.1F;
 constexpr float kVisibleToConfirm = 0.5F;
 
 /// Unrelated photos get up to this many points above the typical one.
 constexpr float kChancePoints = 3;
 /// A photo whose chain has this much evidence passes on its points in full.
-constexpr float kFullEvidence = 10;
+constexpr float kFullEvidence = 60;
 /// One step gives a photo at most this many points, and half of them for a word score of kHalfwayPoints.
 constexpr float kPointsPerStep = 12;
 constexpr float kHalfwayPoints = 15;
-constexpr float kPointsPerEvidence = 0.5F;
+constexpr float kPointsPerChainEvidence = 0.08F;
 /// A photo that an earlier step gave this many points is half as urgent to follow, since it shows less that
 /// is new.
 constexpr float kFamiliarPoints = 5;
@@ -50,17 +53,21 @@ struct Node {
   bool followed = false;
 };
 
-float weight_of(const Node& node) { return std::min(1.0F, node.verdict.evidence / kFullEvidence); }
+float weight_of(const Node& node) {
+  return node.verdict.copy ? 1 : std::min(1.0F, node.verdict.evidence / kFullEvidence);
+}
 
-/// The verdict on a photo that `link` ties to `from`. A chain is as strong as its weakest link.
+/// The verdict on a photo that `link` ties to `from`.
 Verdict chained(const Node& from, const Verdict& link, const Sighting& sighting) {
-  const float evidence = std::min(link.evidence, from.verdict.evidence);
-  return {.match = from.verdict.match && evidence >= kEvidenceToConfirm && sighting.agrees &&
-                   sighting.subject.visible >= kVisibleToConfirm,
+  const bool in_view = sighting.agrees && sighting.subject.visible >= kVisibleToConfirm;
+  const float so_far =
+      from.verdict.via ? from.verdict.probability : std::pow(from.verdict.probability, kDoubtPerLink);
+  const float probability = in_view ? so_far * std::pow(link.probability, kDoubtPerLink) : 0;
+  return {.match = probability >= kVerdict.least_probability,
           .transform = from.verdict.transform,
           .inliers = std::min(link.inliers, from.verdict.inliers),
-          .evidence = evidence,
-          .inlier_ratio = std::min(link.inlier_ratio, from.verdict.inlier_ratio),
+          .evidence = std::min(link.evidence, from.verdict.evidence),
+          .probability = probability,
           .outline = sighting.subject.outline,
           .via = from.photo};
 }
@@ -75,9 +82,7 @@ struct Step {
 
 class Walker {
  public:
-  explicit Walker(const WalkInput& input)
-      : in_(input),
-        best_evidence_(std::max(best_evidence_of(input.matches), best_evidence_of(input.unconfirmed))) {
+  explicit Walker(const WalkInput& input) : in_(input) {
     for (const Ranked& match : input.matches)
       nodes_[match.photo] = {.photo = match.photo, .verdict = match.verdict, .followed = adds_nothing(match)};
     for (const Ranked& ranked : input.unconfirmed) direct_[ranked.photo] = ranked;
@@ -98,7 +103,8 @@ class Walker {
     for (const auto& [photo, ranked] : direct_) {
       const auto node = nodes_.find(photo);
       if (node != nodes_.end() && node->second.verdict.match) continue;
-      if (node != nodes_.end()) walk_.points[photo] += kPointsPerEvidence * node->second.verdict.evidence;
+      if (node != nodes_.end())
+        walk_.points[photo] += kPointsPerChainEvidence * node->second.verdict.evidence;
       walk_.unconfirmed.push_back(ranked);
     }
     return std::move(walk_);
@@ -148,7 +154,8 @@ class Walker {
   /// that.
   Step follow(const Node& node) const {
     const PreparedQuery query = query_from_index(in_.snapshot, node.photo);
-    Step step{in_.score_words(query.variants[0]), {}, {}};
+    const Scores scores = in_.score_words(query.variants[0]);
+    Step step{scores, {}, {}};
     const float typical = standardise(step.word_points, in_.snapshot);
     for (float& points : step.word_points) points -= typical;
 
@@ -160,9 +167,9 @@ class Walker {
     const Verifier verifier(in_.snapshot, query);
     size_t failures = 0;
     for (const Ranked& result : best_results(node, step.word_points)) {
-      if (result.score < kPointsToAlign) break;
+      if (result.score < kPointsToAlign && scores[result.photo] < kVotesToAlign * kScoreOfAVote) break;
       const Alignment link = verifier.align(result.photo, subject.outline);
-      if (link.verdict.evidence < kEvidenceToRank) {
+      if (link.verdict.probability < kProbabilityToRank) {
         if (++failures == kMostFailures) break;
         continue;
       }
@@ -171,8 +178,10 @@ class Walker {
       if (sighting.subject.visible < kVisibleToRank || sighting.absent) {
         step.beside.push_back(result.photo);
       } else {
+        // A match in which the subject is too far away to be seen cannot tell whether a nearer view shows it.
+        const Verdict verdict = chained(node, link.verdict, sighting);
         step.reached.push_back(
-            {result.photo, chained(node, link.verdict, sighting), std::move(sighting.subject)});
+            {result.photo, verdict, std::move(sighting.subject), verdict.match && !sighting.seen});
       }
     }
     return step;
@@ -213,17 +222,17 @@ class Walker {
         if (std::pair(node.verdict.match, node.verdict.evidence) <=
             std::pair(known.verdict.match, known.verdict.evidence))
           continue;
-        node.followed = known.followed;
+        // What was followed as a doubtful node may confirm more as a match.
+        node.followed |= known.followed && known.verdict.match == node.verdict.match;
         known = std::move(node);
       }
     }
-    verify_all(in_.verifier, round, best_evidence_);
+    verify_all(in_.verifier, round);
     std::vector<Ranked> matches;
     for (const Ranked& ranked : round) {
       direct_[ranked.photo] = ranked;
       Verdict& verdict = nodes_[ranked.photo].verdict;
-      // A chain does not bring back a match that was withdrawn, and can be overshadowed like one.
-      verdict.match &= ranked.verdict.evidence < kLeastEvidence && !is_overshadowed(verdict, best_evidence_);
+
       if (ranked.verdict.match) verdict = ranked.verdict;
       if (verdict.match) matches.push_back({ranked.photo, ranked.verdict.evidence, {}, verdict, true});
     }
@@ -232,10 +241,10 @@ class Walker {
   }
 
   const WalkInput& in_;
-  const float best_evidence_;
+
   std::map<ItemId, Node> nodes_;
-  std::map<ItemId, Ranked>
-      direct_;               ///< the query's own verdicts, apart from the matches that the walk began with
+  /// The query's own verdicts, apart from the matches that the walk began with.
+  std::map<ItemId, Ranked> direct_;
   Scores most_word_points_;  ///< that any step gave
   Scores squared_points_;
   Walk walk_;

@@ -2,14 +2,27 @@
 
 #include <algorithm>
 
+#include "bow/search/instance/flip_probe.h"
+
 namespace bow {
 
 std::vector<Ranked> neighbours_of(const Snapshot& snapshot, ItemId photo, std::span<const ItemId> candidates,
                                   size_t count, bool verify) {
-  const PreparedQuery query = query_from_index(snapshot, photo);
+  PreparedQuery query = query_from_index(snapshot, photo);
+  const VariantScorer score_others = [&](const QueryVariant& variant) {
+    Scores scores = word_scores(snapshot, variant.terms);
+    scores[photo] = 0;
+    return scores;
+  };
+  if (verify)
+    std::ranges::move(flip_probe(snapshot, query, candidates, score_others),
+                      std::back_inserter(query.variants));
   const Verifier verifier(snapshot, query);
-  Scores scores = word_scores(snapshot, query.variants[0].terms);
-  scores[photo] = 0;
+  Scores scores = best_variant_scores(query, score_others);
+  if (query.variants[0].terms.terms.empty()) {
+    for (const ItemId twin : snapshot.items_with_content(query.content))
+      scores[twin] = twin == photo ? 0 : kScoreOfAVote;
+  }
   const auto best = [&](size_t depth) {
     std::vector<Ranked> ranking = best_of(snapshot, candidates, scores, depth);
     std::erase_if(ranking, [](const Ranked& ranked) { return ranked.score <= 0; });

@@ -42,8 +42,7 @@ Subject subject_of(const Alignment& alignment, Rect area) {
 
 SubjectFeatures::SubjectFeatures(Subject subject, const QueryTerms& photo) : subject_(std::move(subject)) {
   const Size size = photo.size;
-  for (const QueryTerm& term : photo.terms) {
-    const PackedKeypoint keypoint = term.keypoint;
+  for (const PackedKeypoint keypoint : photo.keypoints) {
     const Point point{keypoint.x() * static_cast<float>(size.width),
                       keypoint.y() * static_cast<float>(size.height)};
     features_.push_back({point, keypoint.scale_step(), contains(subject_.hull, point)});
@@ -57,37 +56,45 @@ float SubjectFeatures::share() const {
 
 Sighting SubjectFeatures::sighting(const Alignment& link, Size size) const {
   // A feature could have matched if it falls within the other photo, and is not too fine to be seen there.
-  // The median inlier shows what scale is coarse enough.
+  // Nearly all inliers are as coarse as `finest`. Rates are compared from the median up, where they depend
+  // less on the scale.
   std::vector<int> scales = link.scale_steps;
-  const auto median = scales.begin() + std::ssize(scales) / 2;
-  std::ranges::nth_element(scales, median);
-  float could_match = 0;
-  float could_match_on_subject = 0;
+  std::ranges::sort(scales);
+  const int finest = scales[scales.size() / 10];
+  const int median = scales[scales.size() / 2];
+  struct Counts {
+    float coarse = 0;
+    float coarse_on_subject = 0;
+    float on_subject = 0;
+  };
+  const auto count = [&](Counts& counts, int scale_step, bool on_subject) {
+    counts.coarse += static_cast<float>(scale_step >= median);
+    counts.coarse_on_subject += static_cast<float>(on_subject && scale_step >= median);
+    counts.on_subject += static_cast<float>(on_subject && scale_step >= finest);
+  };
+  Counts possible;
   std::vector<cv::Point2f> visible;
   const cv::Rect2f frame(0, 0, static_cast<float>(size.width), static_cast<float>(size.height));
   for (const Feature& feature : features_) {
     const Point point = link.projection(feature.point);
     if (!frame.contains({point.x, point.y})) continue;
     if (feature.on_subject) visible.emplace_back(point.x, point.y);
-    if (feature.scale_step < *median) continue;
-    ++could_match;
-    could_match_on_subject += static_cast<float>(feature.on_subject);
+    count(possible, feature.scale_step, feature.on_subject);
   }
-  float matched = 0;
-  float matched_on_subject = 0;
-  for (size_t i = 0; i < link.inliers.size(); ++i) {
-    if (link.scale_steps[i] < *median) continue;
-    ++matched;
-    matched_on_subject += static_cast<float>(contains(subject_.hull, link.inliers[i].query));
-  }
-  const float rate = matched / std::max(could_match, 1.0F);
-  const float due = std::max(kLeastRelativeRate * rate * could_match_on_subject,
-                             std::min(kFewInliers, could_match_on_subject / kFeaturesPerInlier));
+  Counts matched;
+  for (size_t i = 0; i < link.inliers.size(); ++i)
+    count(matched, link.scale_steps[i], contains(subject_.hull, link.inliers[i].query));
+
+  const float by_rate =
+      kLeastRelativeRate * matched.coarse / std::max(possible.coarse, 1.0F) * possible.coarse_on_subject;
+  const float at_least = std::min(kFewInliers, possible.on_subject / kFeaturesPerInlier);
   const float share =
       static_cast<float>(visible.size()) / static_cast<float>(std::max<size_t>(on_subject_, 1));
-  return {{link.projection(subject_.outline), hull_of(visible), subject_.visible * share},
-          matched_on_subject >= std::floor(due),
-          matched_on_subject == 0 && due >= kFewInliers};
+  return {.subject = {link.projection(subject_.outline), hull_of(visible), subject_.visible * share},
+          .agrees =
+              matched.coarse_on_subject >= std::floor(by_rate) && matched.on_subject >= std::floor(at_least),
+          .absent = matched.on_subject == 0 && std::max(by_rate, at_least) >= kFewInliers,
+          .seen = matched.on_subject >= kFewInliers};
 }
 
 }  // namespace bow

@@ -24,6 +24,7 @@ struct Sighting {
   /// Whether the subject has its due part of the inliers. If it has not, something else is in its place.
   bool agrees = false;
   bool absent = false;  ///< it has no inlier at all, though several are due
+  bool seen = false;    ///< it has several inliers, so its place does not rest on its surroundings alone
 };
 
 /// The features of a photo, told apart by whether they lie on the subject.

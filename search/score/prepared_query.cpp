@@ -5,8 +5,9 @@
 
 namespace bow {
 
-QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary) {
-  QuantisedQuery quantised = quantise_query(vocabulary, transformed(features, transform));
+QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary,
+                        size_t most_words) {
+  QuantisedQuery quantised = quantise_query(vocabulary, transformed(features, transform), most_words);
   return {std::move(quantised.bag), std::move(quantised.terms), transform};
 }
 

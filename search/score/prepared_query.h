@@ -26,7 +26,8 @@ struct PreparedQuery {
 };
 
 /// `features` are those of the untransformed query.
-QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary);
+QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary,
+                        size_t most_words = SIZE_MAX);
 
 /// Applies the region, mirror and negative options. Throws PhotoError, whose message does not name the photo.
 PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabulary,

@@ -41,24 +41,10 @@ void sort_ranking(const Snapshot& snapshot, std::span<Ranked> ranking) {
   });
 }
 
-float best_evidence_of(std::span<const Ranked> ranking) {
-  float best = 0;
-  for (const Ranked& ranked : ranking) {
-    if (!ranked.verdict.copy) best = std::max(best, ranked.verdict.evidence);
-  }
-  return best;
-}
-
-void verify_all(const Verifier& verifier, std::span<Ranked> ranking, float best_evidence) {
+void verify_all(const Verifier& verifier, std::span<Ranked> ranking) {
   parallel_for(ranking.size(), [&](size_t i) {
     if (!std::exchange(ranking[i].verified, true)) ranking[i].verdict = verifier.verify(ranking[i].photo);
   });
-  const float best = std::max(best_evidence, best_evidence_of(ranking));
-  for (Ranked& ranked : ranking) {
-    if (!is_overshadowed(ranked.verdict, best)) continue;
-    ranked.verdict.match = false;
-    ranked.verdict.outline.clear();
-  }
 }
 
 }  // namespace bow

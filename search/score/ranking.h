@@ -28,11 +28,7 @@ std::vector<Ranked> best_of(const Snapshot& snapshot, std::span<const ItemId> ca
 
 void sort_ranking(const Snapshot& snapshot, std::span<Ranked> ranking);
 
-/// The most evidence that any of them has, apart from copies of the query.
-float best_evidence_of(std::span<const Ranked> ranking);
-
-/// Gives each a verdict unless it has one, on all threads. It then withdraws the matches that are
-/// overshadowed by another of them, or by `best_evidence` from elsewhere.
-void verify_all(const Verifier& verifier, std::span<Ranked> ranking, float best_evidence = 0);
+/// Gives each a verdict unless it has one, on all threads.
+void verify_all(const Verifier& verifier, std::span<Ranked> ranking);
 
 }  // namespace bow

@@ -95,8 +95,7 @@ struct StepTables {
       cos[step] = static_cast<float>(std::cos(angle));
       sin[step] = static_cast<float>(std::sin(angle));
       turn_prior[step] = std::min(step, kSteps - step) <= kUprightSteps ? 1 : kTurnedPrior;
-      sigma[step] = std::exp2(PackedKeypoint::kFinestOctave +
-                              (static_cast<float>(step) + 0.5F) / PackedKeypoint::kScaleStepsPerOctave);
+      sigma[step] = PackedKeypoint::sigma_of(step);
     }
     for (int i = 0; i < 2 * kSteps; ++i) {
       const auto change = static_cast<float>(i - kSteps);

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "bow/base/support/buckets.h"
-#include "bow/search/score/hits.h"
 
 namespace bow {
 namespace {
@@ -23,34 +22,46 @@ constexpr int kAmbiguityOfAPattern = 8;
 FeatureMatcher::FeatureMatcher(const QueryTerms& query, size_t words)
     : query_(query),
       starts_(Buckets(query.terms.size(), words, [&](size_t i) { return query.terms[i].word; }).starts),
-      words_(words) {
-  for (const QueryTerm& term : query.terms) words_[term.word] = 1;
+      words_(words),
+      other_words_(words, 1) {
+  for (const QueryTerm& term : query.terms) {
+    words_[term.word] = 1;
+    other_words_[term.word] = 0;
+  }
   const float terms_per_word = static_cast<float>(query.terms.size()) / static_cast<float>(words);
   least_cosine_ = kLeastMatchCosine + kCosinePerDoubling * std::clamp(std::log2(terms_per_word), -3.0F, 4.0F);
 }
 
-std::vector<FeatureMatch> FeatureMatcher::match(const LocalFeatures& photo, Extent extent) const {
+TentativeMatches FeatureMatcher::match(const LocalFeatures& photo, Extent extent) const {
   const std::vector<Hit> hits = find_hits(query_.terms, starts_, photo, least_cosine_);
-  const Extent query_extent(query_.size);
-  std::vector<FeatureMatch> matches;
-  matches.reserve(hits.size());
-  for (auto first = hits.begin(), end = first; first != hits.end(); first = end) {
-    end = std::find_if(first, hits.end(), [&](const Hit& hit) { return hit.signature != first->signature; });
-    const Hit best = *std::ranges::max_element(first, end, {}, &Hit::cosine);
-    const auto ambiguity = static_cast<int>(std::count_if(
-        first, end, [&](const Hit& hit) { return hit.cosine >= best.cosine - kAmbiguityMargin; }));
-    if (ambiguity >= kAmbiguityOfAPattern) continue;
-    const PackedKeypoint from = query_.terms[best.term].keypoint;
-    const PackedKeypoint to = photo.keypoints[best.signature];
-    matches.push_back({query_extent(from), extent(to), to.scale_step() - from.scale_step(),
-                       to.angle_step() - from.angle_step(), from.scale_step(), photo.words[best.signature],
-                       best.cosine, ambiguity});
+  TentativeMatches matches{Extent(query_.size), extent, least_cosine_, {}, {}};
+  std::vector<FeatureMatch>& all = matches.all;
+  all.reserve(hits.size());
+  for (const Hit& hit : hits) {
+    const PackedKeypoint from = query_.terms[hit.term].keypoint;
+    const PackedKeypoint to = photo.keypoints[hit.signature];
+    all.push_back({matches.query(from), extent(to), to.scale_step() - from.scale_step(),
+                   to.angle_step() - from.angle_step(), from.scale_step(), photo.words[hit.signature],
+                   hit.cosine, hit.signature});
   }
-  const Buckets order(matches.size(), 64, [&](size_t i) {
-    return static_cast<int>(32 * std::max(0.0F, 1 - matches[i].cosine)) +
-           3 * std::min(matches[i].ambiguity - 1, 4);
-  });
-  return picked(matches, order.members);
+  std::vector<uint32_t> best;
+  std::vector<int> doubts;
+  for (auto first = all.begin(), end = first; first != all.end(); first = end) {
+    end = std::find_if(first, all.end(),
+                       [&](const FeatureMatch& match) { return match.feature != first->feature; });
+    const auto nearest = std::ranges::max_element(first, end, {}, &FeatureMatch::cosine);
+    const auto ambiguity = static_cast<int>(std::count_if(first, end, [&](const FeatureMatch& match) {
+      return match.cosine >= nearest->cosine - kAmbiguityMargin;
+    }));
+    if (ambiguity >= kAmbiguityOfAPattern) continue;
+    nearest->distinctive = ambiguity == 1;
+    best.push_back(static_cast<uint32_t>(nearest - all.begin()));
+    doubts.push_back(static_cast<int>(32 * std::max(0.0F, 1 - nearest->cosine)) +
+                     3 * std::min(ambiguity - 1, 4));
+  }
+  matches.best =
+      picked(all, picked(best, Buckets(best.size(), 64, [&](size_t i) { return doubts[i]; }).members));
+  return matches;
 }
 
 }  // namespace bow

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bow/search/score/hits.h"
 #include "bow/search/verify/homography.h"
-#include "bow/vocab/query_terms.h"
 
 namespace bow {
 
@@ -13,8 +13,20 @@ struct FeatureMatch {
   int angle_steps;
   int query_scale_step;
   WordId word;
-  float cosine;   ///< between the query's residual and the photo's signature
-  int ambiguity;  ///< how many query features match the photo's about as well, this one included
+  float cosine;              ///< between the query's residual and the photo's signature
+  uint32_t feature = 0;      ///< of the photo
+  bool distinctive = false;  ///< no other feature of the query matches that one nearly as well
+};
+
+/// The features of a query and of a photo that have one word and close signatures.
+struct TentativeMatches {
+  Extent query;
+  Extent photo;
+  float least_cosine;
+  std::vector<FeatureMatch> all;
+  /// The best match of each feature of the photo, the most reliable first. Those of a repeated pattern are
+  /// left out.
+  std::vector<FeatureMatch> best;
 };
 
 /// Matches the features of photos against those of one query.
@@ -23,17 +35,17 @@ class FeatureMatcher {
   /// `query` must outlive it. `words` is the number of posting lists.
   FeatureMatcher(const QueryTerms& query, size_t words);
 
-  /// For each word, whether a feature with it can match at all.
+  /// For each word, whether a feature with it can match at all, and the opposite.
   std::span<const uint8_t> words() const { return words_; }
+  std::span<const uint8_t> other_words() const { return other_words_; }
 
-  /// Matches each feature of the photo to the query feature with the same word and the nearest signature, if
-  /// that is near enough. The most reliable matches come first.
-  std::vector<FeatureMatch> match(const LocalFeatures& photo, Extent extent) const;
+  TentativeMatches match(const LocalFeatures& photo, Extent extent) const;
 
  private:
   const QueryTerms& query_;
   std::vector<uint32_t> starts_;  ///< where each word's terms start in the query
   std::vector<uint8_t> words_;
+  std::vector<uint8_t> other_words_;
   float least_cosine_;
 };
 

@@ -9,6 +9,12 @@ float Homography::area_scale(Point p) const {
   return static_cast<float>(cv::determinant(cv::Matx33f(h.data()))) / (w * w * w);
 }
 
+Homography Homography::inverse() const {
+  Homography result;
+  std::copy_n(cv::Matx33f(h.data()).inv().val, 9, result.h.begin());
+  return result;
+}
+
 std::optional<Homography> fit_homography(std::span<const WeightedPoints> matches, double skew,
                                          double perspective) {
   cv::Vec2d from;

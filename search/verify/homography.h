@@ -8,6 +8,8 @@
 
 namespace bow {
 
+inline float squared_gap(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
+
 /// A projective map of the plane, as a 3 x 3 matrix in row-major order.
 struct Homography {
   /// Positive for a point in front of the camera.
@@ -18,6 +20,7 @@ struct Homography {
   }
   /// How much it enlarges areas around `p`; negative where it mirrors.
   float area_scale(Point p) const;
+  Homography inverse() const;
 
   std::array<float, 9> h = {1, 0, 0, 0, 1, 0, 0, 0, 1};
 };

@@ -19,27 +19,20 @@ constexpr size_t kLeastSupport = 3;
 // 30 degrees and a factor of 1.6.
 constexpr int kAngleSlack = 5;
 constexpr int kScaleSlack = 4;
-// The inlier threshold, as a share of the longest side, at a scale midway between those of the two photos.
-constexpr float kTolerance = 0.015F;
+
 // One match gives only a rough angle and scale, so the error allowed for its hypothesis grows at this rate
 // with the distance from that match.
 constexpr float kDrift = 0.25F;
 
-float squared_gap(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
+/// A further plane has this many inliers.
+constexpr size_t kLeastInliersOfAPlane = 4;
+constexpr size_t kMostPlanes = 4;
 
 float scale_of(const FeatureMatch& match) {
   return std::exp2(static_cast<float>(match.scale_steps) / PackedKeypoint::kScaleStepsPerOctave);
 }
 
 size_t angle_bin(int angle_steps) { return static_cast<unsigned>(angle_steps) % PackedKeypoint::kAngleSteps; }
-
-/// Allows a little more slack than a hypothesis gets, since perspective rotates and scales a photo unevenly.
-bool agree_in_angle_and_scale(const FeatureMatch& a, const FeatureMatch& b) {
-  constexpr int kExtraSlack = 2;
-  return angle_bin(a.angle_steps - b.angle_steps + kAngleSlack + kExtraSlack) <=
-             size_t{2} * (kAngleSlack + kExtraSlack) &&
-         std::abs(a.scale_steps - b.scale_steps) <= kScaleSlack + kExtraSlack;
-}
 
 /// The matches that agree with the similarity transform of `seed`, each weighted by its inverse expected
 /// squared error.
@@ -135,12 +128,19 @@ PlanarFit refit(const FeatureMatch& seed, std::vector<WeightedPoints> support,
 
 }  // namespace
 
-PlanarFit fit_plane(std::span<const FeatureMatch> matches) {
+bool agree_in_angle_and_scale(const FeatureMatch& a, const FeatureMatch& b) {
+  constexpr int kExtraSlack = 2;
+  return angle_bin(a.angle_steps - b.angle_steps + kAngleSlack + kExtraSlack) <=
+             size_t{2} * (kAngleSlack + kExtraSlack) &&
+         std::abs(a.scale_steps - b.scale_steps) <= kScaleSlack + kExtraSlack;
+}
+
+PlanarFit fit_plane(std::span<const FeatureMatch> matches, size_t most_hypotheses) {
   const Buckets by_angle(matches.size(), PackedKeypoint::kAngleSteps,
                          [&](size_t i) { return angle_bin(matches[i].angle_steps); });
   std::vector<WeightedPoints> buffer;
   std::vector<std::pair<ptrdiff_t, size_t>> hypotheses;
-  for (size_t seed = 0; seed < std::min(kMostHypotheses, matches.size()); ++seed) {
+  for (size_t seed = 0; seed < std::min(most_hypotheses, matches.size()); ++seed) {
     const auto support = support_of(matches[seed], matches, by_angle, buffer);
     if (support.size() >= kLeastSupport) hypotheses.emplace_back(-std::ssize(support), seed);
     if (seed >= 4 && 2 * support.size() > matches.size()) break;
@@ -160,6 +160,41 @@ PlanarFit fit_plane(std::span<const FeatureMatch> matches) {
     if (plane.inliers.size() > best.inliers.size()) best = std::move(plane);
   }
   return best;
+}
+
+size_t TwoViewGeometry::inliers() const {
+  size_t count = 0;
+  for (const PlanarFit& plane : planes) count += plane.inliers.size();
+  return count;
+}
+
+TwoViewGeometry fit_planes(std::span<const FeatureMatch> matches) {
+  TwoViewGeometry geometry{{fit_plane(matches, kMostHypotheses)}};
+  const Homography dominant = geometry.planes[0].map;
+  const size_t inliers = geometry.inliers();
+  if (inliers == 0) return {};
+  Point middle;
+  for (const FeatureMatch& match : geometry.planes[0].inliers) {
+    middle.x += match.from.x / static_cast<float>(inliers);
+    middle.y += match.from.y / static_cast<float>(inliers);
+  }
+  geometry.scale = std::sqrt(std::max(1e-6F, dominant.area_scale(middle)));
+  if (inliers < kLeastInliersOfAPlane) return geometry;
+
+  std::vector<FeatureMatch> rest;
+  std::ranges::copy_if(matches, std::back_inserter(rest), [&](const FeatureMatch& match) {
+    return geometry.is_compatible(match) &&
+           geometry.error_of(match, dominant) <= kMostParallax * kMostParallax;
+  });
+  while (geometry.planes.size() < kMostPlanes) {
+    std::erase_if(rest, [&](const FeatureMatch& match) {
+      return geometry.error_of(match, geometry.planes.back().map) <= 1;
+    });
+    PlanarFit plane = fit_plane(rest, kMostHypotheses / 3);
+    if (plane.inliers.size() < kLeastInliersOfAPlane) break;
+    geometry.planes.push_back(std::move(plane));
+  }
+  return geometry;
 }
 
 Homography polished_map(const PlanarFit& plane, std::span<const Point> corners) {

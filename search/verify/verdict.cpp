@@ -3,17 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bow/search/verify/evidence.h"
+#include "bow/search/verify/significance.h"
 
 namespace bow {
-
-bool is_overshadowed(const Verdict& verdict, float best_evidence) {
-  constexpr float kConclusiveEvidence = 25;
-  // A thumbnail has little evidence too, but its inliers are a large share of its features.
-  constexpr float kSignificantInlierRatio = 0.15F;
-  return verdict.evidence < std::min(kConclusiveEvidence, best_evidence / 10) && !verdict.copy &&
-         verdict.inlier_ratio < kSignificantInlierRatio;
-}
 
 Verifier::Verifier(const Snapshot& snapshot, const PreparedQuery& query)
     : snapshot_(snapshot), query_(query), extent_({query.area.width, query.area.height}) {
@@ -21,55 +13,58 @@ Verifier::Verifier(const Snapshot& snapshot, const PreparedQuery& query)
     matchers_.emplace_back(variant.terms, snapshot.vocabulary().posting_lists());
 }
 
+Verifier::Fit Verifier::fit(size_t variant, ItemId photo, float least_probability) const {
+  const FeatureMatcher& matcher = matchers_[variant];
+  LocalFeatures features = snapshot_.features(photo, matcher.words());
+  const TentativeMatches matches = matcher.match(features, Extent(snapshot_.item_size(photo)));
+  Fit fit{fit_planes(matches.best)};
+  if (fit.geometry.planes.empty()) return fit;
+  Verdict& verdict = fit.verdict;
+  verdict.transform = query_.variants[variant].transform;
+  verdict.inliers = static_cast<int>(fit.geometry.inliers());
+  verdict.evidence = significance_of(fit.geometry, matches) *
+                     (verdict.transform == QueryTransform() ? 1 : kVerdict.flip_discount);
+  verdict.probability = probability_beyond_chance(verdict.evidence);
+  if (verdict.probability < least_probability) return fit;
+
+  const LocalFeatures others = snapshot_.features(photo, matcher.other_words());
+  features.words.insert(features.words.end(), others.words.begin(), others.words.end());
+  features.keypoints.insert(features.keypoints.end(), others.keypoints.begin(), others.keypoints.end());
+  const Agreement agreement =
+      agreement_of(fit.geometry, matches, query_.variants[variant].terms.keypoints, features);
+  fit.signals.emplace(verdict.evidence, fit.geometry.planes[0].inliers.size(), agreement);
+  verdict.probability = match_probability(*fit.signals);
+  verdict.match = verdict.probability >= kVerdict.least_probability;
+  verdict.copy = verdict.match && agreement.share >= kVerdict.least_share_of_a_copy;
+  return fit;
+}
+
 Verifier::Fit Verifier::best_fit(ItemId photo) const {
-  const Extent extent(snapshot_.item_size(photo));
-  Fit best;
-  for (size_t i = 0; i < matchers_.size(); ++i) {
-    const QueryVariant& variant = query_.variants[i];
-    Fit fit{fit_plane(matchers_[i].match(snapshot_.features(photo, matchers_[i].words()), extent)), {}};
-    const std::vector<FeatureMatch>& inliers = fit.plane.inliers;
-    if (inliers.empty()) continue;
-    Verdict& verdict = fit.verdict;
-    verdict.transform = variant.transform;
-    verdict.inliers = static_cast<int>(inliers.size());
-    const size_t features = std::min<size_t>(variant.terms.features, snapshot_.feature_count(photo));
-    verdict.inlier_ratio =
-        static_cast<float>(inliers.size()) / static_cast<float>(std::max(features, inliers.size()));
-    const auto query_keypoints = [&] {
-      std::vector<PackedKeypoint> keypoints;
-      for (const QueryTerm& term : variant.terms.terms) keypoints.push_back(term.keypoint);
-      return keypoints;
-    };
-    const auto photo_keypoints = [&] { return snapshot_.features(photo).keypoints; };
-    verdict.evidence =
-        evidence_of(inliers, verdict.inlier_ratio, {query_keypoints, extent_}, {photo_keypoints, extent});
-    if (verdict.evidence >= best.verdict.evidence) best = std::move(fit);
+  // Under this, the second question changes the probability too little to be worth its time.
+  constexpr float kNegligibleProbability = 0.2F;
+  const auto merit = [](const Fit& fit) { return std::pair(fit.verdict.match, fit.verdict.evidence); };
+  Fit best = fit(0, photo, kNegligibleProbability);
+  for (size_t variant = 1; variant < matchers_.size(); ++variant) {
+    Fit other = fit(variant, photo, kNegligibleProbability);
+    if (merit(other) > merit(best)) best = std::move(other);
   }
   return best;
 }
 
 Verdict Verifier::verify(ItemId photo) const {
   const Fit fit = best_fit(photo);
-  const Size size = snapshot_.item_size(photo);
-  const Extent extent(size);
   Verdict verdict = fit.verdict;
+  const std::vector<Point> corners = corners_of(query_.area);
   if (is_query(photo)) {  // the query's own file matches, however few features it has
-    return {true,
-            {},
-            true,
-            verdict.inliers,
-            std::max(verdict.evidence, kLeastEvidence),
-            1,
-            corners_of(query_.area)};
+    return {.match = true,
+            .copy = true,
+            .inliers = verdict.inliers,
+            .evidence = verdict.evidence,
+            .probability = 1,
+            .outline = corners};
   }
-  verdict.match = verdict.evidence >= kLeastEvidence;
-  if (!verdict.match) return verdict;
-  verdict.outline = projection_of(fit, extent, corners_of(query_.area))(corners_of(query_.area));
-  constexpr float kCopyCornerTolerance = 0.05F;
-  verdict.copy =
-      std::ranges::equal(verdict.outline, corners_of({0, 0, size.width, size.height}), [&](Point a, Point b) {
-        return std::hypot(a.x - b.x, a.y - b.y) < kCopyCornerTolerance * extent.pixels;
-      });
+  if (verdict.match)
+    verdict.outline = projection_of(fit, Extent(snapshot_.item_size(photo)), corners)(corners);
   return verdict;
 }
 
@@ -77,14 +72,16 @@ Alignment Verifier::align(ItemId photo, std::vector<Point> corners) const {
   const Fit fit = best_fit(photo);
   const Extent extent(snapshot_.item_size(photo));
   Alignment alignment{fit.verdict, {}, {}, {}};
-  if (fit.plane.inliers.empty()) return alignment;
+  if (fit.geometry.planes.empty()) return alignment;
   alignment.projection = projection_of(fit, extent, std::move(corners));
-  for (const FeatureMatch& match : fit.plane.inliers) {
-    const float x = fit.verdict.transform.mirrored ? extent_.width - match.from.x : match.from.x;
-    alignment.scale_steps.push_back(match.query_scale_step);
-    alignment.inliers.push_back({{static_cast<float>(query_.area.x) + x * extent_.pixels,
-                                  static_cast<float>(query_.area.y) + match.from.y * extent_.pixels},
-                                 {match.to.x * extent.pixels, match.to.y * extent.pixels}});
+  for (const PlanarFit& plane : fit.geometry.planes) {
+    for (const FeatureMatch& match : plane.inliers) {
+      const float x = fit.verdict.transform.mirrored ? extent_.width - match.from.x : match.from.x;
+      alignment.scale_steps.push_back(match.query_scale_step);
+      alignment.inliers.push_back({{static_cast<float>(query_.area.x) + x * extent_.pixels,
+                                    static_cast<float>(query_.area.y) + match.from.y * extent_.pixels},
+                                   {match.to.x * extent.pixels, match.to.y * extent.pixels}});
+    }
   }
   return alignment;
 }
@@ -93,7 +90,7 @@ Projection Verifier::projection_of(const Fit& fit, Extent extent, std::vector<Po
   Projection projection{
       {}, corners_of(query_.area)[0], extent_, fit.verdict.transform.mirrored, extent.pixels};
   for (Point& corner : corners) corner = projection.unit(corner);
-  projection.map = polished_map(fit.plane, corners);
+  projection.map = polished_map(fit.geometry.planes[0], corners);
   return projection;
 }
 

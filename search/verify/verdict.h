@@ -2,16 +2,9 @@
 
 #include "bow/search/result.h"
 #include "bow/search/score/prepared_query.h"
-#include "bow/search/verify/ransac.h"
+#include "bow/search/verify/model.h"
 
 namespace bow {
-
-/// The least evidence that counts as a match. Unrelated photos reach about 5.
-constexpr float kLeastEvidence = 7;
-
-/// Whether a match is probably due to something incidental, such as a logo or a backdrop: it has little
-/// evidence, a low inlier ratio, and another result has far more evidence.
-bool is_overshadowed(const Verdict& verdict, float best_evidence);
 
 /// Takes points of the query's full-size photo to another full-size photo.
 struct Projection {
@@ -35,7 +28,8 @@ struct Alignment {
   Projection projection;         ///< meaningless without inliers
 };
 
-/// Checks photos against one query. All results are in pixels of the full-size photos.
+/// Checks photos against one query. A verdict depends on nothing but the two. All results are in pixels of
+/// the full-size photos.
 class Verifier {
  public:
   Verifier(const Snapshot& snapshot, const PreparedQuery& query);
@@ -49,11 +43,17 @@ class Verifier {
   /// Whether the photo's file has the same contents as the query's.
   bool is_query(ItemId photo) const { return snapshot_.content(photo) == query_.content; }
 
+  /// What the model weighs of the untransformed query and the photo, if anything fits.
+  std::optional<Signals> signals(ItemId photo) const { return fit(0, photo, 0).signals; }
+
  private:
   struct Fit {
-    PlanarFit plane;
-    Verdict verdict;
+    TwoViewGeometry geometry;
+    Verdict verdict = {};
+    std::optional<Signals> signals = {};
   };
+  /// Unless the inliers are beyond chance with `least_probability`, the rest of the photos is not compared.
+  Fit fit(size_t variant, ItemId photo, float least_probability) const;
   Fit best_fit(ItemId photo) const;
   Projection projection_of(const Fit& fit, Extent extent, std::vector<Point> corners) const;
 

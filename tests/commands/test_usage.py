@@ -80,7 +80,7 @@ def test_a_query_that_cannot_be_used_gets_cause_and_remedy(indexed):
         ("text.jpg", "not a JPEG"),
         ("blank.png", "no features"),
     ]:
-        line = indexed.error("search", query)
+        line = indexed.error("search", query, "--metric", "cosine")
         assert query in line and cause in line and "; " in line
 
 

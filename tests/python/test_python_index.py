@@ -181,7 +181,7 @@ def test_no_error_names_a_flag_or_a_command(index, photos, tmp_path):
         lambda: bow.open(photos).add(photos),
         lambda: bow.train(BOX, models=tmp_path, k=500_000),
         lambda: bow.train(BOX, models=tmp_path, min_items=3),
-        lambda: index.search(blank),
+        lambda: index.search(blank, metric="cosine"),
         lambda: index.search(BOX, under=tmp_path),
         lambda: index.search(BOX, features="texture", metric="emd"),
         lambda: index.search(BOX, region=(1, 2, 3)),

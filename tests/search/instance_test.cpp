@@ -96,7 +96,7 @@ TEST(InstanceSearch, ARegionOutsideThePhotoIsAnErrorAndOneAcrossItsEdgeIsClipped
   const Library library(real_photos());
   const Image image = sample_pixels("messi5.jpg");
   EXPECT_THROW(library.search(image, {.region = Rect{548, 0, 10, 10}}), QueryError);
-  EXPECT_THROW(library.search(image, {.region = Rect{5, 5, 1, 1}}), QueryError);
+  EXPECT_EQ(matches_in(library.search(image, {.region = Rect{5, 5, 1, 1}})), 0);
   expect_found(library.search(image, {.region = Rect{300, -50, 1'000'000'000, 300}}), "messi5.jpg",
                {{300, 0}, {548, 0}, {548, 250}}, 3);
 }
@@ -184,30 +184,13 @@ TEST(InstanceSearch, AWatermarkIsNoMatchButASmallThingOnABlankGroundIs) {
                "a.jpg");
 }
 
-TEST(InstanceSearch, TheQuerysOwnPictureOvershadowsNothing) {
-  const Verdict faint{.match = true, .evidence = 10, .inlier_ratio = 0.01F};
-  const Library library(real_photos());
-  const PreparedQuery query = prepared(library.index->query(sample_photo("messi5.jpg"), {}));
-  for (const bool copy : {false, true}) {
-    std::vector<Ranked> ranking = {{0, 0, {}, {.match = true, .copy = copy, .evidence = 500}, true},
-                                   {1, 0, {}, faint, true}};
-    verify_all(Verifier(snapshot_of(*library.index), query), ranking);
-    EXPECT_EQ(ranking[1].verdict.match, copy);
-  }
-  EXPECT_TRUE(library.search(resized(sample_pixels("messi5.jpg"), {274, 171})).results[0].verdict.copy);
-  EXPECT_TRUE(library.index->search(sample_photo("messi5.jpg"), {.region = Rect{9, 9, 200, 200}})
-                  .results[0]
-                  .verdict.copy);
-  EXPECT_FALSE(library.search(sample_pixels("graf1.png")).results[0].verdict.copy);
-}
-
 TEST(InstanceSearch, FeatureMatchesAreTheSameOnEveryTarget) {
   const Vocabulary& vocabulary = *builtin_vocabulary();
   const ItemRecord item = analyse_file(painted_photo(1), vocabulary).items[0];
   const QueryTerms query = terms_of(item.features, item.size, vocabulary);
   on_every_target([&] {
     const std::vector<FeatureMatch> pairs =
-        FeatureMatcher(query, vocabulary.posting_lists()).match(item.features, Extent(item.size));
+        FeatureMatcher(query, vocabulary.posting_lists()).match(item.features, Extent(item.size)).best;
     EXPECT_EQ(pairs.size(), item.features.keypoints.size());
     for (const FeatureMatch& pair : pairs) ASSERT_EQ(pair.cosine, 1);
   });
@@ -255,8 +238,8 @@ TEST(Homography, IsRecoveredFromPointsAndStaysASimilarityOnALine) {
   }
   EXPECT_NEAR(fit_homography(spread, 0.2, 0.3).value()({0.3F, 0.9F}).x, truth({0.3F, 0.9F}).x, 1e-4);
   EXPECT_NEAR(fit_homography(line, 0.2, 0.3).value()({0, 1}).x, -2, 1e-3);
-  EXPECT_TRUE(fit_plane(std::vector<FeatureMatch>(50, {{0.5F, 0.5F}, {0.2F, 0.2F}, 0, 0, 0, 1, 1, 1}))
-                  .inliers.empty());
+  EXPECT_TRUE(
+      fit_planes(std::vector<FeatureMatch>(50, {{0.5F, 0.5F}, {0.2F, 0.2F}, 0, 0, 0, 1, 1})).planes.empty());
 }
 
 TEST(InstanceSearch, MirrorImagesAndNegativesAreFoundUnasked) {

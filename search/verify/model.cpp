@@ -1,0 +1,46 @@
+#include "bow/search/verify/model.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace bow {
+namespace {
+
+template <size_t kSize>
+double odds_of(const std::array<float, kSize>& signals, const std::array<float, kSize>& weights) {
+  return std::exp(std::inner_product(signals.begin(), signals.end(), weights.begin(), 0.0));
+}
+
+float probability_of(double odds) { return static_cast<float>(1 - 1 / (1 + odds)); }
+
+}  // namespace
+
+Signals::Signals(float evidence) : not_chance{1, std::log1p(evidence)} {}
+
+// The small constants keep the logarithm of a count near zero from being noise.
+Signals::Signals(float evidence, size_t inliers, const Agreement& agreement) : Signals(evidence) {
+  const auto count = static_cast<float>(inliers);
+  // A letterhead or a watermark keeps its place in the frame, and a camera seldom does.
+  const float stillness = std::exp(-agreement.shift / 0.02F);
+  // Depth and perspective leave many inliers a little off their plane.
+  const float parallax = std::log(count / (agreement.on_plane + 5));
+  same_picture = {1, std::log(count), agreement.conflict};
+  other_view = {1,
+                std::log(agreement.displaced + 0.01F),
+                std::sqrt(agreement.share),
+                agreement.local_share,
+                stillness * agreement.conflict,
+                parallax};
+}
+
+float probability_beyond_chance(float evidence) {
+  return probability_of(odds_of(Signals(evidence).not_chance, kVerdict.not_chance));
+}
+
+float match_probability(const Signals& signals) {
+  return probability_of(odds_of(signals.not_chance, kVerdict.not_chance)) *
+         probability_of(odds_of(signals.same_picture, kVerdict.same_picture) +
+                        odds_of(signals.other_view, kVerdict.other_view));
+}
+
+}  // namespace bow
