@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fits the weights of search/verify/model.h on one half of some sets, and shows how reliable they are elsewhere.
+"""Fits the weights of search/verify/model.h on half of some sets, and shows their reliability on the rest.
 
 SETS holds the sets that docs/benchmarks.md describes, and those that drawn.py writes. Indexes stay in WORK.
 """
@@ -30,7 +30,7 @@ HELD_OUT = dict.fromkeys(("music", "maps", "games", "wallpapers", "text", "frame
 
 # Many a query has no match in a large collection, so each of those pairs counts this many times.
 UNRELATED_WEIGHT = 5
-# A drawn picture has one right partner among a dozen that look like it, and missing that one is as bad as several wrong ones.
+# A drawn picture has one right partner among a dozen that look like it, so that one counts more.
 DRAWN_RIGHT_WEIGHT = 4
 
 
@@ -105,7 +105,7 @@ class Model:
 
     def fit(self) -> list[Floats]:
         start = np.zeros(sum(signals.shape[1] for signals in self.signals))
-        # The likelihood has a second optimum, which ignores the number of inliers and misses more pages and facades.
+        # The likelihood has a second optimum, which ignores the inliers and misses more pages and facades.
         start[:5] = -20, 6, -20, 4, -15
         return self.split(minimize(self.loss, start, jac=True).x)
 

@@ -10,9 +10,11 @@
 namespace bow {
 namespace {
 
-// Chance explains this much evidence, and the rest earns points.
+// Chance explains this much evidence, and the rest earns points. So do the inliers, as far as the match is
+// probable.
 constexpr float kChanceEvidence = 12;
 constexpr float kPointsPerEvidence = 0.25F;
+constexpr float kPointsPerInlier = 0.3F;
 /// Verification goes deeper after a photo whose inliers are this likely to be more than chance, be it a match
 /// or not.
 constexpr float kEncouragingProbability = 0.5F;
@@ -137,7 +139,8 @@ class Search {
 
   float points_of(const Ranked& ranked) const {
     return points_[ranked.photo] + (options_.no_colour ? 0 : colour_(ranked.photo)) +
-           kPointsPerEvidence * std::max(0.0F, ranked.verdict.evidence - kChanceEvidence);
+           kPointsPerEvidence * std::max(0.0F, ranked.verdict.evidence - kChanceEvidence) +
+           kPointsPerInlier * ranked.verdict.probability * static_cast<float>(ranked.verdict.inliers);
   }
 
   void rescore(std::span<Ranked> ranking) const {

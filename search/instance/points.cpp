@@ -15,7 +15,7 @@ constexpr float kColourPoints = 12;
 constexpr float kTrustedDeviations = 3;
 
 /// The word scores of unrelated photos are taken to vary by at least this many votes.
-constexpr float kLeastDeviation = 0.3F;
+constexpr float kLeastDeviation = 0.6F;
 
 }  // namespace
 
