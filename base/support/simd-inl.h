@@ -46,7 +46,11 @@ HWY_INLINE Ints dot_accumulate(Ints sum, Ints left, Ints right) {
 using DotLeft = int16_t;
 using DotRight = int16_t;
 HWY_INLINE Ints dot_accumulate(Ints sum, Ints left, Ints right) {
-  return sum + pair_products(hn::BitCast(I16(), left), hn::BitCast(I16(), right));
+  sum += pair_products(hn::BitCast(I16(), left), hn::BitCast(I16(), right));
+#if HWY_TARGET == HWY_AVX2
+  asm("" : "+x"(sum.raw));  // this spares GCC half of its copies between registers
+#endif
+  return sum;
 }
 #endif
 

@@ -47,10 +47,13 @@ int16_t* lows_row(const Plane& differences, int level) {
   return differences.row(4 * kDifferences + 2 * level + 1);
 }
 
-/// Takes the extremes over three rows and three layers, with aligned loads alone.
-void reduce_columns(const Plane& differences, int y, int width) {
+/// Subtracts the layers in the row below `y`, and takes the extremes over three rows and three layers, with
+/// aligned loads alone.
+void reduce_columns(const sift::Octave& octave, const Plane& differences, int y, int width) {
   const I16 d;
-  const int16_t* rows[kDifferences][3];
+  const int16_t* blurred[sift::kLayers];
+  for (int layer = 0; layer < sift::kLayers; ++layer) blurred[layer] = octave.layers[layer].row(y + 1);
+  int16_t* rows[kDifferences][3];
   for (int layer = 0; layer < kDifferences; ++layer) {
     for (int r = 0; r < 3; ++r) rows[layer][r] = difference_row(differences, layer, y - 1 + r);
   }
@@ -63,11 +66,15 @@ void reduce_columns(const Plane& differences, int y, int width) {
   for (int x = 0; x < width; x += kStep) {
     Shorts high[kDifferences];
     Shorts low[kDifferences];
+    Shorts finer = hn::Load(d, blurred[0] + x);
 #pragma GCC unroll 5
     for (int layer = 0; layer < kDifferences; ++layer) {
       const Shorts above = hn::Load(d, rows[layer][0] + x);
       const Shorts middle = hn::Load(d, rows[layer][1] + x);
-      const Shorts below = hn::Load(d, rows[layer][2] + x);
+      const Shorts coarser = hn::Load(d, blurred[layer + 1] + x);
+      const Shorts below = coarser - finer;
+      finer = coarser;
+      hn::Store(below, d, rows[layer][2] + x);
       high[layer] = hn::Max(above, hn::Max(middle, below));
       low[layer] = hn::Min(above, hn::Min(middle, below));
     }
@@ -83,10 +90,12 @@ void reduce_columns(const Plane& differences, int y, int width) {
 
 void candidates_kernel(const sift::Octave& octave, const Plane& differences, int y, int16_t threshold,
                        std::vector<sift::Sample>& candidates) {
-  for (int row = y == kBorder ? y - 1 : y + 1; row <= y + 1; ++row) subtract_layers(octave, differences, row);
+  if (y == kBorder) {
+    for (const int row : {y - 1, y}) subtract_layers(octave, differences, row);
+  }
   const I16 d;
   const int width = octave.layers[0].width;
-  reduce_columns(differences, y, width);
+  reduce_columns(octave, differences, y, width);
   const int16_t* rows[sift::kLevels][3];
   for (int level = 0; level < sift::kLevels; ++level) {
     rows[level][0] = difference_row(differences, level + 1, y);

@@ -45,9 +45,52 @@ AxisWeights axis_weights(float window) {
   return weights;
 }
 
+// A gradient votes for a direction with a tent of its angle, and a tent is the second difference of a ramp.
+// Ramps take half the work, so those are summed: ramp r is magnitude * max(0, angle - r + 1), except that
+// ramp 0 is the magnitude alone.
+constexpr int kRamps = kDirections + 1;
+
+struct RampSums {
+  HWY_INLINE RampSums() {  // an implicit one would lack the target's attributes
+    for (auto& cell : sums) {
+      for (Floats& sum : cell) sum = splat(0);
+    }
+  }
+
+  /// Adds the values of one row of samples to the cells around them.
+  HWY_INLINE void add(int ramp, int row, const Floats* values, const AxisWeights& weights) {
+#pragma GCC unroll 4
+    for (int across = 0; across < kCells; ++across) {
+      Floats sum = splat(0);
+#pragma GCC unroll 8
+      for (int column = first_sample(across); column < end_sample(across); ++column)
+        sum = hn::MulAdd(values[column], splat(weights[across][column]), sum);
+      const int last = (row + 1) / kSamplesPerCell;
+      for (int down = std::max(0, last - 1); down <= std::min(last, kCells - 1); ++down) {
+        Floats& cell = sums[down * kCells + across][ramp];
+        cell = hn::MulAdd(sum, splat(weights[down][row]), cell);
+      }
+    }
+  }
+
+  HWY_INLINE void store_bins(Floats* histogram) const {
+    for (const auto& ramps : sums) {
+      // The slope at d is the weight of the angles beyond d + 1, and part of those between the two.
+      Floats slopes[kDirections];
+      for (int d = 0; d < kDirections; ++d)
+        slopes[d] = d + 2 < kRamps ? ramps[d + 1] - ramps[d + 2] : ramps[d + 1];
+      // Direction 0 is also direction 8.
+      *histogram++ = hn::Max(ramps[0] - slopes[0] + slopes[kDirections - 1], splat(0));
+      for (int d = 1; d < kDirections; ++d) *histogram++ = hn::Max(slopes[d - 1] - slopes[d], splat(0));
+    }
+  }
+
+  Floats sums[kCells * kCells][kRamps];
+};
+
 void accumulate_cells(const Patches& patches, float cell_width, const AxisWeights& weights,
                       Floats* histogram) {
-  for (size_t i = 0; i < kDescriptorSize; ++i) histogram[i] = splat(0);
+  RampSums ramps;
   for (int row = 0; row < kSamples; ++row) {
     Patches::Offset offsets[kSamples];
     for (int column = 0; column < kSamples; ++column) {
@@ -55,31 +98,24 @@ void accumulate_cells(const Patches& patches, float cell_width, const AxisWeight
     }
     Patches::Gradient gradients[kSamples];
     patches.sample(offsets, gradients);
-    for (int direction = 0; direction < kDirections; ++direction) {
-      Floats votes[kSamples];
+    Floats magnitudes[kSamples];
+    Floats moments[kSamples];
+    for (int column = 0; column < kSamples; ++column) {
+      magnitudes[column] = gradients[column].magnitude;
+      moments[column] = gradients[column].magnitude * gradients[column].direction;
+    }
+    ramps.add(0, row, magnitudes, weights);
+    ramps.add(1, row, moments, weights);
+    for (int ramp = 2; ramp < kRamps; ++ramp) {
+      const Floats start = splat(static_cast<float>(ramp - 1));
+      Floats values[kSamples];
 #pragma GCC unroll 32
-      for (int column = 0; column < kSamples; ++column) {
-        // Direction 0 is also direction 8, so its distance is measured from the opposite one.
-        const Floats away =
-            hn::Abs(gradients[column].direction - splat(direction == 0 ? 4 : static_cast<float>(direction)));
-        const Floats share = direction == 0 ? away - splat(3) : splat(1) - away;
-        votes[column] = hn::Max(share, splat(0)) * gradients[column].magnitude;
-      }
-#pragma GCC unroll 4
-      for (int across = 0; across < kCells; ++across) {
-        Floats sum = splat(0);
-#pragma GCC unroll 8
-        for (int column = first_sample(across); column < end_sample(across); ++column) {
-          sum = hn::MulAdd(votes[column], splat(weights[across][column]), sum);
-        }
-        const int last = (row + 1) / kSamplesPerCell;
-        for (int down = std::max(0, last - 1); down <= std::min(last, kCells - 1); ++down) {
-          Floats& bin = histogram[(down * kCells + across) * kDirections + direction];
-          bin = hn::MulAdd(sum, splat(weights[down][row]), bin);
-        }
-      }
+      for (int column = 0; column < kSamples; ++column)
+        values[column] = hn::Max(hn::NegMulAdd(start, magnitudes[column], moments[column]), splat(0));
+      ramps.add(ramp, row, values, weights);
     }
   }
+  ramps.store_bins(histogram);
 }
 
 /// Clips large bins as SIFT does, then converts to RootSIFT bytes.

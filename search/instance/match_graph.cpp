@@ -57,12 +57,15 @@ float weight_of(const Node& node) {
   return node.verdict.copy ? 1 : std::min(1.0F, node.verdict.evidence / kFullEvidence);
 }
 
+/// The probability of the chain up to a node, which a further link can only lower.
+float chain_probability(const Node& node) {
+  return node.verdict.via ? node.verdict.probability : std::pow(node.verdict.probability, kDoubtPerLink);
+}
+
 /// The verdict on a photo that `link` ties to `from`.
 Verdict chained(const Node& from, const Verdict& link, const Sighting& sighting) {
   const bool in_view = sighting.agrees && sighting.subject.visible >= kVisibleToConfirm;
-  const float so_far =
-      from.verdict.via ? from.verdict.probability : std::pow(from.verdict.probability, kDoubtPerLink);
-  const float probability = in_view ? so_far * std::pow(link.probability, kDoubtPerLink) : 0;
+  const float probability = in_view ? chain_probability(from) * std::pow(link.probability, kDoubtPerLink) : 0;
   return {.match = probability >= kVerdict.least_probability,
           .transform = from.verdict.transform,
           .inliers = std::min(link.inliers, from.verdict.inliers),
@@ -76,6 +79,7 @@ Verdict chained(const Node& from, const Verdict& link, const Sighting& sighting)
 struct Step {
   Scores word_points;  ///< above those of the typical photo
   std::vector<Node> reached;
+  std::vector<ItemId> known;   ///< nodes that it found again
   std::vector<ItemId> beside;  ///< photos that share something with the node, but not the subject
   float subject_share = 0;     ///< of the node's features
 };
@@ -155,7 +159,7 @@ class Walker {
   Step follow(const Node& node) const {
     const PreparedQuery query = query_from_index(in_.snapshot, node.photo);
     const Scores scores = in_.score_words(query.variants[0]);
-    Step step{scores, {}, {}};
+    Step step{scores, {}, {}, {}};
     const float typical = standardise(step.word_points, in_.snapshot);
     for (float& points : step.word_points) points -= typical;
 
@@ -165,9 +169,15 @@ class Walker {
     const SubjectFeatures features(subject, query.variants[0].terms);
     step.subject_share = features.share();
     const Verifier verifier(in_.snapshot, query);
+    const bool may_confirm = chain_probability(node) >= kVerdict.least_probability;
     size_t failures = 0;
     for (const Ranked& result : best_results(node, step.word_points)) {
       if (result.score < kPointsToAlign && scores[result.photo] < kVotesToAlign * kScoreOfAVote) break;
+      // Aligning a photo that has been reached already pays only if that may confirm it.
+      if (!may_confirm && nodes_.contains(result.photo)) {
+        step.known.push_back(result.photo);
+        continue;
+      }
       const Alignment link = verifier.align(result.photo, subject.outline);
       if (link.verdict.probability < kProbabilityToRank) {
         if (++failures == kMostFailures) break;
@@ -194,10 +204,12 @@ class Walker {
     most_word_points_.resize(points.size());
     // A photo that was not aligned shows the subject about as often as those that were. Where few were, the
     // size of the subject decides: what resembles a page of text seldom shows the small picture on it.
-    const float share = (std::sqrt(step.subject_share) + static_cast<float>(step.reached.size())) /
-                        static_cast<float>(1 + step.reached.size() + step.beside.size());
+    const auto with_subject = static_cast<float>(step.reached.size() + step.known.size());
+    const float share = (std::sqrt(step.subject_share) + with_subject) /
+                        (1 + with_subject + static_cast<float>(step.beside.size()));
     std::map<ItemId, float> aligned = {{node.photo, 1}};
     for (const Node& reached : step.reached) aligned[reached.photo] = 1;
+    for (const ItemId photo : step.known) aligned[photo] = 1;
     for (const ItemId photo : step.beside) aligned[photo] = 0;
     for (ItemId photo = 0; photo < points.size(); ++photo) {
       const float excess = points[photo] - kChancePoints;

@@ -23,7 +23,8 @@ HWY_INLINE int distance_between(const Residual& residual, Signature signature) {
          4 * std::popcount(differing & residual.planes[2]);
 }
 
-/// A residual in every lane.
+/// A residual in every lane. That of an indexed photo has only signs, which takes a third of the counting.
+template <bool kSignsOnly>
 class Distances {
  public:
   HWY_INLINE explicit Distances(const Residual& residual)
@@ -35,6 +36,8 @@ class Distances {
   /// As distance_between, for kStep signatures.
   HWY_INLINE auto operator()(const Signature* signatures) const {
     const auto differing = hn::LoadU(U64(), signatures) ^ signs_;
+    if constexpr (kSignsOnly)
+      return hn::BitCast(hn::RebindToSigned<U64>(), hn::PopulationCount(differing & ones_));
     const auto half =
         hn::PopulationCount(differing & twos_) + hn::ShiftLeft<1>(hn::PopulationCount(differing & fours_));
     return hn::BitCast(hn::RebindToSigned<U64>(), hn::PopulationCount(differing & ones_) + half + half);
@@ -48,10 +51,11 @@ class Distances {
 };
 
 /// Bit i is set if signature i, of up to 64, is nearer than `bound`.
+template <bool kSignsOnly>
 HWY_INLINE uint64_t nearer_than(int bound, const Residual& residual, const Signature* signatures,
                                 size_t count) {
   const hn::RebindToSigned<U64> d;
-  const Distances distances(residual);
+  const Distances<kSignsOnly> distances(residual);
   const auto nearer = [&](size_t i) HWY_ATTR {
     return mask_bits(d, distances(signatures + i) < hn::Set(d, bound)) << i;
   };
@@ -84,8 +88,11 @@ bool list_hits_kernel(std::span<const TermList> lists, float least_cosine, size_
         1 + static_cast<int>((static_cast<float>(residual.total) - least_cosine / residual.unit) / 2);
     for (size_t first = 0; first < list.signatures.size(); first += 64) {
       const size_t count = std::min<size_t>(64, list.signatures.size() - first);
-      for (uint64_t close = nearer_than(bound, residual, &list.signatures[first], count); close != 0;
-           close &= close - 1) {
+      const Signature* signatures = &list.signatures[first];
+      uint64_t close = (residual.planes[1] | residual.planes[2]) == 0
+                           ? nearer_than<true>(bound, residual, signatures, count)
+                           : nearer_than<false>(bound, residual, signatures, count);
+      for (; close != 0; close &= close - 1) {
         const size_t i = first + std::countr_zero(close);
         const float cosine = residual.cosine(distance_between(residual, list.signatures[i]));
         if (cosine >= least_cosine)

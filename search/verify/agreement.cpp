@@ -140,9 +140,10 @@ std::vector<Cell> cells_of(std::span<const Detail> query, std::span<const Detail
   const float side = std::sqrt(width * height / wanted);
   const auto columns = static_cast<size_t>(width / side) + 1;
   std::vector<Cell> cells(columns * (static_cast<size_t>(height / side) + 1));
+  const float per_side = 1 / side;
   const auto cell_of = [&](const Detail& detail) {
-    return static_cast<size_t>((detail.point.y - low.y) / side) * columns +
-           static_cast<size_t>((detail.point.x - low.x) / side);
+    const auto step = [&](float offset) { return static_cast<size_t>(static_cast<int>(offset * per_side)); };
+    return step(detail.point.y - low.y) * columns + step(detail.point.x - low.x);
   };
 
   struct Counts {
