@@ -10,12 +10,12 @@ namespace bow {
 /// The weights of three log odds. Each starts with its constant, and Signals has what the others multiply.
 struct VerdictOptions {
   /// That the inliers are not chance.
-  std::array<float, 2> not_chance = {-14.10F, 4.50F};
+  std::array<float, 2> not_chance = {-14.11F, 4.51F};
   // The shared part is the subject in either of two ways.
   /// That the pictures are the same throughout their overlap.
-  std::array<float, 3> same_picture = {-14.98F, 4.38F, -21.48F};
+  std::array<float, 3> same_picture = {-7.76F, 3.22F, -23.65F};
   /// That they are views of one thing, and differ only as views do.
-  std::array<float, 6> other_view = {-14.26F, -3.33F, 23.09F, -9.91F, -8.33F, 4.21F};
+  std::array<float, 6> other_view = {-14.16F, -3.30F, 22.91F, -9.72F, -8.66F, 4.18F};
 
   float least_probability = 0.9F;  ///< of a match
   /// What the evidence of a mirror image or a negative is worth, since those are rarer and give chance three
