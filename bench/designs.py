@@ -81,6 +81,30 @@ def tables(pen: Pen) -> Picture:
     return pen.picture
 
 
+def receipts(pen: Pen) -> Picture:
+    """A form that is mostly heading and ruling, with a few entries."""
+    draw, step = pen.sheet(1200, 1700), pen.fixed.randint(70, 90)
+    pen.write(90, 80, 62, words(pen.fixed, pen.fixed.randint(20, 30)))
+    filled = pen.rng.randint(5, 10)
+    for row in range(14):
+        y, rng = 280 + step * row, pen.rng if row else pen.fixed
+        draw.rectangle((90, y, 1110, y + step), outline="black", width=2)
+        cells = (words(rng, rng.randint(12, 26)), str(rng.randrange(100)), f"{rng.uniform(0, 999):.2f}")
+        for x, cell in zip((100, 680, 900), cells if row <= filled else (), strict=False):
+            pen.write(x, y + 20, 28, cell)
+    return pen.picture
+
+
+def printed(photo: Picture, pen: Pen) -> Picture:
+    """The middle of the photo, on a page of text."""
+    pen.sheet(1200, 1700)
+    for y in range(80, 1620, 40):
+        pen.write(80, y, 28, words(pen.rng, 64))
+    plate = ImageOps.expand(ImageOps.fit(photo, (pen.rng.randint(380, 560), 380)), 16, "white")
+    pen.picture.paste(plate, (pen.rng.randint(80, 500), pen.rng.randint(80, 1200)))
+    return pen.picture
+
+
 def chats(pen: Pen) -> Picture:
     draw = pen.sheet(900, 1900, pen.fixed.choice(["#ece5dd", "#c8d8e8"]))
     draw.rectangle((0, 0, 900, 190), tint(pen.fixed))
@@ -215,7 +239,7 @@ def wallpapers(pen: Pen) -> Picture:
 DESIGNS: dict[str, Callable[[Pen], Picture]] = {
     design.__name__: design
     for design in (
-        *(letters, slides, tables, chats, posts, watermarks, broadcasts),
+        *(letters, slides, tables, receipts, chats, posts, watermarks, broadcasts),
         *(maps, music, barcodes, games, tiles, wallpapers),
     )
 }

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from altered import alterations
 from common import photos_in
-from designs import DESIGNS, Pen, Picture, watermarked
+from designs import DESIGNS, Pen, Picture, printed, watermarked
 from PIL import Image, ImageFilter, ImageOps
 
 INDEXED, UNSEEN = 8, 2
@@ -112,9 +112,16 @@ def draw_copies(out: TruthSet, photos: Iterator[Path]) -> None:
                 out.query(f"{number}-hidden{how}", partly_hidden(photo, pen), right)
 
 
+def draw_pages(out: TruthSet, photos: Iterator[Path]) -> None:
+    for number in range(60):
+        photo = Image.open(next(photos)).convert("RGB")
+        page = printed(photo, Pen(f"page{number}", str(number), photos))
+        out.query(str(number), photo, [out.image(str(number), page)])
+
+
 def add_manual(out: TruthSet, manual: Path, pen: Pen) -> None:
     with tempfile.TemporaryDirectory() as pages:
-        line = ["pdftoppm", "-r", "120", "-f", "12", "-l", "41", "-jpeg", str(manual), f"{pages}/page"]
+        line = ["pdftoppm", "-r", "120", "-l", "40", "-jpeg", str(manual), f"{pages}/page"]
         subprocess.run(line, check=True)
         add_series(out, manual.stem, map(Image.open, photos_in(Path(pages))), pen, unseen=0)
 
@@ -141,6 +148,7 @@ def main() -> None:
     for kind in DESIGNS:
         draw_kind(TruthSet(options.out / kind), kind, photos, options.designs)
     draw_copies(TruthSet(options.out / "copies"), photos)
+    draw_pages(TruthSet(options.out / "plates"), photos)
     manuals = TruthSet(options.out / "manuals")
     for manual in options.manuals:
         add_manual(manuals, manual, Pen("manuals", manual.stem, photos))

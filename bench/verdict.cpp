@@ -25,7 +25,8 @@ std::string lines_for(const Snapshot& snapshot, const std::string& path, const P
                    {"stored", query.stored},
                    {"not_chance", signals->not_chance},
                    {"same_picture", signals->same_picture},
-                   {"other_view", signals->other_view},
+                   {"not_repeats", signals->not_repeats},
+                   {"not_template", signals->not_template},
                    {"probability", match_probability(*signals)}}) +
              '\n';
   }

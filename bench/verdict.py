@@ -19,19 +19,33 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 Floats = NDArray[np.float64]
-TERMS = ("not_chance", "same_picture", "other_view")
+TERMS = ("not_chance", "same_picture", "not_repeats", "not_template")
 
 # The results that are examined for each query.
 PHOTOS = {"oxford": 250, "night": 20, "sidestep": 20, "logos": 40, "objects": 10, "scenes": 8, "covers": 6}
 PHOTOS |= {"buildings": 12, "groceries": 6, "unrelated": 24}
-DRAWN = ("letters", "slides", "tables", "chats", "posts", "watermarks", "broadcasts", "barcodes", "tiles")
-FITTED = PHOTOS | dict.fromkeys((*DRAWN, "copies", "manuals", "sequences"), 12)
-HELD_OUT = dict.fromkeys(("music", "maps", "games", "wallpapers", "text", "frames", "printed"), 12)
+DRAWN = (
+    "letters",
+    "slides",
+    "tables",
+    "receipts",
+    "chats",
+    "posts",
+    "watermarks",
+    "broadcasts",
+    "barcodes",
+    "tiles",
+)
+FITTED = PHOTOS | dict.fromkeys((*DRAWN, "copies", "plates", "manuals", "sequences"), 32)
+HELD_OUT = dict.fromkeys(("music", "maps", "games", "wallpapers", "text", "frames", "printed"), 32)
 
 # Many a query has no match in a large collection, so each of those pairs counts this many times.
 UNRELATED_WEIGHT = 5
 # A drawn picture has one right partner among a dozen that look like it, so that one counts more.
 DRAWN_RIGHT_WEIGHT = 4
+
+
+RIDGE = 0.003
 
 
 @dataclass
@@ -94,19 +108,21 @@ class Model:
 
     def loss(self, parameters: Floats) -> tuple[float, Floats]:
         """The negative log likelihood with a slight ridge, and its gradient."""
-        chance, same, view = (x @ w for x, w in zip(self.signals, self.split(parameters), strict=True))
+        odds = zip(self.signals, self.split(parameters), strict=True)
+        chance, same, repeats, template = (signals @ weights for signals, weights in odds)
+        view = -np.logaddexp(-repeats, -template)
         subject = np.logaddexp(same, view)
         log_p = log_expit(chance) + log_expit(subject) - 1e-4  # a few labels are wrong
         slope = self.weights * np.where(self.right, -1, 1 / np.expm1(-log_p))
-        slopes = (expit(-chance), *(expit(-subject) * np.exp(z - subject) for z in (same, view)))
+        by_same, by_view = (expit(-subject) * np.exp(z - subject) for z in (same, view))
+        slopes = expit(-chance), by_same, by_view * np.exp(view - repeats), by_view * np.exp(view - template)
         gradient = np.concatenate([(slope * s) @ x for s, x in zip(slopes, self.signals, strict=True)])
         likelihood = self.weights @ np.where(self.right, log_p, np.log(-np.expm1(log_p)))
-        return 0.01 * parameters @ parameters - likelihood, 0.02 * parameters + gradient
+        return RIDGE * parameters @ parameters - likelihood, 2 * RIDGE * parameters + gradient
 
     def fit(self) -> list[Floats]:
-        start = np.zeros(sum(signals.shape[1] for signals in self.signals))
-        # The likelihood has a second optimum, which ignores the inliers and misses more pages and facades.
-        start[:5] = -20, 6, -20, 4, -15
+        # A start that gives each term its role keeps two of them from trading places.
+        start = np.array([-14, 4, -10, 3, -20, 0, -30, -5, 20, 0, 25, -10, -10, 5], float)
         return self.split(minimize(self.loss, start, jac=True).x)
 
 

@@ -46,9 +46,10 @@ std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const PreparedQue
       if (ranked.score <= 0 || verifier.is_query(ranked.photo)) return false;
       const Verdict flipped = verifier.verify(ranked.photo);
       if (flipped.probability < kPromisingProbability) return false;
-      // A symmetric facade matches its own mirror image, but far better as it is.
+      // A symmetric facade matches its own mirror image, but far better as it is, even allowing for the few
+      // features of the probe.
       const Verdict plain = Verifier(snapshot, query).verify(ranked.photo);
-      return !plain.match || 2 * flipped.evidence > plain.evidence;
+      return 3 * flipped.evidence > plain.evidence;
     };
     if (std::ranges::any_of(best_of(snapshot, candidates, scores, kProbePhotos), is_promising))
       promising[i] = variant_of(best_features(query, vocabulary, SIZE_MAX), transform, vocabulary);

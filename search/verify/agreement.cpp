@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "bow/search/verify/epipole.h"
 
@@ -15,6 +16,7 @@ constexpr float kExactTolerance = 0.003F;
 constexpr float kCloseMargin = 0.1F;
 constexpr float kTwinMargin = 0.25F;
 constexpr float kNearby = 3.3F;
+constexpr float kUsualLeastCosine = 0.33F;
 
 // The overlap is cut into squares of about kFeaturesPerCell features. Detail is compared within bands of
 // scale, since a blurred or distant view lacks the fine ones.
@@ -24,9 +26,10 @@ constexpr float kMostCells = 144;
 constexpr int kStepsPerBand = 9;
 constexpr int kBands = 8;
 
-/// A feature whose word has this many others in its photo counts half, since a pattern tells no picture from
-/// another.
-constexpr float kRepeatsAtHalfWeight = 4;
+// A feature whose word has this many others in its photo counts half, since a pattern tells no picture from
+// another. A small vocabulary repeats words by chance, so the number rises with the features per word.
+constexpr float kRepeatsAtHalfWeight = 3.6F;
+constexpr float kRepeatsPerLoad = 5;
 /// A cell with this much detail counts half.
 constexpr float kDetailAtHalfWeight = 5;
 /// The deviation of the weight of a cell, from the middle, as a share of the overlap's size.
@@ -46,9 +49,12 @@ std::vector<Outcome> outcomes_of(const TwoViewGeometry& geometry, const Tentativ
                                  size_t features) {
   const Homography exact = polished_map(geometry.planes[0], {});
   const float tolerance = kExactTolerance * kExactTolerance * geometry.scale * std::max(1.0F, geometry.scale);
+  // A small vocabulary raises the cosines of chance, but not those of an exact copy.
+  const float base_cosine =
+      std::min(matches.least_cosine, std::midpoint(matches.least_cosine, kUsualLeastCosine));
   std::vector<Outcome> outcomes(features);
   for (const FeatureMatch& match : matches.all) {
-    const float margin = match.cosine - matches.least_cosine;
+    const float margin = match.cosine - base_cosine;
     if (margin <= kCloseMargin || !geometry.is_compatible(match)) continue;
     Outcome& outcome = outcomes[match.feature];
     const float sigma = PackedKeypoint::sigma_of(match.query_scale_step + match.scale_steps);
@@ -64,7 +70,7 @@ std::vector<Outcome> outcomes_of(const TwoViewGeometry& geometry, const Tentativ
   // Glyphs and bars line up along a row by themselves, so only distinctive matches can show depth.
   std::vector<FeatureMatch> off_plane;
   std::ranges::copy_if(matches.best, std::back_inserter(off_plane), [&](const FeatureMatch& match) {
-    return match.distinctive && match.cosine - matches.least_cosine > kCloseMargin &&
+    return match.distinctive && match.cosine - base_cosine > kCloseMargin &&
            !outcomes[match.feature].on_plane && geometry.is_compatible(match) &&
            geometry.error_of(match, exact) <= kMostParallax * kMostParallax;
   });
@@ -104,9 +110,12 @@ std::vector<Detail> photo_details(const TwoViewGeometry& geometry, const Tentati
   const std::vector<Outcome> outcomes = outcomes_of(geometry, matches, photo.words.size());
   std::vector<Detail> details;
   details.reserve(photo.words.size());
+  const float repeats_at_half_weight = kRepeatsAtHalfWeight + kRepeatsPerLoad *
+                                                                  static_cast<float>(photo.words.size()) /
+                                                                  static_cast<float>(matches.words);
   for (size_t first = 0, end = 0; first < photo.words.size(); first = end) {
     while (end < photo.words.size() && photo.words[end] == photo.words[first]) ++end;
-    const float weight = 1 / (1 + static_cast<float>(end - first - 1) / kRepeatsAtHalfWeight);
+    const float weight = 1 / (1 + static_cast<float>(end - first - 1) / repeats_at_half_weight);
     for (size_t i = first; i < end; ++i) {
       const Point to = matches.photo(photo.keypoints[i]);
       if (back.depth(to) > 0 && matches.query.contains(back(to)))
@@ -225,6 +234,7 @@ Agreement agreement_of(const TwoViewGeometry& geometry, const TentativeMatches& 
   agreement.share /= area;
   agreement.conflict /= area;
   for (const Detail& detail : details) {
+    agreement.variety += detail.weight / static_cast<float>(details.size());
     agreement.on_plane += static_cast<float>(detail.outcome.on_plane);
 
     agreement.displaced +=

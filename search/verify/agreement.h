@@ -18,6 +18,8 @@ struct Agreement {
   /// The share of the detail that has a twin elsewhere in the other photo and none nearby, as glyphs and
   /// tiles have.
   float displaced = 0;
+  float variety =
+      0;            ///< near one if the photo's features have different words, and less for text or a pattern
   float shift = 0;  ///< how far the median inlier has moved within the frame, as a share of its size
 };
 

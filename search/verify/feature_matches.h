@@ -23,6 +23,7 @@ struct TentativeMatches {
   Extent query;
   Extent photo;
   float least_cosine;
+  size_t words;  ///< the number of posting lists
   std::vector<FeatureMatch> all;
   /// The best match of each feature of the photo, the most reliable first. Those of a repeated pattern are
   /// left out.

@@ -24,13 +24,11 @@ Signals::Signals(float evidence, size_t inliers, const Agreement& agreement) : S
   const float stillness = std::exp(-agreement.shift / 0.02F);
   // Depth and perspective leave many inliers a little off their plane.
   const float parallax = std::log(count / (agreement.on_plane + 5));
-  same_picture = {1, std::log(count), agreement.conflict};
-  other_view = {1,
-                std::log(agreement.displaced + 0.01F),
-                std::sqrt(agreement.share),
-                agreement.local_share,
-                stillness * agreement.conflict,
-                parallax};
+  const float displaced = std::log(agreement.displaced + 0.01F);
+  same_picture = {1, std::log(count), agreement.conflict, displaced};
+  not_repeats = {1, displaced, agreement.variety};
+  not_template = {1, std::sqrt(agreement.share), agreement.local_share, stillness * agreement.conflict,
+                  parallax};
 }
 
 float probability_beyond_chance(float evidence) {
@@ -38,9 +36,11 @@ float probability_beyond_chance(float evidence) {
 }
 
 float match_probability(const Signals& signals) {
+  // Two explanations compete with that of two views, so the odds against it add up.
+  const double other_view = 1 / (1 / odds_of(signals.not_repeats, kVerdict.not_repeats) +
+                                 1 / odds_of(signals.not_template, kVerdict.not_template));
   return probability_of(odds_of(signals.not_chance, kVerdict.not_chance)) *
-         probability_of(odds_of(signals.same_picture, kVerdict.same_picture) +
-                        odds_of(signals.other_view, kVerdict.other_view));
+         probability_of(odds_of(signals.same_picture, kVerdict.same_picture) + other_view);
 }
 
 }  // namespace bow

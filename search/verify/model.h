@@ -7,15 +7,17 @@
 
 namespace bow {
 
-/// The weights of three log odds. Each starts with its constant, and Signals has what the others multiply.
+/// The weights of four log odds. Each starts with its constant, and Signals has what the others multiply.
 struct VerdictOptions {
   /// That the inliers are not chance.
-  std::array<float, 2> not_chance = {-14.11F, 4.51F};
-  // The shared part is the subject in either of two ways.
+  std::array<float, 2> not_chance = {-12.71F, 4.06F};
+  // The shared part is the subject if the first of the following holds, or both of the others.
   /// That the pictures are the same throughout their overlap.
-  std::array<float, 3> same_picture = {-7.76F, 3.22F, -23.65F};
-  /// That they are views of one thing, and differ only as views do.
-  std::array<float, 6> other_view = {-14.16F, -3.30F, 22.91F, -9.72F, -8.66F, 4.18F};
+  std::array<float, 4> same_picture = {-7.11F, 2.00F, -16.35F, -1.55F};
+  /// That they are not merely made of the same glyphs or tiles.
+  std::array<float, 3> not_repeats = {-43.14F, -5.62F, 31.33F};
+  /// That they differ as two views do, and not as two fillings of one template.
+  std::array<float, 5> not_template = {0.59F, 29.36F, -10.36F, -12.83F, 4.76F};
 
   float least_probability = 0.9F;  ///< of a match
   /// What the evidence of a mirror image or a negative is worth, since those are rarer and give chance three
@@ -34,8 +36,9 @@ struct Signals {
   Signals(float evidence, size_t inliers, const Agreement& agreement);
 
   std::array<float, 2> not_chance;
-  std::array<float, 3> same_picture{};
-  std::array<float, 6> other_view{};
+  std::array<float, 4> same_picture{};
+  std::array<float, 3> not_repeats{};
+  std::array<float, 5> not_template{};
 };
 
 /// The probability that so much evidence is not chance.

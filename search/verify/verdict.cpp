@@ -42,11 +42,13 @@ Verifier::Fit Verifier::fit(size_t variant, ItemId photo, float least_probabilit
 Verifier::Fit Verifier::best_fit(ItemId photo) const {
   // Under this, the second question changes the probability too little to be worth its time.
   constexpr float kNegligibleProbability = 0.2F;
-  const auto merit = [](const Fit& fit) { return std::pair(fit.verdict.match, fit.verdict.evidence); };
+
   Fit best = fit(0, photo, kNegligibleProbability);
   for (size_t variant = 1; variant < matchers_.size(); ++variant) {
     Fit other = fit(variant, photo, kNegligibleProbability);
-    if (merit(other) > merit(best)) best = std::move(other);
+    // A flip must explain more than the query does as it is, and never takes a match away.
+    if (other.verdict.evidence > best.verdict.evidence && (other.verdict.match || !best.verdict.match))
+      best = std::move(other);
   }
   return best;
 }
