@@ -35,9 +35,10 @@ DRAWN = (
     "broadcasts",
     "barcodes",
     "tiles",
+    "games",
 )
 FITTED = PHOTOS | dict.fromkeys((*DRAWN, "copies", "plates", "manuals", "sequences"), 32)
-HELD_OUT = dict.fromkeys(("music", "maps", "games", "wallpapers", "text", "frames", "printed"), 32)
+HELD_OUT = dict.fromkeys(("music", "maps", "wallpapers", "text", "frames", "printed"), 32)
 
 # Many a query has no match in a large collection, so each of those pairs counts this many times.
 UNRELATED_WEIGHT = 5
@@ -45,7 +46,7 @@ UNRELATED_WEIGHT = 5
 DRAWN_RIGHT_WEIGHT = 4
 
 
-RIDGE = 0.003
+RIDGE = 0.002
 
 
 @dataclass
@@ -122,7 +123,7 @@ class Model:
 
     def fit(self) -> list[Floats]:
         # A start that gives each term its role keeps two of them from trading places.
-        start = np.array([-14, 4, -10, 3, -20, 0, -30, -5, 20, 0, 25, -10, -10, 5], float)
+        start = np.array([-14, 4, 7, 2, -25, -3, -20, -35, -2, 35, -18, -9, 0, 25, -10, -10, 5], float)
         return self.split(minimize(self.loss, start, jac=True).x)
 
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 #include "bow/extract/formats/colour_profile.h"
@@ -41,6 +42,12 @@ Appearance describe_appearance(const Image& image, std::string_view profile) {
   }
   store_roots(patterns, result.texture);
   return result;
+}
+
+float flatness_of(const Appearance& appearance) {
+  const auto& roots = appearance.colour;
+  const int total = std::inner_product(roots.begin(), roots.end(), roots.begin(), 0);
+  return 255.0F * 255 / static_cast<float>(std::max(total, 255 * 255));
 }
 
 }  // namespace bow

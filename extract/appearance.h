@@ -42,6 +42,10 @@ struct Appearance {
 
 static_assert(std::has_unique_object_representations_v<Appearance> && sizeof(Appearance) == 1754);
 
+/// The share of the photo that has its commonest colour. That is most of a page or a graphic, and little of a
+/// scene.
+float flatness_of(const Appearance& appearance);
+
 /// Takes a grey or RGB image of any size.
 Appearance describe_appearance(const Image& image, std::string_view profile = {});
 

@@ -38,7 +38,7 @@ std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const PreparedQue
     const PreparedQuery probe{query.vocabulary,
                               query.area,
                               {variant_of(best, transform, vocabulary, kProbeWords)},
-                              {},
+                              query.appearance,
                               query.content};
     const Scores scores = score_words(probe.variants[0]);
     const Verifier verifier(snapshot, probe);

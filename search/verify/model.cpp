@@ -18,15 +18,17 @@ float probability_of(double odds) { return static_cast<float>(1 - 1 / (1 + odds)
 Signals::Signals(float evidence) : not_chance{1, std::log1p(evidence)} {}
 
 // The small constants keep the logarithm of a count near zero from being noise.
-Signals::Signals(float evidence, size_t inliers, const Agreement& agreement) : Signals(evidence) {
+Signals::Signals(float evidence, size_t inliers, const Agreement& agreement, float flatness)
+    : Signals(evidence) {
   const auto count = static_cast<float>(inliers);
   // A letterhead or a watermark keeps its place in the frame, and a camera seldom does.
   const float stillness = std::exp(-agreement.shift / 0.02F);
   // Depth and perspective leave many inliers a little off their plane.
   const float parallax = std::log(count / (agreement.on_plane + 5));
   const float displaced = std::log(agreement.displaced + 0.01F);
-  same_picture = {1, std::log(count), agreement.conflict, displaced};
-  not_repeats = {1, displaced, agreement.variety};
+  same_picture = {1, std::log(count), agreement.conflict, displaced, agreement.variety};
+  // Windows repeat as glyphs do, but a facade is not printed on one flat colour.
+  not_repeats = {1, displaced, agreement.variety, agreement.conflict, std::log(flatness)};
   not_template = {1, std::sqrt(agreement.share), agreement.local_share, stillness * agreement.conflict,
                   parallax};
 }

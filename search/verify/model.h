@@ -10,14 +10,14 @@ namespace bow {
 /// The weights of four log odds. Each starts with its constant, and Signals has what the others multiply.
 struct VerdictOptions {
   /// That the inliers are not chance.
-  std::array<float, 2> not_chance = {-12.71F, 4.06F};
+  std::array<float, 2> not_chance = {-12.77F, 4.08F};
   // The shared part is the subject if the first of the following holds, or both of the others.
   /// That the pictures are the same throughout their overlap.
-  std::array<float, 4> same_picture = {-7.11F, 2.00F, -16.35F, -1.55F};
+  std::array<float, 5> same_picture = {1.40F, 2.53F, -26.08F, -3.14F, -23.54F};
   /// That they are not merely made of the same glyphs or tiles.
-  std::array<float, 3> not_repeats = {-43.14F, -5.62F, 31.33F};
+  std::array<float, 5> not_repeats = {-30.69F, -1.59F, 34.67F, -17.93F, -8.31F};
   /// That they differ as two views do, and not as two fillings of one template.
-  std::array<float, 5> not_template = {0.59F, 29.36F, -10.36F, -12.83F, 4.76F};
+  std::array<float, 5> not_template = {0.71F, 29.64F, -7.27F, -13.78F, 5.03F};
 
   float least_probability = 0.9F;  ///< of a match
   /// What the evidence of a mirror image or a negative is worth, since those are rarer and give chance three
@@ -32,12 +32,12 @@ constexpr VerdictOptions kVerdict;
 /// What VerdictOptions weighs.
 struct Signals {
   explicit Signals(float evidence);
-  /// `inliers` are those of the dominant plane.
-  Signals(float evidence, size_t inliers, const Agreement& agreement);
+  /// `inliers` are those of the dominant plane, and `flatness` is that of the flatter photo.
+  Signals(float evidence, size_t inliers, const Agreement& agreement, float flatness);
 
   std::array<float, 2> not_chance;
-  std::array<float, 4> same_picture{};
-  std::array<float, 3> not_repeats{};
+  std::array<float, 5> same_picture{};
+  std::array<float, 5> not_repeats{};
   std::array<float, 5> not_template{};
 };
 

@@ -32,7 +32,8 @@ Verifier::Fit Verifier::fit(size_t variant, ItemId photo, float least_probabilit
   features.keypoints.insert(features.keypoints.end(), others.keypoints.begin(), others.keypoints.end());
   const Agreement agreement =
       agreement_of(fit.geometry, matches, query_.variants[variant].terms.keypoints, features);
-  fit.signals.emplace(verdict.evidence, fit.geometry.planes[0].inliers.size(), agreement);
+  const float flatness = std::max(flatness_of(query_.appearance), flatness_of(snapshot_.appearance(photo)));
+  fit.signals.emplace(verdict.evidence, fit.geometry.planes[0].inliers.size(), agreement, flatness);
   verdict.probability = match_probability(*fit.signals);
   verdict.match = verdict.probability >= kVerdict.least_probability;
   verdict.copy = verdict.match && agreement.share >= kVerdict.least_share_of_a_copy;
