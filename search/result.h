@@ -24,7 +24,7 @@ struct Verdict {
   /// For a match, the corners of the query in the photo: top left, top right, bottom right, bottom left.
   std::vector<Point> outline = {};
   /// For a match that the query does not confirm by itself, the match that does. The inliers and the evidence
-  /// are then those of the weakest link in the chain, and the probability is the product of all.
+  /// are then those of the weakest link in the chain, and the probability is that of the whole chain.
   std::optional<ItemId> via = {};
 };
 

@@ -13,7 +13,7 @@ constexpr size_t kProbeFeatures = 300;
 constexpr size_t kProbeWords = 2;
 constexpr size_t kProbePhotos = 2;
 /// The full search has more features, and may confirm what the probe leaves in doubt.
-constexpr float kPromisingProbability = 0.3F;
+constexpr float kPromisingProbability = 0.1F;
 
 Features best_features(const PreparedQuery& query, const Vocabulary& vocabulary, size_t count) {
   if (query.stored) return reconstruct_features(query.variants[0].terms, vocabulary, count);

@@ -27,9 +27,9 @@ constexpr float kVotesToAlign = 4;
 
 // A link that may well be true is good enough to rank by. A chain confirms if the subject has stayed in view,
 // and the product of its probabilities is that of a match. The subject is lost more often than a link is
-// wrong, so each doubt counts three times.
+// wrong, so each doubt counts more than twice.
 constexpr float kProbabilityToRank = 0.3F;
-constexpr float kDoubtPerLink = 3;
+constexpr float kDoubtPerLink = 2.4F;
 constexpr float kVisibleToRank = 0.1F;
 constexpr float kVisibleToConfirm = 0.5F;
 
