@@ -27,9 +27,11 @@ constexpr float kVotesToAlign = 4;
 
 // A link that may well be true is good enough to rank by. A chain confirms if the subject has stayed in view,
 // and the product of its probabilities is that of a match. The subject is lost more often than a link is
-// wrong, so each doubt counts more than twice.
+// wrong, so each doubt counts twice.
 constexpr float kProbabilityToRank = 0.3F;
-constexpr float kDoubtPerLink = 2.4F;
+constexpr float kDoubtPerLink = 2;
+/// Even a sure link loses the subject now and then, so a long chain counts less than a short one.
+constexpr float kSubjectKept = 0.985F;
 constexpr float kVisibleToRank = 0.1F;
 constexpr float kVisibleToConfirm = 0.5F;
 
@@ -65,7 +67,8 @@ float chain_probability(const Node& node) {
 /// The verdict on a photo that `link` ties to `from`.
 Verdict chained(const Node& from, const Verdict& link, const Sighting& sighting) {
   const bool in_view = sighting.agrees && sighting.subject.visible >= kVisibleToConfirm;
-  const float probability = in_view ? chain_probability(from) * std::pow(link.probability, kDoubtPerLink) : 0;
+  const float probability =
+      in_view ? kSubjectKept * chain_probability(from) * std::pow(link.probability, kDoubtPerLink) : 0;
   return {.match = probability >= kVerdict.least_probability,
           .transform = from.verdict.transform,
           .inliers = std::min(link.inliers, from.verdict.inliers),
