@@ -26,7 +26,11 @@ Signals::Signals(float evidence, size_t inliers, const Agreement& agreement, flo
   // Depth and perspective leave many inliers a little off their plane.
   const float parallax = std::log(count / (agreement.on_plane + 5));
   const float displaced = std::log(agreement.displaced + 0.01F);
-  same_picture = {1, std::log(count), agreement.conflict, displaced, agreement.variety};
+  // Text shows more conflict than a photo does when it is the same. Rows of dots have less variety still, but
+  // deserve no more leniency.
+  constexpr float kVarietyOfText = 0.4F;
+  same_picture = {1, std::log(count), agreement.conflict, displaced,
+                  std::max(agreement.variety, kVarietyOfText)};
   // Windows repeat as glyphs do, but a facade is not printed on one flat colour.
   not_repeats = {1, displaced, agreement.variety, agreement.conflict, std::log(flatness)};
   not_template = {1, std::sqrt(agreement.share), agreement.local_share, stillness * agreement.conflict,

@@ -13,11 +13,11 @@ struct VerdictOptions {
   std::array<float, 2> not_chance = {-12.77F, 4.08F};
   // The shared part is the subject if the first of the following holds, or both of the others.
   /// That the pictures are the same throughout their overlap.
-  std::array<float, 5> same_picture = {1.40F, 2.53F, -26.08F, -3.14F, -23.54F};
+  std::array<float, 5> same_picture = {4.06F, 2.65F, -25.16F, -3.17F, -29.57F};
   /// That they are not merely made of the same glyphs or tiles.
-  std::array<float, 5> not_repeats = {-30.69F, -1.59F, 34.67F, -17.93F, -8.31F};
+  std::array<float, 5> not_repeats = {-30.56F, -1.60F, 34.69F, -18.17F, -8.27F};
   /// That they differ as two views do, and not as two fillings of one template.
-  std::array<float, 5> not_template = {0.71F, 29.64F, -7.27F, -13.78F, 5.03F};
+  std::array<float, 5> not_template = {0.71F, 29.64F, -7.26F, -13.78F, 5.03F};
 
   float least_probability = 0.9F;  ///< of a match
   /// What the evidence of a mirror image or a negative is worth, since those are rarer and give chance three
