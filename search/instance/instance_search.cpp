@@ -84,7 +84,6 @@ class Search {
       rescore(pool_);
       matches_.insert(matches_.end(), pool_.begin(), pool_.end());
     }
-
     matches_.resize(std::min(matches_.size(), options_.top));
     return std::move(matches_);
   }
@@ -112,12 +111,8 @@ class Search {
     // In a larger collection more photos outrank a weak match by chance, so the shortlist is longer.
     const auto doublings = static_cast<size_t>(std::log2(1 + candidates_.size() / 2000));
     const size_t shortlist = kShortlist + kShortlist * doublings / 2;
-    const size_t verified = verify_in_blocks(0, shortlist);
-    const auto is_other_match = [&](const Ranked& ranked) {
-      return is_match(ranked) && !verifier_.is_query(ranked.photo);
-    };
-    if (verified == shortlist && std::ranges::none_of(pool_, is_other_match))
-      verify_in_blocks(verified, shortlist);
+    // A second block is verified whatever the first holds, or indexing a clear match would hide a faint one.
+    if (verify_in_blocks(0, shortlist) == shortlist) verify_in_blocks(shortlist, shortlist);
     matches_ = take_matches(pool_);
   }
 
