@@ -205,6 +205,7 @@ TEST(WordScores, AreTheSameWhenThereAreTooManyHitsForOneScan) {
   const TempFolder folder;
   const auto scores = [&](const std::vector<size_t>& sizes) {
     std::vector<LiveSegment> parts;
+    parts.reserve(sizes.size());
     for (const size_t size : sizes)
       parts.push_back(new_live_segment(std::make_shared<const Segment>(
           write_segment(folder.path(), *vocabulary, std::vector(size, record)))));

@@ -162,7 +162,7 @@ TEST(Verdict, ConfidenceIsTheProbabilityOfTheLabelsSurestMatchTimesItsShare) {
                   0.46F);
 }
 
-Image flat_image(cv::Scalar colour) {
+Image flat_image(const cv::Scalar& colour) {
   Image image({200, 150}, 3);
   as_mat(image) = colour;
   return image;
