@@ -25,7 +25,8 @@ void map_kernel(const int32_t* projections, size_t count, const int32_t* origin,
       values[v] = hn::LoadU(d, origin + v * kLanes) - hn::LoadU(d, projections + v * kLanes);
       squares += hn::ShiftRight<kShift>(values[v]) * hn::ShiftRight<kShift>(values[v]);
     }
-    const auto sum = static_cast<uint32_t>(hn::GetLane(hn::SumOfLanes(d, squares)));
+    const hn::RebindToUnsigned<I32> du;
+    const uint32_t sum = hn::GetLane(hn::SumOfLanes(du, hn::BitCast(du, squares)));
     const Floats factor =
         splat(gain > 0 ? gain : kLength / (1 << kShift) / std::sqrt(static_cast<float>(sum) + 1));
     for (size_t v = 0; v < kVectors; ++v) {
