@@ -49,6 +49,7 @@ endfunction()
 
 list(TRANSFORM BOW_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources EXCLUDE REGEX "/extract/modules/([a-z]+/)?[a-z_]+\\.cpp$")
 add_library(bow_objects OBJECT ${sources})
 bow_embed(vocab/vocabulary_file.cpp models/builtin.bow)
 # Highway compiles a kernel by including its file once for each target, so it cannot be joined to others.
@@ -79,6 +80,8 @@ target_include_directories(bow PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/in
                                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(bow PRIVATE $<BUILD_INTERFACE:bow_dependencies>)
 
+include(cmake/modules.cmake)
+
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tools)
   add_executable(bow-learn-builtin EXCLUDE_FROM_ALL models/learn.cpp)
@@ -96,6 +99,7 @@ if(BOW_PYTHON)
 endif()
 if(NOT PROJECT_IS_TOP_LEVEL)
   install(TARGETS bow LIBRARY NAMELINK_SKIP)
+  bow_install_modules(${CMAKE_INSTALL_LIBDIR})
 elseif(NOT SKBUILD)
   include(cmake/install.cmake)
 endif()

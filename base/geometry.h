@@ -9,6 +9,8 @@ struct Point {
   float y = 0;
 };
 
+inline float squared_gap(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
+
 struct Size {
   int width = 0;
   int height = 0;

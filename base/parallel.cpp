@@ -42,6 +42,11 @@ size_t thread_count() {
   return limit == 0 ? cores : std::min(limit, cores);
 }
 
+size_t usable_threads() {
+  return should_run_serially() ? 1
+                               : std::min<size_t>(thread_count(), tbb::this_task_arena::max_concurrency());
+}
+
 void with_threads(size_t threads, const std::function<void()>& work) {
   if (threads == 0 || threads >= thread_count()) return work();
   tbb::task_arena(static_cast<int>(threads)).execute(work);
@@ -83,11 +88,13 @@ void parallel_ordered(size_t count, const std::function<Finish(size_t)>& work,
     return next++;
   };
   using Mode = tbb::filter_mode;
-  tbb::parallel_pipeline(
-      kJobsInFlightPerThread * thread_count(),
-      tbb::make_filter<void, size_t>(Mode::serial_in_order, start) &
-          tbb::make_filter<size_t, Finish>(Mode::parallel, work) &
-          tbb::make_filter<Finish, void>(Mode::serial_in_order, [](const Finish& finish) { finish(); }));
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_pipeline(
+        kJobsInFlightPerThread * thread_count(),
+        tbb::make_filter<void, size_t>(Mode::serial_in_order, start) &
+            tbb::make_filter<size_t, Finish>(Mode::parallel, work) &
+            tbb::make_filter<Finish, void>(Mode::serial_in_order, [](const Finish& finish) { finish(); }));
+  });
 }
 
 }  // namespace bow

@@ -12,6 +12,9 @@ BOW_API void limit_threads(size_t threads);
 
 BOW_API size_t thread_count();
 
+/// How many threads a parallel loop would get here, within every limit below.
+size_t usable_threads();
+
 /// Calls `work` on this thread, and limits its parallel loops to `threads` threads. Zero adds no limit.
 BOW_API void with_threads(size_t threads, const std::function<void()>& work);
 

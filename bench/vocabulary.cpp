@@ -5,7 +5,7 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/io/files.h"
 #include "bow/base/support/buckets.h"
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/tools/command.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/quantise/means.h"

@@ -28,7 +28,7 @@ add_library(bow_dependencies INTERFACE)
 target_link_libraries(bow_dependencies INTERFACE Threads::Threads TBB::tbb fmt::fmt Boost::serialization
                                                  nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
-foreach(module vips-cpp gmodule-no-export-2.0 lcms2 libjpeg libhwy libxxhash)
+foreach(module vips-cpp gmodule-no-export-2.0 lcms2 libjpeg libtiff-4 libhwy libxxhash)
   pkg_check_modules(bow_${module} QUIET IMPORTED_TARGET ${module})
   if(NOT bow_${module}_FOUND)
     bow_missing(${module})

@@ -4,11 +4,8 @@
 
 #include <algorithm>
 
-#include "bow/base/io/bytes.h"
 #include "bow/base/parallel.h"
-#include "bow/extract/decode.h"
 #include "bow/extract/formats/memory_errors.h"
-#include "bow/extract/formats/photo_file.h"
 
 namespace bow {
 namespace {
@@ -40,50 +37,81 @@ Image pixels_of(const Picture& picture, Rect area) {
                                  std::max(1, down(area.height))});
 }
 
-/// Without a region, `picture` is reduced already.
-Analysis analyse_picture(Picture picture, const AnalysisOptions& options) {
-  Analysis analysis{{0, 0, picture.full.width, picture.full.height}, {}, {}, 0, picture.pages};
-  if (options.region) {
-    analysis.area = clip(*options.region, picture.full);
-    picture.image = bounded(pixels_of(picture, analysis.area), static_cast<int>(options.extractor.max_side));
+Rect whole(Size size) { return {0, 0, size.width, size.height}; }
+
+/// The side at which a picture must be decoded for `area` of it to have `side`.
+double side_for_area(Size full, Rect area, double side) {
+  return std::max(side, side * nominal_side(full) / nominal_side({area.width, area.height}));
+}
+
+Analysis analyse_area(const Picture& picture, Position position, Rect area, const AnalysisOptions& options) {
+  const auto side = static_cast<int>(options.extractor.max_side);
+  Image part;
+  if (area != whole(picture.full)) {
+    part = bounded(pixels_of(picture, area), side);
+  } else if (const Size size = bounded(picture.image.size(), side + 1); size != picture.image.size()) {
+    part = resized(picture.image, bounded(picture.image.size(), side));
   }
+  const Image& image = part.pixels.empty() ? picture.image : part;
+  Analysis analysis{position, picture.full, area, {}, {}};
   parallel_for(2, [&](size_t job) {
-    if (job == 0 && options.features)
-      analysis.features = extract_features(to_grey(picture.image), options.extractor);
-    if (job == 1 && options.appearance)
-      analysis.appearance = describe_appearance(picture.image, picture.profile);
+    if (job == 0 && options.features) analysis.features = extract_features(to_grey(image), options.extractor);
+    if (job == 1 && options.appearance) analysis.appearance = describe_appearance(image, picture.profile);
   });
   return analysis;
 }
 
 Analysis analyse_input(const Image& pixels, const AnalysisOptions& options) {
-  if (pixels.pixels.empty()) throw PhotoError("it has no pixels");
-  const auto side = static_cast<int>(options.extractor.max_side);
-  return analyse_picture({options.region ? pixels : bounded(pixels, side), pixels.size()}, options);
+  return analyse(*open_pixels(pixels), {}, options);
 }
 
 Analysis analyse_input(std::string_view bytes, const AnalysisOptions& options) {
-  double side = options.extractor.max_side;
-  if (options.region) {
-    const Size full = photo_size(bytes);
-    const Rect area = clip(*options.region, full);
-    side =
-        std::clamp(side * nominal_side(full) / nominal_side({area.width, area.height}), side, kLargestDecode);
-  }
-  Analysis analysis = analyse_picture(decode(bytes, static_cast<int>(side)), options);
-  analysis.content = checksum(bytes);
-  return analysis;
+  return analyse(*open_pictures(MediaFile("", bytes)), {}, options);
 }
 
 Analysis analyse_input(const std::filesystem::path& file, const AnalysisOptions& options) {
-  return analyse_input(PhotoFile(file).bytes(), options);
+  return analyse(*open_pictures(MediaFile(file)), {}, options);
 }
 
 }  // namespace
 
+Analysis analyse(const Pictures& pictures, Position position, const AnalysisOptions& options) {
+  const auto area_in = [&](Size full) { return options.region ? clip(*options.region, full) : whole(full); };
+  const auto side = [&](const PictureHeader& header) {
+    const double usual = options.extractor.max_side;
+    if (header.size == Size()) return static_cast<int>(usual);
+    return static_cast<int>(
+        std::min(side_for_area(header.size, area_in(header.size), usual), kLargestDecode));
+  };
+  return naming_lack_of_memory([&] {
+    position = pictures.resolve(position);
+    const Picture picture = pictures.read(position, side);
+    return analyse_area(picture, position, area_in(picture.full), options);
+  });
+}
+
 Analysis analyse(const PhotoInput& photo, const AnalysisOptions& options) {
   return naming_lack_of_memory(
       [&] { return std::visit([&](const auto& input) { return analyse_input(input, options); }, photo); });
+}
+
+std::vector<Analysis> analyse_in_tiles(const Pictures& pictures, Position position,
+                                       const ExtractorSettings& extractor, const Tiling& tiling) {
+  const auto side = [&](const PictureHeader& header) {
+    const std::vector<Rect> tiles = tiling(header);
+    return static_cast<int>(tiles.empty() ? extractor.max_side
+                                          : side_for_area(header.size, tiles[0], extractor.max_side));
+  };
+  return naming_lack_of_memory([&] {
+    position = pictures.resolve(position);
+    const Picture picture = pictures.read(position, side);
+    std::vector<Rect> areas = tiling({picture.full, picture.from_camera});
+    areas.insert(areas.begin(), whole(picture.full));
+    std::vector<Analysis> analyses(areas.size());
+    parallel_for(areas.size(),
+                 [&](size_t i) { analyses[i] = analyse_area(picture, position, areas[i], {extractor}); });
+    return analyses;
+  });
 }
 
 Features photo_features(const PhotoInput& photo, const ExtractorSettings& settings) {

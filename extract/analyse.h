@@ -1,30 +1,43 @@
 #pragma once
 
-// The one place where a photo becomes features, for indexing, training, queries and distances alike.
+// The one place where a picture becomes features, for indexing, training, queries and distances alike.
 
 #include <optional>
 
 #include "bow/extract/appearance.h"
 #include "bow/extract/features.h"
+#include "bow/extract/media/pictures.h"
 
 namespace bow {
 
 struct AnalysisOptions {
   ExtractorSettings extractor = {};
-  std::optional<Rect> region = {};  ///< in pixels of the full-size photo; it is clipped to the photo
+  std::optional<Rect> region = {};  ///< in pixels of the full-size picture; it is clipped to that
   bool features = true;             ///< whether to extract SIFT
   bool appearance = true;           ///< whether to describe colour, texture and shape
 };
 
 struct Analysis {
-  Rect area;  ///< what was analysed, in pixels of the full-size photo
+  Position position;
+  Size full;  ///< of the picture
+  Rect area;  ///< what was analysed, in pixels of the full-size picture
   Features features;
   Appearance appearance;
-  uint64_t content = 0;  ///< the checksum of the file, or zero for pixels
-  int pages = 1;         ///< of the file, of which the first was analysed
 };
 
-/// Throws PhotoError with the cause alone.
+// All of these throw PhotoError with the cause alone.
+
+/// `position` is as a user gives it.
+Analysis analyse(const Pictures& pictures, Position position, const AnalysisOptions& options);
+
+/// The first picture of a file, or the pixels.
 Analysis analyse(const PhotoInput& photo, const AnalysisOptions& options);
+
+/// Chooses the tiles of a picture.
+using Tiling = std::function<std::vector<Rect>(const PictureHeader&)>;
+
+/// The whole picture, and then each of its tiles.
+std::vector<Analysis> analyse_in_tiles(const Pictures& pictures, Position position,
+                                       const ExtractorSettings& extractor, const Tiling& tiling);
 
 }  // namespace bow

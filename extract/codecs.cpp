@@ -89,6 +89,8 @@ void require_loader(const PictureFormat& format) {
 
 void quiet_codecs() { quiet = true; }
 
+bool codecs_are_quiet() { return quiet; }
+
 void tune_codecs() {
   cv::setNumThreads(0);
   quiet_codecs();

@@ -11,7 +11,8 @@ BOW_API void defer_codec_modules();
 
 /// Keeps the warnings that libvips gives about bow's photos off standard error. Its other warnings are still
 /// printed. This installs a GLib log handler as libvips starts, unless the program has started libvips
-/// itself. A handler that the program installs later takes precedence.
+/// itself. A handler that the program installs later takes precedence. It also turns off FFmpeg's log, once
+/// a video is read.
 BOW_API void quiet_codecs();
 
 /// Does what quiet_codecs() does, and turns off the thread pools of OpenCV and libvips, which only compete

@@ -24,11 +24,9 @@ namespace {
 using vips::VImage;
 
 /// What the header of a photo says.
-struct PhotoHeader {
+struct PhotoHeader : PictureHeader {
   const PictureFormat* format = nullptr;
-  Size size{};  ///< as a viewer shows it
   int orientation = 1;
-  int pages = 1;
   size_t pixel_bytes = 0;
 };
 
@@ -50,7 +48,7 @@ void require_first_box(std::string_view heif) {
 }
 
 /// Reads the header. Pixels are decoded as they are asked for.
-VImage open_photo(const PictureFormat& format, std::string_view bytes, int jpeg_shrink = 1) {
+VImage open_photo(const PictureFormat& format, std::string_view bytes, int directory, int jpeg_shrink = 1) {
   if (&format == &kPnm) return open_pnm(bytes);
   if (&format == &kHeif) require_first_box(bytes);
   VImage image;
@@ -66,48 +64,53 @@ VImage open_photo(const PictureFormat& format, std::string_view bytes, int jpeg_
     options->set("source", vips::VSource::new_from_memory(bytes.data(), bytes.size()));
   }
   if (&format == &kWebp) options->set("memory", true);  // or a large one goes to a temporary file
+  if (directory > 0) options->set("page", directory);
   if (jpeg_shrink > 1) options->set("shrink", jpeg_shrink);
   VImage::call(format.loader, options);
   return image;
 }
 
-PhotoHeader header_of(const PictureFormat& format, const VImage& image) {
+PhotoHeader header_of(const PictureFormat& format, const VImage& image, bool turned) {
   if (static_cast<size_t>(image.width()) * image.height() > kMaxPhotoPixels) {
     throw PhotoError(fmt::format("at {}x{} it is past the limit of {} megapixels", image.width(),
                                  image.height(), kMaxPhotoPixels / 1'000'000),
                      "reduce it");
   }
-  const int orientation = vips_image_get_orientation(image.get_image());
-  return {&format,
-          orientation >= 5 ? Size{image.height(), image.width()} : Size{image.width(), image.height()},
-          orientation, &format == &kTiff ? vips_image_get_n_pages(image.get_image()) : 1,
+  const int orientation = turned ? vips_image_get_orientation(image.get_image()) : 1;
+  const bool from_camera =
+      image.get_typeof("exif-ifd2-FocalLength") != 0 || image.get_typeof("exif-ifd2-FNumber") != 0;
+  return {{upright(Size{image.width(), image.height()}, orientation), from_camera},
+          &format,
+          orientation,
           VIPS_IMAGE_SIZEOF_IMAGE(image.get_image())};
 }
 
 /// Opens the photo and calls `work(header, image, bytes)`, which is subject to the rules of call_vips.
 template <class Work>
-PhotoHeader with_photo(std::string_view bytes, const Work& work) {
+PhotoHeader with_photo(std::string_view bytes, DecodeOptions options, const Work& work) {
   const PictureFormat& format = require_format(bytes);
   PhotoHeader header;
   try {
     call_vips([&] {
-      VImage image = open_photo(format, bytes);
-      header = header_of(format, image);
+      VImage image = open_photo(format, bytes, options.directory);
+      header = header_of(format, image, options.turned);
       work(header, image, bytes);
     });
   } catch (const CodecFailure& failure) {
     const bool has_header = header.format != nullptr;
     if (has_header && &format == &kJpeg && !bytes.ends_with(kJpegEndMarker) && lacks_only_end_marker(bytes))
-      return with_photo(std::string(bytes).append(kJpegEndMarker), work);
+      return with_photo(std::string(bytes).append(kJpegEndMarker), options, work);
     refuse_photo(failure, header.pixel_bytes);
   }
   return header;
 }
 
-Picture decode_file(std::string_view file, int max_side) {
+Picture decode_file(std::string_view file, const SideChooser& side, DecodeOptions options) {
   PlainPixels pixels;
+  int max_side = 0;
   const PhotoHeader photo =
-      with_photo(file, [&](const PhotoHeader& header, VImage& image, std::string_view bytes) {
+      with_photo(file, options, [&](const PhotoHeader& header, VImage& image, std::string_view bytes) {
+        max_side = side(header);
         // Progressive JPEG, HEIC and others hold the whole photo while they decode.
         static ByteBudget decoding(size_t{1} << 30);
         const ByteBudget::Claim claim(decoding, 2 * header.pixel_bytes);
@@ -120,12 +123,12 @@ Picture decode_file(std::string_view file, int max_side) {
         const unsigned thinnest = std::min(header.size.width, header.size.height);
         const int on_load =
             header.format == &kJpeg ? static_cast<int>(std::bit_floor(std::min({shrink, thinnest, 8U}))) : 1;
-        const auto open = [&] { return open_photo(*header.format, bytes, on_load); };
+        const auto open = [&] { return open_photo(*header.format, bytes, options.directory, on_load); };
         pixels = plain_pixels(on_load > 1 ? open() : std::exchange(image, VImage()),
                               static_cast<int>(shrink) / on_load, open);
       });
   return {upright(bounded(std::move(pixels.image), max_side), photo.orientation), photo.size,
-          std::move(pixels.profile), photo.pages};
+          std::move(pixels.profile), photo.from_camera};
 }
 
 }  // namespace
@@ -138,11 +141,13 @@ void require_photo_within_limit(size_t bytes) {
 bool looks_like_photo(std::string_view head) { return readable_format(head) != nullptr; }
 
 Size photo_size(std::string_view bytes) {
-  return naming_lack_of_memory([&] { return with_photo(bytes, [](const auto&...) {}).size; });
+  return naming_lack_of_memory([&] { return with_photo(bytes, {}, [](const auto&...) {}).size; });
 }
 
-Picture decode(std::string_view bytes, int max_side) {
-  return naming_lack_of_memory([&] { return decode_file(bytes, max_side); });
+Picture decode(std::string_view bytes, int max_side) { return decode(bytes, any_picture_at(max_side), {}); }
+
+Picture decode(std::string_view bytes, const SideChooser& side, DecodeOptions options) {
+  return naming_lack_of_memory([&] { return decode_file(bytes, side, options); });
 }
 
 }  // namespace bow

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -16,7 +17,25 @@ struct Picture {
   Image image;
   Size full;                 ///< before it was reduced
   std::string profile = {};  ///< the ICC profile of these pixels, for in_srgb
-  int pages = 1;             ///< of a TIFF, of which this is the first
+  bool from_camera = false;  ///< as in PictureHeader
+};
+
+/// What is known of a picture before its pixels are decoded.
+struct PictureHeader {
+  Size size{};               ///< as a viewer shows it; zero while it is unknown
+  bool from_camera = false;  ///< its metadata tell of a lens
+};
+
+/// Gives the `max_side` for decoding a picture.
+using SideChooser = std::function<int(const PictureHeader&)>;
+
+inline SideChooser any_picture_at(int side) {
+  return [side](const PictureHeader&) { return side; };
+}
+
+struct DecodeOptions {
+  int directory = 0;   ///< of a TIFF
+  bool turned = true;  ///< whether its EXIF orientation is applied
 };
 
 /// Throws PhotoError for a file past kMaxPhotoBytes.
@@ -29,6 +48,11 @@ BOW_API bool looks_like_photo(std::string_view head);
 /// quarters of `max_side` and all of it, whichever is cheapest. Throws PhotoError with the cause alone, and
 /// UnreadablePhoto if that cause is not the bytes but a lack of memory or of a codec.
 BOW_API Picture decode(std::string_view bytes, int max_side);
+Picture decode(std::string_view bytes, const SideChooser& side, DecodeOptions options);
+
+/// Decodes the first picture of a photo, a camera RAW, a document or a video, and throws as decode() does if
+/// there is none. `name` may be empty.
+BOW_API void check_pictures(std::string_view name, std::string_view bytes);
 
 /// The size that a viewer shows, from the header alone.
 BOW_API Size photo_size(std::string_view bytes);

@@ -6,10 +6,10 @@
 #include <vips/vips8>
 
 #include "bow/base/error.h"
-#include "bow/extract/decode.h"
 #include "bow/extract/formats/colour_profile.h"
 #include "bow/extract/formats/memory_errors.h"
 #include "bow/extract/formats/vips_call.h"
+#include "bow/extract/media/pictures.h"
 
 namespace bow {
 namespace {
@@ -49,9 +49,14 @@ std::string encode_png(const Image& image) {
   });
 }
 
-Thumbnail thumbnail_of(std::string_view bytes, int side) {
+Thumbnail thumbnail_of(std::string_view bytes, int side, Position position) {
+  return thumbnail_of(MediaFile("", bytes), side, position);
+}
+
+Thumbnail thumbnail_of(const MediaFile& file, int side, Position position) {
   return naming_lack_of_memory([&] {
-    Picture picture = decode(bytes, side);
+    const auto pictures = open_pictures(file);
+    Picture picture = pictures->read(pictures->resolve(position), any_picture_at(side));
     // A panorama is decoded larger than `side`.
     const double excess = std::max(picture.image.width, picture.image.height) / static_cast<double>(side);
     if (excess > 1) picture.image = resized(picture.image, scaled(picture.image.size(), 1 / excess));

@@ -4,6 +4,7 @@
 
 #include "bow/base/api.h"
 #include "bow/extract/image.h"
+#include "bow/extract/media.h"
 
 namespace bow {
 
@@ -18,7 +19,11 @@ struct Thumbnail {
   Size full;         ///< of the photo that it shows
 };
 
-/// Reduces the bytes of a photo to at most `side` pixels each way. Throws PhotoError with the cause alone.
-BOW_API Thumbnail thumbnail_of(std::string_view bytes, int side);
+class MediaFile;
+
+/// Reduces a photo, a page or a frame to at most `side` pixels each way. Throws PhotoError with the cause
+/// alone.
+BOW_API Thumbnail thumbnail_of(std::string_view bytes, int side, Position position = {});
+Thumbnail thumbnail_of(const MediaFile& file, int side, Position position);
 
 }  // namespace bow

@@ -9,6 +9,13 @@
 
 namespace bow {
 
+Features best_features(const Features& features, size_t count) {
+  const auto kept = static_cast<ptrdiff_t>(std::min(count, features.keypoints.size()));
+  return {features.size,
+          {features.keypoints.begin(), features.keypoints.begin() + kept},
+          {features.descriptors.begin(), features.descriptors.begin() + kept}};
+}
+
 Options options_of(ExtractorSettings& settings) {
   return {
       choice_option("extractor", settings.extractor, kExtractorNames, "Implementation of SIFT"),

@@ -38,6 +38,9 @@ struct Features {
   std::vector<Descriptor> descriptors;
 };
 
+/// The first `count` of features that are best first.
+Features best_features(const Features& features, size_t count);
+
 enum class Extractor : uint32_t { kFast, kOpenCv, kVlFeat, kVlFeatAffine };
 constexpr std::array<std::string_view, 4> kExtractorNames = {"fast", "opencv", "vlfeat", "vlfeat-affine"};
 

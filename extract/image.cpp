@@ -68,10 +68,14 @@ double nominal_side(Size size) {
   return std::clamp(1.5 * std::sqrt(static_cast<double>(size.width) * size.height), longest / 3, longest);
 }
 
+Size bounded(Size size, int max_side) {
+  const double factor = max_side / nominal_side(size);
+  return factor >= 1 ? size : scaled(size, factor);
+}
+
 Image bounded(Image image, int max_side) {
-  const double factor = max_side / nominal_side(image.size());
-  if (factor >= 1) return image;
-  return resized(image, scaled(image.size(), factor));
+  const Size size = bounded(image.size(), max_side);
+  return size == image.size() ? std::move(image) : resized(image, size);
 }
 
 }  // namespace bow

@@ -33,6 +33,9 @@ BOW_API Image resized(const Image& image, Size size);
 
 /// Applies an EXIF orientation, 1 to 8.
 BOW_API Image upright(Image image, int orientation);
+constexpr Size upright(Size size, int orientation) {
+  return orientation >= 5 ? Size{size.height, size.width} : size;
+}
 
 /// `size` times `factor`, and at least one pixel each way.
 BOW_API Size scaled(Size size, double factor);
@@ -43,5 +46,6 @@ BOW_API double nominal_side(Size size);
 
 /// `image`, reduced if its nominal side exceeds `max_side`.
 BOW_API Image bounded(Image image, int max_side);
+BOW_API Size bounded(Size size, int max_side);
 
 }  // namespace bow

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bow/base/api.h"
+#include "bow/extract/media.h"
 #include "bow/invindex/models.h"
 #include "bow/vocab/train.h"
 
@@ -20,6 +21,7 @@ struct IndexInfo {
   std::vector<std::string> excluded;  ///< the files and folders that were removed by name, and are kept out
   std::vector<std::string> advice;    ///< what the user should do next, if anything
   bool compact = false;
+  Kinds kinds = kAllKinds;  ///< that a build reads
 };
 
 /// What to report for a models folder that has no index yet.

@@ -4,7 +4,7 @@
 
 #include "bow/base/io/files.h"
 #include "bow/base/support/wording.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/file_kind.h"
 #include "bow/invindex/format/segment.h"
 #include "bow/vocab/vocabulary.h"
 

@@ -1,15 +1,21 @@
 #include "bow/invindex/staging.h"
 
-#include <algorithm>
+#include <utility>
 
-#include "bow/base/parallel.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/media_file.h"
 #include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/read/commit.h"
 #include "bow/invindex/sync/synchronise.h"
 #include "bow/invindex/write/crash_journal.h"
 
 namespace bow {
+
+namespace {
+
+/// It bounds the memory of a worker that is given long files.
+constexpr size_t kMostStagedItems = 8192;
+
+}  // namespace
 
 std::shared_ptr<const Vocabulary> target_vocabulary(const Models& models) {
   const auto trained = models.trained_vocabulary();
@@ -27,22 +33,37 @@ size_t stage_photos(const Models& models, const Vocabulary& vocabulary, std::spa
                     const Monitor& monitor) {
   const CrashJournal journal(models, {photos.begin(), photos.end()});
   const Monitor guarded = journal.guarding(monitor);
-  std::vector<FileRecord> records(photos.size());
-  parallel_for(photos.size(), [&](size_t i) {
-    monitor.throw_if_cancelled();
-    try {
-      const FileStatus status = status_of(photos[i]);
-      guarded.reading(photos[i]);
-      records[i] = analyse_file(PhotoFile(photos[i]).bytes(), vocabulary);
-      records[i].row = {kSystemRoot, rest_under(absolute_path(photos[i]), "/"), status.stamp, status.bytes};
-    } catch (const PhotoError&) {
-      records[i].items.clear();
-    }
-  });
-  std::erase_if(records, [](const FileRecord& record) { return record.items.empty(); });
-  const size_t count = records.size();
+  const Kinds kinds = kinds_to_read(models);
   make_folder(models.staging());
-  if (count > 0) write_segment(models.staging(), vocabulary, std::move(records));
+  std::vector<FileRecord> records;
+  size_t items = 0;
+  size_t count = 0;
+  const auto write = [&] {
+    count += records.size();
+    items = 0;
+    if (!records.empty()) write_segment(models.staging(), vocabulary, std::exchange(records, {}));
+  };
+  const auto read = [&](size_t i, const FileProgress& progress) -> Finish {
+    const auto record = std::make_shared<FileRecord>();
+    try {
+      guarded.reading(photos[i]);
+      const MediaFile file(photos[i]);
+      if (includes(kinds, file.kind())) *record = analyse_file(file, file.checksum(), vocabulary, progress);
+      record->row = {kSystemRoot, rest_under(absolute_path(photos[i]), "/"), file.stamp(), file.size()};
+    } catch (const PhotoError&) {
+      record->items.clear();
+    }
+    return [&, record] {
+      if (record->items.empty() || !record->defect.empty()) return;
+      if (items > 0 && items + record->items.size() > kMostStagedItems) write();
+      items += record->items.size();
+      records.push_back(std::move(*record));
+    };
+  };
+  for_each_file(
+      photos.size(), [&](size_t i) { return photos[i]; }, read, monitor);
+  monitor.throw_if_cancelled();
+  write();
   return count;
 }
 

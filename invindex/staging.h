@@ -12,12 +12,12 @@ namespace bow {
 /// What new photos will be indexed with: the trained vocabulary, else the index's own, else the built-in one.
 BOW_API std::shared_ptr<const Vocabulary> target_vocabulary(const Models& models);
 
-/// Applies Update::rebuild and Update::compact without reading any photo, so that photos_to_index and the
+/// Applies Update::rebuild, compact and kinds without reading any photo, so that photos_to_index and the
 /// workers follow them.
 BOW_API void begin_update(const Models& models, const Update& update, const Monitor& monitor = {});
 
 /// Indexes some of the paths from photos_to_index into a staged segment, and returns how many. Staging a
-/// photo twice does no harm. One that cannot be read is left for update_index to report.
+/// photo twice does no harm. One that cannot be read whole is left for update_index to report.
 BOW_API size_t stage_photos(const Models& models, const Vocabulary& vocabulary,
                             std::span<const std::string> photos, const Monitor& monitor = {});
 

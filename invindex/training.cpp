@@ -1,6 +1,6 @@
 #include "bow/invindex/training.h"
 
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/file_kind.h"
 #include "bow/invindex/read/commit.h"
 #include "bow/invindex/sync/folder_scan.h"
 #include "bow/invindex/sync/moves.h"
@@ -29,7 +29,7 @@ PathSet collection_of(const Models& models, const Monitor& monitor) {
   for (const auto& [path, reason] : disk.unreachable) monitor.skipped(path, reason);
   PathSet photos;
   for (const FoundFile& file : disk.files) {
-    if (may_be_photo(file.path)) photos.insert(photos.end(), file.path);
+    if (may_be_wanted(file.path, places.kinds)) photos.insert(photos.end(), file.path);
   }
   return photos;
 }

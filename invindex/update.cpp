@@ -74,6 +74,12 @@ Options options_of(Update& update) {
   };
   return {compactness("compact", true, "Keep about 8 KB of each photo instead of 40; it is remembered"),
           compactness("no-compact", false, "With --rebuild: turn a compact index into a full one"),
+          {"kinds", "KIND,...", "What to read: " + join(kKindNames) + " (default: all); it is remembered",
+           [&](std::string_view text) {
+             update.kinds.emplace();
+             for (const std::string& name : split(text, ','))
+               update.kinds->set(parse_choice(option_name("kinds"), name, kKindNames));
+           }},
           flag_option("rebuild", update.rebuild, "Index everything again with today's defaults"),
           list_option("drop-unplugged", "FOLDER", update.drop_unplugged,
                       "Drop the photos of the drives that are no longer at this folder")};

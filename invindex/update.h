@@ -7,6 +7,7 @@
 #include "bow/base/api.h"
 #include "bow/base/monitor.h"
 #include "bow/base/option.h"
+#include "bow/extract/media.h"
 #include "bow/invindex/models.h"
 
 namespace bow {
@@ -38,6 +39,9 @@ struct Update {
   /// Whether a new or rebuilt index keeps far fewer features of each photo. Without a value, an index stays
   /// as it is, and a new one is not compact.
   std::optional<bool> compact = {};
+  /// The kinds of file that are read from now on. Files of other kinds leave the index. Without a value, an
+  /// index goes on as before, and a new one reads all.
+  std::optional<Kinds> kinds = {};
 };
 
 BOW_API Options options_of(Update& update);
@@ -47,10 +51,10 @@ struct UpdateReport {
   size_t refreshed = 0;
   size_t moved = 0;
   size_t dropped = 0;  ///< deleted from the disk
-  size_t removed = 0;  ///< by name
+  size_t removed = 0;  ///< by name or by kind
   size_t unchanged = 0;
   size_t skipped = 0;
-  size_t other_files = 0;           ///< that are no photos
+  size_t other_files = 0;           ///< that hold no pictures, or are of a kind that is not read
   size_t photos = 0;                ///< in the index now
   bool interrupted = false;         ///< the monitor cancelled it; what was read by then is committed
   std::vector<std::string> stored;  ///< the paths of Update::uploads, in their order

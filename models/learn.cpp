@@ -10,7 +10,7 @@
 #include "bow/base/io/files.h"
 #include "bow/base/parallel.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/extract/opencv.h"
 #include "bow/extract/transform.h"
 #include "bow/tools/command.h"

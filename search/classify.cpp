@@ -31,11 +31,12 @@ Classification classify(const Answer& answer) {
     const double confidence = label.probability * label.votes / total;
     if (confidence > best.confidence) best = {answer.query, name, confidence};
   }
+  best.position = answer.position;
   return best;
 }
 
 Options classify_options(SearchOptions& options) {
-  return only(options_of(options), {"region", "mirror", "negative", "under"});
+  return only(options_of(options), {"region", "page", "time", "merge-pages", "mirror", "negative", "under"});
 }
 
 }  // namespace bow

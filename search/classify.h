@@ -11,7 +11,8 @@ BOW_API std::string class_of(const std::string& path);
 struct Classification {
   std::string query;
   std::optional<std::string> label;  ///< none if geometry confirmed no photo
-  double confidence = 0;  ///< the probability of the label's surest match, times its share of the votes
+  double confidence = 0;   ///< the probability of the label's surest match, times its share of the votes
+  Position position = {};  ///< as in Answer
 };
 
 /// Names the class for which the matches of a verified search give most evidence.

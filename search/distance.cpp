@@ -8,7 +8,7 @@
 #include "bow/base/support/wording.h"
 #include "bow/extract/analyse.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/file_kind.h"
 #include "bow/search/index.h"
 #include "bow/search/index_state.h"
 #include "bow/search/lookalike/appearance_distances.h"

@@ -7,7 +7,7 @@
 
 #include "bow/base/support/stopwatch.h"
 #include "bow/base/support/wording.h"
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/invindex/info.h"
 #include "bow/search/classify.h"
 #include "bow/search/export.h"
@@ -82,6 +82,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
 
   std::vector<bool> is_ranked(classes.size());
   for (const ItemId photo : index.candidates(options)) {
+    if (snapshot_of(index).items_of_file(photo).first != photo) continue;
     is_ranked[photo] = true;
     ++class_sizes[classes[photo]];
   }
@@ -101,7 +102,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
     next = std::find_if(next, end, [&](const Outcome& outcome) { return outcome.query == answer.query; });
     if (next == end)
       throw Error("the photos have changed since they were indexed", worded("run bow-build-index"));
-    for (const Result& result : answer.results) next->ranking.push_back(result.photo);
+    next->ranking = files_of(index, answer);
     next->figures = figures_of(*next, classes);
     ++next;
   };
@@ -111,7 +112,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
     evaluation.failed += static_cast<size_t>(std::ranges::count(queries, path));
     monitor.skipped(path, reason);
   };
-  index.search_all(paths, options, score, counting);
+  index.search_all(paths, by_file(options), score, counting);
   evaluation.seconds = stopwatch.seconds();
   evaluation.figures = mean_figures(evaluation.outcomes);
   report_caveats(index, evaluation, monitor);

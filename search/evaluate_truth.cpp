@@ -6,8 +6,9 @@
 
 #include "bow/base/io/paths.h"
 #include "bow/base/support/stopwatch.h"
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/search/evaluate.h"
+#include "bow/search/index_state.h"
 #include "bow/search/report/truth_file.h"
 
 namespace bow {
@@ -165,7 +166,7 @@ TruthEvaluation evaluate_against(const std::string& truth, const Index& index,
     tally.add(unanswered.extract(names.at(answer.query)).mapped(), answer.results, images);
   };
   const Stopwatch stopwatch;
-  index.search_all(paths, options, score, counting);
+  index.search_all(paths, by_file(options), score, counting);
   if (!unanswered.empty()) {
     monitor.notice(
         fmt::format("{} of the queries, such as {}, are missing or cannot be used, and count as zero",

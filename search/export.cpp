@@ -6,8 +6,7 @@
 
 #include "bow/base/parallel.h"
 #include "bow/base/text.h"
-#include "bow/extract/formats/folder_listing.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/search/classify.h"
 #include "bow/search/index_state.h"
 #include "bow/search/score/tf_idf.h"
@@ -53,7 +52,11 @@ void emit_files(const Index& index, std::span<const std::string> paths, const Em
     std::string line;
     try {
       monitor.reading(paths[i]);
-      const Bag bag = analyse_file(PhotoFile(paths[i]).bytes(), snapshot_of(index).vocabulary()).items[0].bag;
+      const Vocabulary& vocabulary = snapshot_of(index).vocabulary();
+      const Bag bag = quantise(vocabulary, analyse(fs::path(paths[i]),
+                                                   {.extractor = vocabulary.extractor(), .appearance = false})
+                                               .features)
+                          .bag;
       for (size_t k = 0; k < bag.words.size(); ++k) append_word(line, bag.words[k], bag.counts[k]);
     } catch (const PhotoError& error) {
       return [&, i, error] { monitor.skip(paths[i], error); };

@@ -7,8 +7,9 @@
 #include "bow/base/parallel.h"
 #include "bow/base/text.h"
 #include "bow/extract/encode.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/media_file.h"
 #include "bow/search/report/page.h"
+#include "bow/search/verify/polygon.h"
 
 namespace bow {
 namespace {
@@ -30,9 +31,17 @@ std::string result_figure(const Result& result) {
   return fmt::format(
       R"(<figure class="{}" title="{}">{}<figcaption>{}<small>{}</small><small>{}score {:.3g}</small></figcaption></figure>)",
       verdict.match ? "match" : "", html_escaped(result.path),
-      html_thumbnail(result.displaced ? "" : result.path, kThumbnailSide, verdict.outline),
-      html_escaped(path.filename().string()), html_escaped(path.parent_path().string()), match + via,
-      result.score);
+      html_thumbnail(result.displaced ? "" : result.path, kThumbnailSide,
+                     result.outlines.empty() ? std::span(&verdict.outline, 1) : result.outlines,
+                     result.position),
+      html_escaped(with_place(path.filename().string(), place_of(result))),
+      html_escaped(path.parent_path().string()), match + via, result.score);
+}
+
+/// Whether the query is far larger than the picture that it shows, as a shelf is.
+bool is_small_part(const Result& result) {
+  return area_of(result.verdict.outline) >
+         2.0F * static_cast<float>(result.size.width) * static_cast<float>(result.size.height);
 }
 
 std::string answer_section(const Answer& answer, const SearchOptions& options) {
@@ -45,10 +54,21 @@ std::string answer_section(const Answer& answer, const SearchOptions& options) {
   for (size_t i = 0; i < figures.size(); ++i)
     (!judged || answer.results[i].verdict.match ? first : rest) += figures[i];
 
-  const std::vector<Point> region = options.region ? corners_of(*options.region) : std::vector<Point>();
+  // The query shows what its best result was found for, with each match that is only a part of it.
+  const Position position = answer.position != Position() || answer.results.empty()
+                                ? answer.position
+                                : answer.results[0].query_position;
+  std::vector<std::vector<Point>> parts;
+  if (options.region) parts.push_back(corners_of(*options.region));
+  for (const Result& result : answer.results) {
+    if (!result.verdict.via && (result.query_position == Position() || result.query_position == position) &&
+        is_small_part(result))
+      parts.push_back(result.verdict.in_query);
+  }
   std::string html = fmt::format(
       R"(<h2>{}</h2><div class="grid"><figure>{}<figcaption><b>Query</b></figcaption></figure>{}</div>)",
-      html_escaped(answer.query), html_thumbnail(answer.query, kThumbnailSide, region), first);
+      html_escaped(with_place(answer.query, name_of(answer.position))),
+      html_thumbnail(answer.query, kThumbnailSide, parts, position), first);
   if (!rest.empty()) {
     html += fmt::format(R"(<h3>{}</h3><div class="grid">{}</div>)",
                         first.empty() ? "No match. These are only the nearest photos."
@@ -60,21 +80,25 @@ std::string answer_section(const Answer& answer, const SearchOptions& options) {
 
 }  // namespace
 
-std::string html_thumbnail(const std::string& path, int side, std::span<const Point> outline) {
+std::string html_thumbnail(const std::string& path, int side, std::span<const std::vector<Point>> outlines,
+                           Position position) {
   Thumbnail picture;
   try {
-    picture = thumbnail_of(PhotoFile(path).bytes(), side);
+    picture = thumbnail_of(MediaFile(path), side, position);
   } catch (const PhotoError&) {
     return R"(<div class="photo">Out of reach</div>)";
   }
-  std::string points;
-  for (const Point corner : outline) points += fmt::format("{:.1f},{:.1f} ", corner.x, corner.y);
+  std::string polygons;
+  for (const std::vector<Point>& outline : outlines) {
+    std::string points;
+    for (const Point corner : outline) points += fmt::format("{:.1f},{:.1f} ", corner.x, corner.y);
+    if (!points.empty()) polygons += fmt::format(R"(<polygon points="{}"/>)", points);
+  }
   return fmt::format(
       R"(<svg class="photo" role="img" aria-label="{3}" viewBox="0 0 {0} {1}"><image width="{0}" height="{1}" )"
       R"(preserveAspectRatio="none" href="data:image/jpeg;base64,{2}"/>{4}</svg>)",
       picture.full.width, picture.full.height, base64(picture.jpeg),
-      html_escaped(fs::path(path).filename().string()),
-      points.empty() ? "" : fmt::format(R"(<polygon points="{}"/>)", points));
+      html_escaped(fs::path(path).filename().string()), polygons);
 }
 
 std::string results_page(std::span<const Answer> answers, const SearchOptions& options) {

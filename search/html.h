@@ -5,9 +5,10 @@
 
 namespace bow {
 
-/// A thumbnail of a file, with an outline over it in pixels of the full-size photo. A file that cannot be
+/// A thumbnail of a file, with outlines over it in pixels of the full-size picture. A file that cannot be
 /// read gets a placeholder.
-BOW_API std::string html_thumbnail(const std::string& path, int side, std::span<const Point> outline = {});
+BOW_API std::string html_thumbnail(const std::string& path, int side,
+                                   std::span<const std::vector<Point>> outlines = {}, Position position = {});
 
 /// The queries and their results, as thumbnails with outlines.
 BOW_API std::string results_page(std::span<const Answer> answers, const SearchOptions& options);

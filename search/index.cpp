@@ -1,14 +1,14 @@
-// Opening an index, and looking its photos up. index_search.cpp has the searches.
+// Opening an index, and looking its photos up. index_query.cpp and index_search.cpp have the rest.
 
 #include "bow/search/index.h"
 
 #include <algorithm>
 
 #include "bow/base/support/wording.h"
-#include "bow/extract/formats/photo_file.h"
 #include "bow/invindex/read/describe.h"
 #include "bow/invindex/sync/fingerprint.h"
 #include "bow/search/index_state.h"
+#include "bow/search/query_source.h"
 
 namespace bow {
 
@@ -60,11 +60,25 @@ std::optional<ItemId> Index::find_exact(const std::string& path) const {
 std::vector<ItemId> Index::candidates(const SearchOptions& options) const {
   if (options.under.empty()) return snapshot_of(*this).items();
   std::vector<ItemId> found;
-  for (const std::string& folder : options.under)
-    std::ranges::copy(photos_under(*this, folder, option_name("under")), std::back_inserter(found));
+  for (const std::string& folder : options.under) {
+    for (const ItemId file : photos_under(*this, folder, option_name("under"))) {
+      for (auto [item, end] = snapshot_of(*this).items_of_file(file); item < end; ++item)
+        found.push_back(item);
+    }
+  }
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
+}
+
+std::vector<ItemId> files_of(const Index& index, const Answer& answer) {
+  std::vector<ItemId> files;
+  std::set<ItemId> seen;
+  for (const Result& result : answer.results) {
+    const ItemId file = snapshot_of(index).items_of_file(result.photo).first;
+    if (seen.insert(file).second) files.push_back(file);
+  }
+  return files;
 }
 
 std::string known_path(const Index& index, const std::string& name) {
@@ -87,15 +101,57 @@ IndexedPhoto Index::photo(ItemId photo) const {
   // The disk is asked only where two roots overlap, so that a search does not wait for a sleeping drive.
   const bool displaced =
       covers(state_->shared_places(), file.path) && stamp_of(file.path) != 0 && !is_at(file, file.path);
-  return {file.path, snapshot.item_size(photo), file.content, displaced};
+  const ItemLocation location = snapshot.location(photo);
+  const uint32_t pages = snapshot.location(snapshot.items_of_file(photo).second - 1).page;
+  return {file.path,     snapshot.item_size(photo), file.content, displaced,
+          location.kind, location.position(),       pages};
+}
+
+double Index::duration(ItemId photo) const {
+  return this->photo(photo).kind == Kind::kVideo ? snapshot_of(*this).duration(photo) : 0;
+}
+
+ItemId Index::part_at(ItemId photo, Position position) const {
+  const Snapshot& snapshot = snapshot_of(*this);
+  const Kind kind = this->photo(photo).kind;
+  const auto [first, end] = snapshot.items_of_file(photo);
+  if (position == Position() || (position == Position{1} && kind <= Kind::kRaw)) return photo;
+  if (position.time) {
+    const uint32_t time = milliseconds_of(*position.time);
+    for (const FrameSpan& span : snapshot.timeline(photo)) {
+      if (time < span.end || time == span.time) return first + span.frame;
+    }
+  } else {
+    for (ItemId item = first; item < end; ++item) {
+      if (snapshot.location(item).page == position.page) return item;
+    }
+  }
+  throw PhotoError(
+      fmt::format("the index has no {}{} of it", position.time ? "frame " : "", name_of(position)));
+}
+
+std::unique_ptr<MediaFile> open_unchanged(const Index& index, ItemId photo) {
+  const IndexedFile indexed = snapshot_of(index).file_of(photo);
+  auto file = std::make_unique<MediaFile>(indexed.path);
+  // A video is too long to be read through for each frame of it.
+  const bool is_same_video = file->kind() == Kind::kVideo && file->stamp() == indexed.stamp;
+  if (!is_same_video && file->checksum() != indexed.content)
+    throw ChangedPhoto(indexed.path + " has changed since it was indexed", worded("run bow-build-index"));
+  return file;
+}
+
+Thumbnail Index::thumbnail(ItemId photo, int side, Position position) const {
+  const Position own = this->photo(photo).position;
+  return thumbnail_of(*open_unchanged(*this, photo), side, position == Position() ? own : position);
 }
 
 std::string Index::read(ItemId photo) const {
-  const IndexedPhoto indexed = this->photo(photo);
-  const PhotoFile file(indexed.path);
-  if (checksum(file.bytes()) != indexed.checksum)
-    throw ChangedPhoto(indexed.path + " has changed since it was indexed", worded("run bow-build-index"));
-  return std::string(file.bytes());
+  this->photo(photo);  // checks the id
+  const std::unique_ptr<MediaFile> file = open_unchanged(*this, photo);
+  require_photo_within_limit(file->size());
+  std::string bytes(file->size(), '\0');
+  bytes.resize(file->read_at(0, bytes));
+  return bytes;
 }
 
 }  // namespace bow

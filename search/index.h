@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "bow/base/monitor.h"
+#include "bow/extract/encode.h"
 #include "bow/invindex/info.h"
 #include "bow/search/options.h"
 #include "bow/search/result.h"
@@ -22,25 +23,27 @@ struct BOW_API ChangedPhoto : Error {
 };
 
 struct PreparedQuery;
+struct QuerySource;
 
-/// A photo, or a region of one, that is ready to be searched for. Index::query makes it, and it suits every
-/// index that has the same vocabulary.
+/// A photo, a document or a video, or a part of one, that is ready to be searched for. Index::query makes it,
+/// and it suits every index that has the same vocabulary.
 class Query {
  public:
   const std::string& name() const { return name_; }
-  /// Those that it was made with. Their region, mirror and negative are part of it.
+  /// Those that it was made with. Their region, position, mirror and negative are part of it.
   const SearchOptions& options() const { return options_; }
 
  private:
-  friend class Index;
+  friend class QueryMaker;
   friend const PreparedQuery& prepared(const Query& query) { return *query.prepared_; }
+  friend const QuerySource* source_of(const Query& query) { return query.source_.get(); }
 
-  Query(std::string name, SearchOptions options, std::shared_ptr<const PreparedQuery> prepared)
-      : name_(std::move(name)), options_(std::move(options)), prepared_(std::move(prepared)) {}
+  Query(std::string name, SearchOptions options) : name_(std::move(name)), options_(std::move(options)) {}
 
   std::string name_;
   SearchOptions options_;
-  std::shared_ptr<const PreparedQuery> prepared_;
+  std::shared_ptr<const PreparedQuery> prepared_;  ///< its first picture, if it has a source
+  std::shared_ptr<const QuerySource> source_;
 };
 
 struct IndexedPhoto {
@@ -49,6 +52,9 @@ struct IndexedPhoto {
   uint64_t checksum = 0;  ///< of the bytes of its file
   /// The file at `path` is not this photo, since another drive has taken the place of its own.
   bool displaced = false;
+  Kind kind = Kind::kPhoto;
+  Position position = {};  ///< within its file
+  uint32_t pages = 0;      ///< of its file, if that is a document
 };
 
 /// Every `count`-th segment of an index from `first` on: what one machine scores of a search.
@@ -79,7 +85,7 @@ class BOW_API Index {
   size_t size() const;
   IndexInfo info(Interface interface = Interface::kLibrary) const;
 
-  /// The photos with their paths, sorted by path.
+  /// The files with their paths, sorted by path. A document or a video has the id of its first picture.
   const std::vector<std::pair<std::string, ItemId>>& photos() const;
   /// Those that are `path` or lie in it. The path is taken as the index spells it, and the disk is not asked.
   std::vector<ItemId> photos_at(const std::string& path) const;
@@ -92,6 +98,12 @@ class BOW_API Index {
   std::vector<ItemId> candidates(const SearchOptions& options) const;
 
   IndexedPhoto photo(ItemId photo) const;
+  /// How many seconds of its video are indexed, or zero.
+  double duration(ItemId photo) const;
+  /// The page or key frame at a position in the file of `photo`. Throws PhotoError if there is none.
+  ItemId part_at(ItemId photo, Position position) const;
+  /// A picture from the file of `photo`: by default that one. It throws as read() does.
+  Thumbnail thumbnail(ItemId photo, int side, Position position = {}) const;
   /// The bytes of its file. Throws PhotoError if that is out of reach, and ChangedPhoto if it has other bytes
   /// now.
   std::string read(ItemId photo) const;
@@ -99,10 +111,13 @@ class BOW_API Index {
   // These throw QueryError.
   /// Reads the file. For an indexed photo that is out of reach, it takes the stored words.
   Query query(const std::string& path, const SearchOptions& options) const;
+  /// The file of an indexed photo, or its stored words. It also throws ChangedPhoto.
+  Query query(ItemId photo, const SearchOptions& options) const;
   Query query(const std::string& name, std::string_view bytes, const SearchOptions& options) const;
   Query query(const std::string& name, const Image& pixels, const SearchOptions& options) const;
 
-  /// Throws UsageError for a query of another vocabulary, or for options that ask for a region, a mirror
+  /// A document or a video gets one answer, with the best results of all its pages or frames.
+  /// Throws UsageError for a query of another vocabulary, or for options that ask for a part, a mirror
   /// image or a negative that the query was not made with. `score_words` replaces the scan of the inverted
   /// file in the default search.
   Answer search(const Query& query, const SearchOptions& options, const WordScorer& score_words = {}) const;
@@ -111,9 +126,9 @@ class BOW_API Index {
     return search(query(path, options));
   }
 
-  /// Searches for files, and for every photo in folders, in parallel, and delivers the answers in order. A
-  /// photo that cannot be used is skipped, unless it is the only one. Returns how many of those were named as
-  /// files.
+  /// Searches for files, and for every photo in folders, in parallel, and delivers the answers in order. Each
+  /// page of a document has its own. A photo that cannot be used is skipped, unless it is the only one.
+  /// Returns how many of those were named as files.
   size_t search_all(std::span<const std::string> names, const SearchOptions& options,
                     const std::function<void(Answer)>& deliver, const Monitor& monitor = {},
                     const WordScorer& score_words = {}) const;
@@ -128,9 +143,6 @@ class BOW_API Index {
 
  private:
   friend const IndexState& state_of(const Index& index) { return *index.state_; }
-
-  Query named_query(const std::string& name, const SearchOptions& options,
-                    const std::function<PreparedQuery()>& prepare) const;
 
   std::shared_ptr<const IndexState> state_;
 };

@@ -1,25 +1,16 @@
-// Making queries, and choosing the pipeline that answers them.
+// Answering queries of one picture or many.
 
 #include <algorithm>
 
-#include "bow/base/io/archive.h"
-#include "bow/base/parallel.h"
 #include "bow/base/support/wording.h"
-#include "bow/extract/formats/folder_listing.h"
-#include "bow/search/index_state.h"
-#include "bow/search/instance/instance_search.h"
+#include "bow/extract/media/folder_listing.h"
+#include "bow/extract/media/pages.h"
+#include "bow/search/parts/merged_results.h"
+#include "bow/search/parts/picture_search.h"
+#include "bow/search/query_source.h"
+#include "bow/search/score/terms_archive.h"
 
 namespace bow {
-
-void describe(auto& fields, QueryTerm& term) {
-  Residual& residual = term.residual;
-  fields(residual.signs, residual.planes, residual.total, residual.unit, term.word, term.keypoint.bits,
-         term.weight);
-}
-void describe(auto& fields, QueryTerms& query) {
-  fields(query.terms, query.size.width, query.size.height);  // scoring needs no more
-}
-
 namespace {
 
 const PreparedQuery& checked(const Query& query, const Snapshot& snapshot) {
@@ -34,97 +25,78 @@ const PreparedQuery& checked(const Query& query, const Snapshot& snapshot) {
 SearchOptions options_for(const Query& query, SearchOptions options) {
   const SearchOptions& own = query.options();
   if ((options.region && options.region != own.region) || (options.mirror && !own.mirror) ||
-      (options.negative && !own.negative)) {
+      (options.negative && !own.negative) ||
+      (options.position != Position() && options.position != own.position)) {
     throw UsageError(
-        worded("the query {} was made with another --region, --mirror or --negative", query.name()),
+        worded("the query {} was made with another --region, --page, --time, --mirror or --negative",
+               query.name()),
         "make it again with these options");
   }
   options.region = own.region;
   return options;
 }
 
-std::vector<Ranked> rank(const IndexState& index, const PreparedQuery& query,
-                         std::span<const ItemId> candidates, const SearchOptions& options,
-                         const WordScorer& remote) {
-  const Snapshot& snapshot = index.commit.snapshot;
-  if (options.is_instance_search()) {
-    return instance_search(snapshot, query, candidates, options, [&](const QueryVariant& variant) {
-      if (!remote) return word_scores(snapshot, variant.terms);
-      Scores scores = remote(serialise(variant.terms));
-      if (scores.size() != snapshot.id_count()) throw Error("the workers scored another index");
-      return scores;
-    });
-  }
-  std::vector<Ranked> ranking;
-  if (options.metric == Metric::kCosine && by_words_alone(options)) {
-    const auto cosines = [&](const QueryVariant& variant) {
-      return index.lookalikes().tf_idf().cosines(snapshot, variant.bag);
+using PartSearch = std::function<Finish(const PreparedQuery&)>;
+
+/// Searches for each page or key frame of a file, and returns what is wrong with that, if anything.
+std::string search_parts(const MediaFile& file, const Vocabulary& vocabulary, const SearchOptions& options,
+                         const PartSearch& search, const FileProgress& progress) {
+  if (file.kind() != Kind::kVideo) {
+    const auto pictures = open_pictures(file);
+    const uint64_t content = file.checksum();
+    const auto search_page = [&](Position page) {
+      return search(prepare_query(*pictures, page, content, vocabulary, options));
     };
-    ranking = best_of(snapshot, candidates, best_variant_scores(query, cosines), options.top);
-  } else {
-    ranking = index.lookalikes().rank(query, candidates, options);
+    return for_each_page(*pictures, search_page, progress);
   }
-  if (!options.no_verify) verify_all(Verifier(snapshot, query), ranking);
-  return ranking;
+  if (options.region)
+    throw PhotoError(worded("--region needs one frame of a video"), worded("give --time too"));
+  const auto search_frame = [&](Analysis frame) {
+    search(query_of(std::move(frame), 0, vocabulary, options))();
+    return true;
+  };
+  return choose_key_frames(file, vocabulary.parts().extractor, search_frame, progress).defect;
 }
 
 }  // namespace
 
-bool can_answer(const PreparedQuery& query, const SearchOptions& options) {
-  return !query.variants[0].terms.terms.empty() || !by_words_alone(options) || options.is_instance_search();
-}
-
-QueryError::QueryError(const std::string& name, const PhotoError& reason)
-    : PhotoError(worded("cannot search for {}: {}", name, reason.cause()),
-                 reason.remedy().empty() ? "check it, or choose another photo" : reason.remedy()),
-      reason(reason) {}
-
-Query Index::named_query(const std::string& name, const SearchOptions& options,
-                         const std::function<PreparedQuery()>& prepare) const {
-  try {
-    auto query = std::make_shared<const PreparedQuery>(prepare());
-    if (!can_answer(*query, options))
-      throw PhotoError("it has no features",
-                       worded("use a photo or region with more detail, or --features colour"));
-    return {name, options, std::move(query)};
-  } catch (const PhotoError& error) {
-    throw QueryError(name, error);
+std::vector<Answer> answers_to(const Index& index, const Query& query, const SearchOptions& given,
+                               const WordScorer& score_words, bool by_page, const FileProgress& progress) {
+  const PreparedQuery& first = checked(query, snapshot_of(index));
+  const SearchOptions options = options_for(query, given);
+  const std::vector<ItemId> candidates = index.candidates(options);
+  const auto answer_to = [&](const PreparedQuery& part) {
+    Answer answer{query.name(), {}, !options.no_verify, part.stored, part.position};
+    if (&part == &first || can_answer(part, options))
+      answer.results = search_picture(index, part, candidates, options, score_words);
+    return answer;
+  };
+  std::vector<Answer> answers;
+  const QuerySource* source = source_of(query);
+  if (source == nullptr) {
+    answers.push_back(answer_to(first));
+    return answers;
   }
-}
-
-Query Index::query(const std::string& path, const SearchOptions& options) const {
-  return named_query(path, options, [&] {
-    const std::optional<ItemId> offline = stamp_of(path) == 0 ? find(path) : std::nullopt;
-    if (!offline) return prepare_query(fs::path(path), snapshot_of(*this).vocabulary(), options);
-    if (options.region || options.mirror || options.negative)
-      throw PhotoError(worded("--region, --mirror and --negative need its file"), "plug its drive in");
-    return query_from_index(snapshot_of(*this), *offline);
-  });
-}
-
-Query Index::query(const std::string& name, std::string_view bytes, const SearchOptions& options) const {
-  return named_query(name, options,
-                     [&] { return prepare_query(bytes, snapshot_of(*this).vocabulary(), options); });
-}
-
-Query Index::query(const std::string& name, const Image& pixels, const SearchOptions& options) const {
-  return named_query(name, options, [&] {
-    return prepare_query(std::cref(pixels), snapshot_of(*this).vocabulary(), options);
-  });
+  by_page &= source->kind == Kind::kDocument;
+  MergedResults merged;
+  const PartSearch search = [&](const PreparedQuery& part) -> Finish {
+    return [&, answer = answer_to(part)] {
+      by_page ? answers.push_back(answer) : merged.add(answer.results, answer.position);
+    };
+  };
+  try {
+    const std::string defect =
+        search_parts(*source->open(), snapshot_of(index).vocabulary(), query.options(), search, progress);
+    if (!by_page) answers.push_back({query.name(), merged.best(options.top), !options.no_verify});
+    answers.back().defect = defect;
+    return answers;
+  } catch (const PhotoError& error) {
+    throw QueryError(query.name(), error);
+  }
 }
 
 Answer Index::search(const Query& query, const SearchOptions& options, const WordScorer& score_words) const {
-  const Snapshot& snapshot = snapshot_of(*this);
-  const PreparedQuery& words = checked(query, snapshot);
-  Answer answer{query.name(), {}, !options.no_verify, words.stored};
-  for (Ranked& ranked : rank(*state_, words, candidates(options), options_for(query, options), score_words)) {
-    IndexedPhoto indexed = photo(ranked.photo);
-    std::string via = ranked.verdict.via ? snapshot.path(*ranked.verdict.via) : "";
-    answer.results.push_back(
-        {std::move(ranked), std::move(indexed.path), indexed.size, indexed.displaced, std::move(via)});
-  }
-  snapshot.require_intact();
-  return answer;
+  return std::move(answers_to(*this, query, options, score_words, false, [](double, double) {})[0]);
 }
 
 size_t Index::search_all(std::span<const std::string> names, const SearchOptions& options,
@@ -141,13 +113,19 @@ size_t Index::search_all(std::span<const std::string> names, const SearchOptions
   }
   size_t failed = 0;
   size_t answered = 0;
-  const auto work = [&](size_t i) -> Finish {
+  const auto work = [&](size_t i, const FileProgress& progress) -> Finish {
     try {
       monitor.reading(queries[i].first);
-      return [&, i, answer = search(query(queries[i].first, options), options, score_words)] {
-        if (answer.stored)
-          monitor.notice(answer.query + " is out of reach, so its words come from the index");
-        deliver(answer);
+      return [&, i,
+              answers = answers_to(*this, query(queries[i].first, options), options, score_words,
+                                   !options.merge_pages, progress)] {
+        for (const Answer& answer : answers) {
+          if (answer.stored)
+            monitor.notice(answer.query + " is out of reach, so its words come from the index");
+          if (!answer.defect.empty())
+            monitor.notice(answer.query + " is searched for in part: " + answer.defect);
+          deliver(answer);
+        }
         ++answered;
         monitor.progress("Searching", i + 1, queries.size());
       };
@@ -159,7 +137,8 @@ size_t Index::search_all(std::span<const std::string> names, const SearchOptions
       };
     }
   };
-  parallel_ordered(queries.size(), work, monitor.cancelled);
+  for_each_file(
+      queries.size(), [&](size_t i) { return queries[i].first; }, work, monitor);
   monitor.throw_if_cancelled();
   if (answered == 0 && !queries.empty())
     throw Error("none of the queries could be used", "choose other photos");
@@ -169,7 +148,14 @@ size_t Index::search_all(std::span<const std::string> names, const SearchOptions
 std::vector<Correspondence> Index::correspondences(const Query& query, ItemId photo) const {
   const Snapshot& snapshot = snapshot_of(*this);
   this->photo(photo);  // checks the id
-  std::vector<Correspondence> points = Verifier(snapshot, checked(query, snapshot)).correspondences(photo);
+  const Verifier verifier(snapshot, checked(query, snapshot));
+  std::vector<Correspondence> points;
+  for (const ItemId item : snapshot.items_of_picture(photo)) {
+    std::vector<Correspondence> found = verifier.correspondences(item);
+    if (found.size() <= points.size()) continue;
+    for (Correspondence& pair : found) pair.photo = snapshot.location(item).in_picture(pair.photo);
+    points = std::move(found);
+  }
   snapshot.require_intact();
   return points;
 }

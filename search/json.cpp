@@ -18,16 +18,34 @@ Json texts(std::span<const std::string> values) {
   return list;
 }
 
+/// Null if there are none.
+Json corners_json(std::span<const Point> corners) {
+  Json list;
+  for (const Point corner : corners) list.push_back({std::lround(corner.x), std::lround(corner.y)});
+  return list;
+}
+
+void add_position(Json& json, const std::string& prefix, const Position& position) {
+  if (position.page > 0) json[prefix + "page"] = position.page;
+  if (position.time) json[prefix + "time"] = *position.time;
+}
+
 Json result_json(const Result& result) {
   const Verdict& verdict = result.verdict;
   Json json = {{"path", json_text(result.path)}, {"score", reported_score(result.score)}};
+  add_position(json, "", result.position);
+  if (result.stretch) {
+    json["start"] = result.stretch->start;
+    json["end"] = result.stretch->end;
+  }
   if (result.distance) json["distance"] = *result.distance;
   json["match"] = verdict.match;
   json["probability"] = reported_confidence(verdict.probability);
   json["inliers"] = verdict.inliers;
-  Json& outline = json["outline"];
-  for (const Point corner : verdict.outline)
-    outline.push_back({std::lround(corner.x), std::lround(corner.y)});
+  json["outline"] = corners_json(verdict.outline);
+  for (const std::vector<Point>& outline : result.outlines) json["outlines"].push_back(corners_json(outline));
+  if (verdict.match) json["in_query"] = corners_json(verdict.in_query);
+  add_position(json, "query_", result.query_position);
   if (verdict.match && verdict.transform.mirrored) json["mirrored"] = true;
   if (verdict.match && verdict.transform.negative) json["negative"] = true;
   if (verdict.via) json["via"] = json_text(result.via);
@@ -46,16 +64,21 @@ double reported_confidence(double confidence) { return rounded(confidence, 1e4);
 double reported_figure(double figure) { return rounded(figure, 1e3); }
 
 std::string to_json(const Answer& answer) {
-  Json json = {{"query", json_text(answer.query)}, {"results", Json::array()}};
+  Json json = {{"query", json_text(answer.query)}};
+  add_position(json, "", answer.position);
+  json["results"] = Json::array();
   for (const Result& result : answer.results) json["results"].push_back(result_json(result));
   if (answer.stored) json["stored"] = true;
+  if (!answer.defect.empty()) json["defect"] = answer.defect;
   return dump(json);
 }
 
 std::string to_json(const Classification& classification) {
-  return dump({{"query", json_text(classification.query)},
+  Json json = {{"query", json_text(classification.query)},
                {"label", classification.label ? Json(json_text(*classification.label)) : Json()},
-               {"confidence", reported_confidence(classification.confidence)}});
+               {"confidence", reported_confidence(classification.confidence)}};
+  add_position(json, "", classification.position);
+  return dump(json);
 }
 
 std::string to_json(const Evaluation& evaluation) {
@@ -93,6 +116,7 @@ std::string to_json(const IndexInfo& info) {
                {"method", kMethodNames[static_cast<size_t>(info.method)]},
                {"extractor", kExtractorNames[static_cast<size_t>(info.extractor)]},
                {"compact", info.compact},
+               {"kinds", names_of(info.kinds)},
                {"folders", texts(info.folders)},
                {"excluded", texts(info.excluded)},
                {"advice", texts(info.advice)}});

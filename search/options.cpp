@@ -48,11 +48,24 @@ Option order_option(double& p) {
   return number_option("p", p, 1e-3, 1e3, "Exponent of the minkowski measure");
 }
 
+Options position_options(Position& position, const std::string& prefix, const std::string& what) {
+  return {count_option(prefix + "page", position.page, 1, kMostPages,
+                       "This page of " + what + " alone, if it is a document"),
+          {prefix + "time", "X", "The frame of " + what + " at this many seconds alone, if it is a video",
+           [&position, name = option_name(prefix + "time")](std::string_view text) {
+             position.time = parse_number(name, text, 0, kMostVideoHours * 3600);
+           }}};
+}
+
 Options options_of(SearchOptions& options) {
+  const Options position = position_options(options.position, "", "the query");
   return {
       count_option("top", options.top, 1, UINT32_MAX, "Results for each query"),
       {"region", "X,Y,W,H", "Search for this part of the query alone, in pixels",
        [&](std::string_view text) { options.region = parse_region(text); }},
+      position[0],
+      position[1],
+      flag_option("merge-pages", options.merge_pages, "Give one answer for all the pages of a document"),
       flag_option("mirror", options.mirror, "Find mirror images even beside a clear match"),
       flag_option("negative", options.negative, "Find negatives even beside a clear match"),
       {"metric", "NAME", "Measure: " + join(kMetricNames) + " (default for words: asmk)",

@@ -5,6 +5,7 @@
 #include "bow/base/api.h"
 #include "bow/base/option.h"
 #include "bow/extract/image.h"
+#include "bow/extract/media.h"
 #include "bow/search/metric.h"
 
 namespace bow {
@@ -36,12 +37,17 @@ struct SearchOptions {
   bool no_colour = false;
   bool no_expand = false;
   std::vector<std::string> under;  ///< folders, in one of which each result must lie
+  Position position = {};    ///< one page or frame of the query; by default a document or a video means all
+  bool merge_pages = false;  ///< whether Index::search_all gives a document one answer, as Index::search does
 };
 
 Feature parse_feature(std::string_view name);
 
 /// --p, of the Minkowski distance.
 Option order_option(double& p);
+
+/// --page and --time, with `prefix` before each name. `what` is the file that they lie in.
+BOW_API Options position_options(Position& position, const std::string& prefix, const std::string& what);
 
 BOW_API Options options_of(SearchOptions& options);
 

@@ -1,18 +1,20 @@
 #include "bow/search/pairs.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "bow/base/parallel.h"
 #include "bow/base/support/wording.h"
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/search/index_state.h"
 #include "bow/search/instance/neighbours.h"
 
 namespace bow {
 namespace {
+
+constexpr Kinds kSinglePictures = kinds_of({Kind::kPhoto, Kind::kRaw});
 
 /// The photos that take part, in the order of their paths.
 struct Members {
@@ -32,17 +34,20 @@ using SkipReason = std::function<std::string(const std::string& name)>;
 
 /// `skip_reason` gives the reason to skip a photo, if there is one.
 Members members_of(
-    const Index& index, const std::string& given_root, const Monitor& monitor,
+    const Index& index, const std::string& given_root, Kinds kinds, const Monitor& monitor,
     const SkipReason& skip_reason = [](const std::string&) { return ""; }) {
   const std::string root = given_root.empty() ? "" : known_path(index, given_root);
   const size_t outside =
       root.empty() ? 0 : index.photos().size() - photos_under(index, root, option_name("root")).size();
   Members members;
   std::vector<std::string> missing;
+  size_t others = 0;
   for (const auto& [path, photo] : index.photos()) {
     if (!root.empty() && !is_under(path, root)) continue;
     std::string name = root.empty() ? path : name_under(path, root);
-    if (const std::string reason = skip_reason(name); !reason.empty()) {
+    if (!includes(kinds, snapshot_of(index).location(photo).kind)) {
+      ++others;
+    } else if (const std::string reason = skip_reason(name); !reason.empty()) {
       monitor.skipped(path, reason);
     } else if (index.photo(photo).displaced) {
       monitor.skipped(path, "its drive is unplugged, and the file at its path is another photo");
@@ -53,6 +58,9 @@ Members members_of(
     }
   }
   if (outside > 0) monitor.notice(fmt::format("left out {} outside {}", counted(outside, "photo"), root));
+  if (others > 0)
+    monitor.notice(fmt::format("left out {} of other kinds than {}", counted(others, "file"),
+                               fmt::join(names_of(kinds), " and ")));
   if (!missing.empty()) {
     monitor.advise(
         worded("cannot find {} of the index, such as {}; if the photos have changed, run bow-build-index",
@@ -129,7 +137,7 @@ Options options_of(PairsOptions& options) {
 }
 
 std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options, const Monitor& monitor) {
-  const Members members = members_of(index, options.root, monitor);
+  const Members members = members_of(index, options.root, kSinglePictures, monitor);
   std::vector<Pair> pairs;
   for (const Link& link : find_links(snapshot_of(index), members, options, monitor)) {
     pairs.push_back({members.names[link.first], members.names[link.second], link.score,
@@ -141,7 +149,7 @@ std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options, co
 std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptions options,
                                                   const Monitor& monitor) {
   options.verify = true;
-  const Members members = members_of(index, options.root, monitor);
+  const Members members = members_of(index, options.root, kSinglePictures, monitor);
   const size_t count = members.photos.size();
   boost::disjoint_sets_with_storage<> sets(count);
   for (const Link& link : find_links(snapshot_of(index), members, options, monitor))
@@ -156,7 +164,8 @@ std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptio
 
 MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor) {
   if (options.root.empty() && !index.photos().empty()) options.root = default_root(index);
-  const Members members = members_of(index, options.root, monitor, colmap_skip_reason);
+  const Members members =
+      members_of(index, options.root, kinds_of({Kind::kPhoto}), monitor, colmap_skip_reason);
   if (members.photos.empty() && !index.photos().empty())
     throw Error("no photo has a name that a COLMAP match list can carry",
                 worded("rename them, or give --root the folder that holds them"));

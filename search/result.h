@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "bow/base/api.h"
 #include "bow/base/geometry.h"
+#include "bow/extract/media.h"
 #include "bow/extract/transform.h"
 
 namespace bow {
@@ -26,6 +28,8 @@ struct Verdict {
   /// For a match that the query does not confirm by itself, the match that does. The inliers and the evidence
   /// are then those of the weakest link in the chain, and the probability is that of the whole chain.
   std::optional<ItemId> via = {};
+  /// For a match, the four corners of the matched part in the query.
+  std::vector<Point> in_query = {};
 };
 
 struct Ranked {
@@ -36,18 +40,38 @@ struct Ranked {
   bool verified = false;  ///< geometry has examined it
 };
 
+/// A part of a video, in seconds.
+struct Stretch {
+  double start = 0;
+  double end = 0;
+};
+
+/// A photo, a page, or a stretch of a video.
 struct Result : Ranked {
-  std::string path;
-  Size size;               ///< of the full-size photo
+  std::string path = {};
+  Size size = {};          ///< of the full-size photo, page or frame
   bool displaced = false;  ///< as in IndexedPhoto
   std::string via = {};    ///< the path of `verdict.via`
+  Position position = {};  ///< its page, or the time of its best frame
+  std::optional<Stretch> stretch = {};
+  /// Where the query occurs more than once, the outline of each place. The first is that of the verdict.
+  std::vector<std::vector<Point>> outlines = {};
+  Position query_position = {};  ///< in an answer for many pages or frames, the one that found it
 };
+
+/// For example "page 3" or "at 2:03 (1:58 to 2:10)". It is empty for a photo.
+BOW_API std::string place_of(const Result& result);
+
+/// A name, followed by a place in that file unless it is empty.
+BOW_API std::string with_place(const std::string& name, const std::string& place);
 
 struct Answer {
   std::string query;
   std::vector<Result> results;  ///< best first
-  bool verified = false;  ///< the best results were verified, so a lack of matches means that there are none
-  bool stored = false;    ///< the query's file was out of reach, and its words came from the index
+  bool verified = false;   ///< the best results were verified, so a lack of matches means that there are none
+  bool stored = false;     ///< the query's file was out of reach, and its words came from the index
+  Position position = {};  ///< the page or frame of the query, if the answer is for one
+  std::string defect = {};  ///< why a part of the query could not be read, if one could not
 };
 
 /// A point of the query, and the same point in a photo.

@@ -30,10 +30,11 @@ std::string summary(const UpdateReport& report, double seconds) {
 
 int main(int argc, char** argv) {
   using namespace bow;
-  Command command("bow-build-index", "Bring the index up to date with the photos.",
+  Command command("bow-build-index", "Bring the index up to date with the photos, documents and videos.",
                   "  bow-build-index\n"
                   "  bow-build-index ~/Pictures /mnt/archive\n"
                   "  bow-build-index --remove ~/Pictures/private\n"
+                  "  bow-build-index --kinds photo,raw\n"
                   "  bow-build-index --rebuild");
   Update update;
   bool json = false;

@@ -20,7 +20,10 @@ int main(int argc, char** argv) {
       const Classification found = classify(answer);
       const std::string verdict =
           found.label ? fmt::format("{} (confidence {:.2f})", *found.label, found.confidence) : "unknown";
-      command.console.print((json ? to_json(found) : printable(found.query + ": " + verdict)) + '\n');
+      command.console.print(
+          (json ? to_json(found)
+                : printable(with_place(found.query, name_of(found.position)) + ": " + verdict)) +
+          '\n');
     };
     return Index(command.models()).search_all(queries, options, show, command.console.monitor()) == 0;
   });

@@ -9,6 +9,7 @@
 #include <csignal>
 
 #include "bow/base/text.h"
+#include "bow/extract/media.h"
 
 namespace bow {
 namespace {
@@ -23,12 +24,6 @@ void remember_file(const std::string& path) {
       "\ncrashed; the last file that it read was {}. The next build or training skips a file that crashes "
       "its decoder.\n",
       printable(path));
-}
-
-std::string clock_time(double seconds) {
-  const auto whole = std::lround(seconds);
-  return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
-                      : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace
@@ -90,7 +85,7 @@ void Console::draw(std::string_view stage, size_t done, size_t total) {
   constexpr size_t kWidth = 24;
   total = std::max(total, done);
   const double rate = static_cast<double>(done - first_done_) / since_stage_.seconds();
-  const std::string line = fmt::format("\r{} [{:<{}}] {}/{}  {:.1f}/s  {} left\x1b[K", stage,
+  const std::string line = fmt::format("\r{} [{:<{}}] {}/{}  {:.1f}/s  {} left\x1b[K", printable(stage),
                                        std::string(kWidth * done / total, '#'), kWidth, done, total, rate,
                                        clock_time(static_cast<double>(total - done) / rate));
   std::fputs(line.c_str(), stderr);

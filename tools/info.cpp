@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bow/base/support/wording.h"
 #include "bow/base/text.h"
@@ -15,6 +15,8 @@ std::string table(const IndexInfo& info) {
       fmt::format("photos      {}\nvocabulary  {}, {:.1f} MB\nindex       {:.1f} MB in {}\nformat      {}\n",
                   info.images, vocabulary_description(info), megabytes(info.vocabulary_bytes),
                   megabytes(info.bytes), counted(info.segments, "segment"), info.format);
+  if (info.items != info.images) text += fmt::format("searched    {} photos, pages and frames\n", info.items);
+  if (info.kinds != kAllKinds) text += fmt::format("kinds       {}\n", fmt::join(names_of(info.kinds), ", "));
   for (const std::string& folder : info.folders) text += fmt::format("folder      {}\n", printable(folder));
   for (const std::string& path : info.excluded) text += fmt::format("kept out    {}\n", printable(path));
   for (const std::string& advice : info.advice) text += fmt::format("advice      {}\n", printable(advice));

@@ -33,8 +33,9 @@ std::string table(const Answer& answer, const SearchOptions& options) {
   std::error_code error;
   const bool distances = !answer.results.empty() && answer.results[0].distance;
   std::string text =
-      fmt::format("{}: {}\n{:>4}  {:>9}  {:<8}  {:>7}  photo\n", printable(answer.query),
-                  headline(answer, options), "#", distances ? "distance" : "score", "match", "inliers");
+      fmt::format("{}: {}\n{:>4}  {:>9}  {:<8}  {:>7}  photo\n",
+                  printable(with_place(answer.query, name_of(answer.position))), headline(answer, options),
+                  "#", distances ? "distance" : "score", "match", "inliers");
   size_t rank = 0;
   for (const Result& result : answer.results) {
     const Verdict& verdict = result.verdict;
@@ -44,7 +45,11 @@ std::string table(const Answer& answer, const SearchOptions& options) {
     text += fmt::format(
         "{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score), match,
         verdict.match ? std::to_string(verdict.inliers) : "-",
-        printable(name_under(result.path, here)) +
+        printable(with_place(name_under(result.path, here), place_of(result))) +
+            (result.outlines.empty() ? "" : fmt::format("  ({} times)", result.outlines.size())) +
+            (result.query_position == Position()
+                 ? ""
+                 : fmt::format("  (query {})", name_of(result.query_position))) +
             (verdict.via ? fmt::format("  (via {})", printable(name_under(result.via, here))) : "") +
             (result.displaced || !fs::exists(result.path, error) ? "  (moved, deleted or unplugged)" : ""));
   }
@@ -56,17 +61,20 @@ std::string table(const Answer& answer, const SearchOptions& options) {
 
 int main(int argc, char** argv) {
   using namespace bow;
-  Command command("bow-search", "Find the indexed photos that show the same object, place or picture.",
-                  "  bow-search query.jpg\n"
-                  "  bow-search print.jpg --html results.html\n"
-                  "  bow-search shelf.jpg --region 120,80,400,300 --json\n"
-                  "  bow-search query.jpg --metric cosine\n"
-                  "  bow-search sunset.jpg --features colour:2,texture");
+  Command command(
+      "bow-search",
+      "Find the indexed photos, pages and stretches of video that show the same object, place or picture.",
+      "  bow-search query.jpg\n"
+      "  bow-search print.jpg --html results.html\n"
+      "  bow-search shelf.jpg --region 120,80,400,300 --json\n"
+      "  bow-search book.pdf --page 12\n"
+      "  bow-search query.jpg --metric cosine\n"
+      "  bow-search sunset.jpg --features colour:2,texture");
   std::vector<std::string> queries;
   SearchOptions options;
   bool json = false;
   std::string html;
-  command.list("QUERY", queries, "Photos, or folders of them", true);
+  command.list("QUERY", queries, "Photos, documents or videos, or folders of them", true);
   command.add(options_of(options));
   command.flag("json", json, "Print one line of JSON for each query");
   command.text("html", "FILE", html, "Also write a page of thumbnails and outlines");

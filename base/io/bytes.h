@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -22,5 +23,8 @@ std::string_view bytes_of_value(const T& value) {
 
 /// XXH3, 64 bits.
 uint64_t checksum(std::string_view bytes, uint64_t seed = 0);
+
+/// The checksum of all that `next` returns, until it returns nothing.
+uint64_t checksum_of_pieces(const std::function<std::string_view()>& next);
 
 }  // namespace bow

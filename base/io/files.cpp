@@ -55,6 +55,14 @@ void File::read_up_to(std::string& bytes, size_t limit) const {
   bytes.resize(filled);
 }
 
+size_t File::read_at(uint64_t offset, std::span<char> buffer) const {
+  while (true) {
+    const ssize_t count = ::pread(handle_, buffer.data(), buffer.size(), static_cast<off_t>(offset));
+    if (count >= 0) return static_cast<size_t>(count);
+    if (errno != EINTR) fail("read");
+  }
+}
+
 void File::write_at(uint64_t offset, std::string_view bytes) const {
   while (!bytes.empty()) {
     const ssize_t count = ::pwrite(handle_, bytes.data(), bytes.size(), static_cast<off_t>(offset));

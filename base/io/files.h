@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,8 @@ class File {
   uint64_t size() const;
   /// Appends to `bytes` until it holds `limit` bytes or the file ends.
   void read_up_to(std::string& bytes, size_t limit) const;
+  /// Returns how many bytes it read, which is zero only at the end.
+  size_t read_at(uint64_t offset, std::span<char> buffer) const;
   void write_at(uint64_t offset, std::string_view bytes) const;
   void sync() const;
   /// Takes the exclusive flock(2), which lasts until the file is closed or its process dies.

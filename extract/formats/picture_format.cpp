@@ -29,7 +29,6 @@ constexpr auto kUnreadFormats = std::to_array<UnreadFormat>({
     {"ICO", {"ico"}},
     {"ICNS", {"icns"}, "icns\0"sv},
     {"XCF", {"xcf"}, "gimp xcf "},
-    {"PDF", {"pdf"}, "%PDF-"},
     {"EPS", {"eps", "epsf"}, "\xc5\xd0\xd3\xc6"},
     {"EPS", {}, " EPSF-", 14},
     {"PostScript", {"ps"}, "%!PS"},
@@ -56,11 +55,6 @@ constexpr auto kUnreadFormats = std::to_array<UnreadFormat>({
     {"OpenRaster", {"ora"}},
 });
 
-bool has_magic(std::string_view head, std::initializer_list<std::string_view> magics, size_t offset = 0) {
-  return head.size() > offset &&
-         std::ranges::any_of(magics, [&](auto magic) { return head.substr(offset).starts_with(magic); });
-}
-
 /// Whether it starts as a Netpbm file of one of `kinds` does.
 bool is_netpbm(std::string_view head, std::string_view kinds) {
   return head.size() > 2 && head[0] == 'P' && kinds.find(head[1]) != std::string_view::npos &&
@@ -74,6 +68,11 @@ bool is_svg(std::string_view head) {
 }
 
 }  // namespace
+
+bool has_magic(std::string_view head, std::initializer_list<std::string_view> magics, size_t offset) {
+  return head.size() > offset &&
+         std::ranges::any_of(magics, [&](auto magic) { return head.substr(offset).starts_with(magic); });
+}
 
 const PictureFormat* readable_format(std::string_view head) {
   if (has_magic(head, {"\xff\xd8"}) && !has_magic(head, {"\xff\xd8\xff\xf7"})) return &kJpeg;
@@ -113,7 +112,8 @@ std::string_view unread_format_of_extension(std::string_view extension) {
 PhotoError format_not_read(std::string_view name) {
   if (name.empty())
     return PhotoError(
-        "it is not a JPEG, PNG, WebP, TIFF, GIF, HEIC, AVIF, JPEG 2000, JPEG XL, PNM or BMP photo");
+        "it is not a JPEG, PNG, WebP, TIFF, GIF, HEIC, AVIF, JPEG 2000, JPEG XL, PNM or BMP photo, a camera "
+        "RAW, a PDF or a video");
   return PhotoError(fmt::format("the {} format is not supported", name), "export it as PNG, JPEG or TIFF");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string_view>
 
 #include "bow/base/error.h"
@@ -29,6 +30,9 @@ inline constexpr PictureFormat kBmp{"BMP", "magickload_buffer", "magick"};
 
 /// This many bytes from the start of a file tell its format.
 constexpr size_t kFormatHeadBytes = 512;
+
+/// Whether one of `magics` stands at that offset.
+bool has_magic(std::string_view head, std::initializer_list<std::string_view> magics, size_t offset = 0);
 
 /// The format of a file that starts with `head`, or null if bow does not read it.
 const PictureFormat* readable_format(std::string_view head);

@@ -9,6 +9,9 @@ namespace bow {
 /// Starts libvips. Only the first call does anything.
 void start_codecs();
 
+/// Whether the program has called quiet_codecs().
+bool codecs_are_quiet();
+
 /// Makes the loader of `format` ready, from its module if need be. Throws UnreadablePhoto if the loader is
 /// missing or blocked.
 void require_loader(const PictureFormat& format);

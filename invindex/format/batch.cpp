@@ -8,6 +8,7 @@ Batch::Batch(std::vector<FileRecord> records, const Vocabulary& vocabulary) {
   for (FileRecord& record : records) {
     contents_.push_back(
         {record.content, static_cast<uint32_t>(items_.size()), static_cast<uint32_t>(record.items.size())});
+    timelines_.push_back(std::move(record.timeline));
     std::ranges::move(record.items, std::back_inserter(items_));
   }
   for (const ItemRecord& item : items_)

@@ -12,6 +12,7 @@ class Batch final : public ItemSource {
   Batch(std::vector<FileRecord> records, const Vocabulary& vocabulary);
 
   Content content(size_t file) const override { return contents_[file]; }
+  std::vector<FrameSpan> timeline(size_t file) const override { return timelines_[file]; }
   Size item_size(size_t item) const override { return items_[item].size; }
   ItemLocation location(size_t item) const override { return items_[item].location; }
   const Appearance& appearance(size_t item) const override { return items_[item].appearance; }
@@ -22,6 +23,7 @@ class Batch final : public ItemSource {
 
  private:
   std::vector<Content> contents_;
+  std::vector<std::vector<FrameSpan>> timelines_;
   std::vector<ItemRecord> items_;
   std::vector<std::string> word_lists_;
   Postings postings_;

@@ -20,6 +20,8 @@ class ItemSource {
   virtual ~ItemSource() = default;
 
   virtual Content content(size_t file) const = 0;
+  /// It is empty unless the file is a video.
+  virtual std::vector<FrameSpan> timeline(size_t file) const = 0;
 
   virtual Size item_size(size_t item) const = 0;
   virtual ItemLocation location(size_t item) const = 0;

@@ -16,7 +16,8 @@ void describe(auto& fields, Generation& generation) {
 }
 void describe(auto& fields, Manifest& manifest) {
   Places& places = manifest.places;
-  fields(manifest.home, places.folders, places.roots, places.exclusions, places.lost, manifest.generations);
+  fields(manifest.home, places.folders, places.roots, places.exclusions, places.lost, places.kinds,
+         manifest.generations);
 }
 
 std::string save_manifest(const Manifest& manifest) { return seal(kManifestFile, serialise(manifest)); }

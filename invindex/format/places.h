@@ -71,7 +71,8 @@ struct Places {
   PathSet folders;  ///< what a build reads when it is given no photos
   std::vector<Root> roots;
   std::vector<Exclusion> exclusions;
-  PathSet lost;  ///< photos of damaged segments that have yet to be read again
+  PathSet lost;                           ///< photos of damaged segments that have yet to be read again
+  uint32_t kinds = kAllKinds.to_ulong();  ///< the Kinds of file that are read
 };
 
 void describe(auto& fields, Witness& witness) { fields(witness.path, witness.content, witness.bytes); }

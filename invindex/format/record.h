@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "bow/extract/appearance.h"
+#include "bow/extract/media/key_frames.h"
 #include "bow/vocab/bag.h"
 
 namespace bow {
@@ -27,17 +27,25 @@ struct FileRow {
 
 /// Which part of its file an item shows. All zeros stand for a whole photo.
 struct ItemLocation {
+  Position position() const {
+    return {page, kind == Kind::kVideo ? std::optional(seconds_of(time_ms)) : std::nullopt};
+  }
+  Point in_picture(Point point) const {
+    return {point.x + static_cast<float>(tile.x), point.y + static_cast<float>(tile.y)};
+  }
+  bool is_tile() const { return tile != Rect(); }
+
+  Kind kind = Kind::kPhoto;  ///< of its file
   uint32_t page = 0;         ///< from 1
   uint32_t time_ms = 0;      ///< of a frame
-  uint32_t duration_ms = 0;  ///< for which the frame stands
-  Rect tile;                 ///< in pixels of the photo or page
+  Rect tile = {};            ///< in pixels of the photo or page, whose own item comes just before its tiles
 
   bool operator==(const ItemLocation&) const = default;
 };
 
 /// One thing that is searched: a photo, a page, a frame or a tile.
 struct ItemRecord {
-  Size size;  ///< as a viewer shows it
+  Size size;  ///< in pixels of the picture as a viewer shows it
   ItemLocation location;
   Bag bag;
   LocalFeatures features;
@@ -48,13 +56,19 @@ struct FileRecord {
   FileRow row;
   uint64_t content = 0;  ///< the checksum of its bytes
   std::vector<ItemRecord> items;
-  int pages = 1;  ///< of the file, whether or not they are items; not stored
+  std::vector<FrameSpan> timeline = {};  ///< of a video
+  std::string defect = {};               ///< why a part of the file is missing, if one is; not stored
 };
+
+/// Reading stops here, which leaves a segment room for a batch of other files.
+constexpr size_t kMostItemsOfAFile = 60'000;
 
 /// The version of analyse_file. It rises whenever reading a file again would give better items.
 constexpr uint32_t kAnalysisVersion = 2;
 
-/// Everything but the row, from the bytes of a file. Throws PhotoError.
+/// Everything but the row, for a file with the checksum `content`. Throws PhotoError.
+FileRecord analyse_file(const MediaFile& file, uint64_t content, const Vocabulary& vocabulary,
+                        const FileProgress& progress);
 FileRecord analyse_file(std::string_view bytes, const Vocabulary& vocabulary);
 
 }  // namespace bow

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "bow/base/io/bytes.h"
@@ -12,6 +14,7 @@ namespace bow {
 
 static_assert(std::has_unique_object_representations_v<Content> &&
               std::has_unique_object_representations_v<ItemEntry> &&
+              std::has_unique_object_representations_v<SpanEntry> &&
               std::has_unique_object_representations_v<ItemLocation>);
 
 Segment::Segment(const fs::path& path)
@@ -29,6 +32,7 @@ Segment::Segment(const fs::path& path)
     if (files_ > size()) damaged("it claims more files than items");
     entries_ = file_->array<ItemEntry>("ITEMS", size());
     if (file_->section("WHERE").size > 0) locations_ = file_->array<ItemLocation>("WHERE", size());
+    spans_ = file_->section("SPANS");
     feature_counts_ = file_->array<uint16_t>("NFEATS", size());
     word_lists_ = file_->section("BYITEM");
   }
@@ -61,6 +65,22 @@ Content Segment::content(size_t file) const {
   return content;
 }
 
+std::vector<FrameSpan> Segment::timeline(size_t file) const {
+  const size_t count = spans_.size / sizeof(SpanEntry);
+  const auto entry = [&](size_t i) { return file_->read<SpanEntry>(spans_, i, 1)[0]; };
+  size_t at = 0;
+  for (size_t end = count; at < end;) {
+    const size_t middle = std::midpoint(at, end);
+    std::tie(at, end) = entry(middle).file < file ? std::pair(middle + 1, end) : std::pair(at, middle);
+  }
+  std::vector<FrameSpan> spans;
+  for (const size_t frames = content(file).items; at < count && entry(at).file == file; ++at) {
+    spans.push_back(entry(at).span);
+    if (spans.back().frame >= frames) damaged("a video names a frame that is not there");
+  }
+  return spans;
+}
+
 size_t Segment::file_of(size_t item) const {
   const size_t file = entry(item).file;
   if (file >= files_) damaged("an item names a file that is not there");
@@ -68,7 +88,10 @@ size_t Segment::file_of(size_t item) const {
 }
 
 ItemLocation Segment::location(size_t item) const {
-  return holds_only_photos() ? ItemLocation() : file_->read<ItemLocation>(locations_, item, 1)[0];
+  if (holds_only_photos()) return {};
+  const ItemLocation location = file_->read<ItemLocation>(locations_, item, 1)[0];
+  if (static_cast<size_t>(location.kind) >= kKindNames.size()) damaged("an item is of no known kind");
+  return location;
 }
 
 const Appearance& Segment::appearance(size_t item) const {

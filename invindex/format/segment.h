@@ -16,6 +16,11 @@ struct ItemEntry {
   Size size;
 };
 
+struct SpanEntry {
+  uint32_t file;
+  FrameSpan span;
+};
+
 /// An immutable part of the index: the items of some files, and their inverted file. Any call may throw
 /// DamageError.
 class Segment final : public ItemSource {
@@ -34,6 +39,7 @@ class Segment final : public ItemSource {
   bool holds_only_photos() const { return locations_.size == 0; }
 
   Content content(size_t file) const override;
+  std::vector<FrameSpan> timeline(size_t file) const override;
   size_t file_of(size_t item) const;
   Size item_size(size_t item) const override { return entry(item).size; }
   ItemLocation location(size_t item) const override;
@@ -69,6 +75,7 @@ class Segment final : public ItemSource {
   Section contents_{};
   Section entries_{};
   Section locations_{};
+  Section spans_{};
   Section feature_counts_{};
   Section appearances_{};
   Section word_lists_{};

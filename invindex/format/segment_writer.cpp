@@ -19,7 +19,7 @@ struct SourceItem {
   uint32_t file;  ///< in the new segment
 };
 
-constexpr size_t kItemSections = 6;
+constexpr size_t kItemSections = 7;
 
 void write_items(SectionWriter& out, std::span<const Content> contents, std::span<const SourceItem> items) {
   const auto for_each_item = [&](std::string_view tag, const auto& put) {
@@ -58,6 +58,7 @@ fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
   std::vector<FileRow> rows;
   std::vector<Content> contents;
   std::vector<SourceItem> items;
+  std::vector<SpanEntry> spans;
   std::vector<Renumbering> renumberings;
   uint64_t postings = 0;
   for (const Selection& from : selections) {
@@ -66,6 +67,8 @@ fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
     for (const LocalId file : from.files) {
       const Content content = from.source->content(file);
       if (items.size() + content.items > kMaxSegmentItems) throw Error("too many items for one segment");
+      for (const FrameSpan& span : from.source->timeline(file))
+        spans.push_back({static_cast<uint32_t>(contents.size()), span});
       contents.push_back({content.checksum, static_cast<uint32_t>(items.size()), content.items});
       for (size_t item = content.first_item; item < content.first_item + content.items; ++item) {
         renumbering.new_ids[item] = static_cast<LocalId>(items.size());
@@ -83,6 +86,7 @@ fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
   SectionWriter out(file, kSegmentFile, header, kFileTableSections + kItemSections + kPostingSections);
   write_file_rows(out, rows);
   write_items(out, contents, items);
+  if (!spans.empty()) out.section("SPANS", [&] { out.put(bytes_of(spans)); });
   write_postings(out, renumberings, vocabulary);
   out.commit();
   return file;

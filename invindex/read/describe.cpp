@@ -33,7 +33,7 @@ bool awaits_build(const Models& models, const Vocabulary& in_use) {
 size_t items_without_tiles(const LiveSegment& part) {
   size_t count = part.live_items;
   for (size_t item = 0; !part.segment->holds_only_photos() && item < part.segment->size(); ++item) {
-    if (!part.is_removed(static_cast<LocalId>(item)) && part.segment->location(item).tile != Rect()) --count;
+    if (!part.is_removed(static_cast<LocalId>(item)) && part.segment->location(item).is_tile()) --count;
   }
   return count;
 }
@@ -66,7 +66,8 @@ IndexInfo describe_index(const Models& models, const Commit& commit, Interface i
                  .folders = {places.folders.begin(), places.folders.end()},
                  .excluded = kept_out(models, places),
                  .advice = {},
-                 .compact = vocabulary.is_compact()};
+                 .compact = vocabulary.is_compact(),
+                 .kinds = Kinds(places.kinds)};
   for (const LiveSegment& part : snapshot.parts()) {
     info.items += items_without_tiles(part);
     info.bytes += part.segment->storage()->map().bytes().size();

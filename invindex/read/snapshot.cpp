@@ -75,6 +75,7 @@ uint64_t Snapshot::content(ItemId item) const {
 
 std::vector<ItemId> Snapshot::items_with_content(uint64_t checksum) const {
   std::vector<ItemId> items;
+  if (checksum == 0) return items;
   for (const LiveSegment& part : parts_) {
     for (size_t file = 0; file < part.segment->files(); ++file) {
       const Content content = part.segment->content(file);
@@ -89,6 +90,47 @@ std::vector<ItemId> Snapshot::items_with_content(uint64_t checksum) const {
 Size Snapshot::item_size(ItemId item) const {
   const LiveSegment& part = segment_of(item);
   return part.segment->item_size(item - part.first);
+}
+
+ItemLocation Snapshot::location(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  return part.segment->location(item - part.first);
+}
+
+bool Snapshot::holds_only_photos() const {
+  return std::ranges::all_of(parts_,
+                             [](const LiveSegment& part) { return part.segment->holds_only_photos(); });
+}
+
+std::pair<ItemId, ItemId> Snapshot::items_of_file(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  if (part.segment->holds_only_photos()) return {item, item + 1};
+  const Content content = part.segment->content(part.segment->file_of(item - part.first));
+  return {part.first + content.first_item, part.first + content.first_item + content.items};
+}
+
+ItemId Snapshot::picture_of(ItemId item) const {
+  const ItemId first = items_of_file(item).first;
+  if (location(item).kind == Kind::kVideo) return first;
+  while (item > first && location(item).is_tile()) --item;
+  return item;
+}
+
+std::vector<ItemId> Snapshot::items_of_picture(ItemId picture) const {
+  std::vector<ItemId> items = {picture};
+  const ItemId end = items_of_file(picture).second;
+  for (ItemId item = picture + 1; item < end && location(item).is_tile(); ++item) items.push_back(item);
+  return items;
+}
+
+std::vector<FrameSpan> Snapshot::timeline(ItemId item) const {
+  const LiveSegment& part = segment_of(item);
+  return part.segment->timeline(part.segment->file_of(item - part.first));
+}
+
+double Snapshot::duration(ItemId item) const {
+  const std::vector<FrameSpan> spans = timeline(item);
+  return spans.empty() ? 0 : seconds_of(spans.back().end);
 }
 
 const Appearance& Snapshot::appearance(ItemId item) const {
@@ -139,7 +181,7 @@ IndexedFile Snapshot::file_of(ItemId item) const {
 FileRecord Snapshot::record(FileId file) const {
   const LiveSegment& part = parts_[part_of_file(file)];
   const Content content = part.segment->content(file - part.first_file);
-  FileRecord record{{}, content.checksum, {}};
+  FileRecord record{{}, content.checksum, {}, part.segment->timeline(file - part.first_file)};
   for (size_t local = content.first_item; local < content.first_item + content.items; ++local) {
     const auto item = static_cast<ItemId>(part.first + local);
     record.items.push_back(
@@ -198,8 +240,10 @@ void Snapshot::require_intact() const {
 
 std::vector<std::pair<std::string, ItemId>> items_by_path(const Snapshot& snapshot) {
   std::vector<std::pair<std::string, ItemId>> items;
-  items.reserve(snapshot.size());
-  snapshot.for_each_item([&](ItemId item) { items.emplace_back(snapshot.path(item), item); });
+  items.reserve(snapshot.file_count());
+  snapshot.for_each_item([&](ItemId item) {
+    if (snapshot.items_of_file(item).first == item) items.emplace_back(snapshot.path(item), item);
+  });
   if (!std::ranges::is_sorted(items)) std::ranges::stable_sort(items);
   snapshot.require_intact();
   return items;

@@ -51,6 +51,18 @@ class Snapshot {
   /// The items of the files with that checksum, removed ones included.
   std::vector<ItemId> items_with_content(uint64_t checksum) const;
   Size item_size(ItemId item) const;
+  ItemLocation location(ItemId item) const;
+  /// Whether every item is a whole photo, and so a file of its own.
+  bool holds_only_photos() const;
+  /// The first item of the item's file, and one past its last.
+  std::pair<ItemId, ItemId> items_of_file(ItemId item) const;
+  /// The photo or page that an item is or is a tile of. For a frame, it is the first frame of its video.
+  ItemId picture_of(ItemId item) const;
+  /// A photo, a page or a frame, and then its tiles.
+  std::vector<ItemId> items_of_picture(ItemId picture) const;
+  /// Those of the video that an item is a frame of. The duration is in seconds, and zero for any other item.
+  std::vector<FrameSpan> timeline(ItemId item) const;
+  double duration(ItemId item) const;
   const Appearance& appearance(ItemId item) const;
   /// As Segment::features.
   LocalFeatures features(ItemId item, std::span<const uint8_t> wanted = {}) const;
@@ -93,7 +105,7 @@ class Snapshot {
   size_t file_count_ = 0;
 };
 
-/// The live items with their paths, sorted by path.
+/// The first item of each live file with its path, sorted by path.
 std::vector<std::pair<std::string, ItemId>> items_by_path(const Snapshot& snapshot);
 
 /// The files of `sorted` that are `path` or lie in it.

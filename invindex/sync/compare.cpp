@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/file_kind.h"
 
 namespace bow {
 namespace {
@@ -39,10 +39,10 @@ void compare_found(const FoundFile& found, std::span<const IndexedFile> same_pat
     if (own->root != disk.drives.root_at(found.path).id || own->bytes != found.bytes)
       changes.new_rows.emplace_back(own->id, disk.drives.row_of(found));
   } else if (own != same_path.end() || disk.named.contains(found.path) || !disk.has_read(found.path) ||
-             may_be_photo(found.path)) {
+             may_be_wanted(found.path, Kinds(disk.places.kinds))) {
     changes.to_read.push_back({found, disk.drives.row_of(found),
                                own != same_path.end() ? std::optional(*own) : std::nullopt,
-                               std::move(namesakes)});
+                               std::move(namesakes), disk.named.contains(found.path)});
   } else {
     ++changes.other_files;
   }

@@ -13,6 +13,7 @@ struct Changes {
     FileRow row;                         ///< that the file is to have
     std::optional<IndexedFile> indexed;  ///< what the generation holds under that path on this drive
     std::vector<IndexedFile> namesakes;  ///< and on drives that are unplugged
+    bool named = false;                  ///< the user has named this very file
   };
 
   std::vector<ToRead> to_read;  ///< sorted by path

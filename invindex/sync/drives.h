@@ -2,7 +2,7 @@
 
 // Telling which drives are plugged in.
 
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/invindex/read/snapshot.h"
 
 namespace bow {

@@ -1,8 +1,7 @@
 #include "bow/invindex/sync/fingerprint.h"
 
-#include "bow/base/io/bytes.h"
-#include "bow/extract/formats/folder_listing.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/folder_listing.h"
+#include "bow/extract/media/media_file.h"
 
 namespace bow {
 namespace {
@@ -13,7 +12,7 @@ constexpr size_t kMostEntriesSearched = 2000;  // for witnesses, in a folder tha
 /// Zero if the file cannot be read.
 uint64_t checksum_of_file(const std::string& path) {
   try {
-    return checksum(PhotoFile(path).bytes());
+    return MediaFile(path).checksum();
   } catch (const PhotoError&) {
     return 0;
   }
@@ -38,7 +37,7 @@ std::vector<Witness> witnesses_among(std::span<const IndexedFile> files, const s
 Fingerprint fingerprint_on_disk(const std::string& path, const Models& models) {
   Fingerprint fingerprint{identity_of(path), {}};
   const auto add = [&](const std::string& file) {
-    if (const uint64_t content = may_be_photo(file) ? checksum_of_file(file) : 0; content != 0)
+    if (const uint64_t content = may_hold_pictures(file) ? checksum_of_file(file) : 0; content != 0)
       fingerprint.witnesses.push_back({rest_under(file, path), content, status_of(file).bytes});
   };
   size_t searched = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/file_kind.h"
 #include "bow/invindex/sync/exclusions.h"
 #include "bow/invindex/sync/fingerprint.h"
 #include "bow/invindex/sync/removal.h"
@@ -27,7 +27,7 @@ bool holds_a_photo(const std::vector<FoundFile>& files, const std::string& folde
                                  [&](const FoundFile& file) { return file.path < prefix; });
   // Even a bare mount point may hold the like of .DS_Store, or a note that says NOT_MOUNTED.
   for (; at != files.end() && at->path.starts_with(prefix); ++at) {
-    if (may_be_photo(at->path)) return true;
+    if (may_hold_pictures(at->path)) return true;
   }
   return false;
 }

@@ -6,10 +6,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "bow/base/io/bytes.h"
-#include "bow/base/parallel.h"
 #include "bow/base/support/stopwatch.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/base/support/wording.h"
+#include "bow/extract/media/media_file.h"
 
 namespace bow {
 namespace {
@@ -27,6 +26,7 @@ class Ingester {
         generation_(generation),
         before_(writer.generations[generation]),
         changes_(changes),
+        kinds_(writer.places().kinds),
         monitor_(monitor),
         new_rows_(changes.new_rows),
         removed_(changes.superseded) {
@@ -40,8 +40,10 @@ class Ingester {
   Ingested run() {
     report_.unchanged = changes_.unchanged;
     report_.other_files = changes_.other_files;
-    parallel_ordered(
-        changes_.to_read.size(), [&](size_t i) { return read(changes_.to_read[i]); }, monitor_.cancelled);
+    for_each_file(
+        changes_.to_read.size(), [&](size_t i) { return changes_.to_read[i].file.path; },
+        [&](size_t i, const FileProgress& progress) { return read(changes_.to_read[i], progress); },
+        monitor_);
     report_.interrupted = done_ < changes_.to_read.size();
     // Until every file is read, one that seems gone may yet turn out to have moved.
     if (!report_.interrupted) {
@@ -61,17 +63,17 @@ class Ingester {
   }
 
   /// Runs on any thread. Bytes that the generation knows are not analysed again.
-  Finish read(const Changes::ToRead& job) {
+  Finish read(const Changes::ToRead& job, const FileProgress& progress) {
     uint64_t content = 0;
     try {
-      const PhotoFile file(job.file.path);
-      content = checksum(file.bytes());
+      const MediaFile file(job.file.path);
+      if (!includes(kinds_, file.kind())) return [this, &job, kind = file.kind()] { pass_over(job, kind); };
+      content = file.checksum([&] { monitor_.throw_if_cancelled(); });
       if (file_with(content)) return [this, &job, content] { accept_known(job, content); };
       monitor_.reading(job.file.path);
       return [this, &job,
-              record = std::make_shared<FileRecord>(analyse_file(file.bytes(), before_.vocabulary()))] {
-        accept_new(job, std::move(*record));
-      };
+              record = std::make_shared<FileRecord>(analyse_file(
+                  file, content, before_.vocabulary(), progress))] { accept_new(job, std::move(*record)); };
     } catch (const UnreadablePhoto& error) {
       return [this, &job, error] { skip(job, error, 0); };
     } catch (const PhotoError& error) {
@@ -104,11 +106,8 @@ class Ingester {
   void accept_new(const Changes::ToRead& job, FileRecord record) {
     if (job.indexed) removed_.push_back(job.indexed->id);
     ++(job.indexed ? report_.refreshed : report_.added);
-    if (record.pages > 1) {
-      monitor_.notice(
-          fmt::format("{} has {} pages, of which the first is indexed; save the others as files of their own",
-                      job.file.path, record.pages));
-    }
+    if (!record.defect.empty())
+      monitor_.notice(fmt::format("{} is indexed in part: {}", job.file.path, record.defect));
     record.row = job.row;
     items_ += record.items.size();
     for (const ItemRecord& item : record.items) postings_ += item.features.words.size();
@@ -124,6 +123,17 @@ class Ingester {
       refused_[job.file.path] = content;
       drop(job);
     }
+    advance();
+  }
+
+  void pass_over(const Changes::ToRead& job, Kind kind) {
+    drop(job);
+    if (job.named)
+      return skip(job,
+                  Error(fmt::format("the index does not read files of the kind {}", name_of(kind)),
+                        worded("add that to --kinds")),
+                  0);
+    ++report_.other_files;
     advance();
   }
 
@@ -155,6 +165,7 @@ class Ingester {
   const size_t generation_;
   const Snapshot before_;
   const Changes& changes_;
+  const Kinds kinds_;
   const Monitor& monitor_;
   std::vector<std::pair<uint64_t, FileId>> by_content_;
   std::unordered_multimap<uint64_t, FileId>

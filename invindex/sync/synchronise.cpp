@@ -70,6 +70,23 @@ size_t remove_by_name(Writer& writer, std::span<const std::string> names) {
   return removed;
 }
 
+/// Remembers the kinds, and takes the files of other kinds out. Returns how many of those could be searched.
+size_t keep_kinds(Writer& writer, std::optional<Kinds> kinds) {
+  if (!kinds) return 0;
+  Places places = writer.places();
+  places.kinds = kinds->to_ulong();
+  writer.set_places(std::move(places));
+  const size_t before = writer.generations[0].file_count();
+  for (Snapshot& generation : writer.generations) {
+    std::vector<FileId> files;
+    for (const auto& [path, item] : items_by_path(generation)) {
+      if (!includes(*kinds, generation.location(item).kind)) files.push_back(generation.file_of(item).id);
+    }
+    generation = generation.without(files);
+  }
+  return before - writer.generations[0].file_count();
+}
+
 /// Photos that are dropped here and are on the disk after all come back with the scan that follows.
 size_t drop_unplugged(Writer& writer, std::span<const std::string> names) {
   if (names.empty()) return 0;
@@ -189,7 +206,8 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   const size_t target = choose_generation(writer, update.adopt_vocabulary && reads,
                                           update.rebuild && !first_build, update.compact);
 
-  const size_t removed = remove_by_name(writer, update.remove);
+  size_t removed = remove_by_name(writer, update.remove);
+  removed += keep_kinds(writer, update.kinds);
   const size_t unplugged = drop_unplugged(writer, update.drop_unplugged);
   UpdateReport report;
   if (reads) {
@@ -217,8 +235,9 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
 
 void commit_generation(const WriteLock& lock, const Update& update, const Monitor& monitor) {
   Writer writer(lock, monitor);
-  if (writer.generations.empty() && !update.compact.value_or(false)) return;
+  if (writer.generations.empty() && !update.compact.value_or(false) && !update.kinds) return;
   choose_generation(writer, true, update.rebuild, update.compact);
+  keep_kinds(writer, update.kinds);
   writer.commit();
 }
 

@@ -10,9 +10,8 @@
 #include "bow/base/os/child_process.h"
 #include "bow/base/os/file_status.h"
 #include "bow/base/support/random.h"
-#include "bow/extract/decode.h"
 #include "bow/extract/features.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/pictures.h"
 
 namespace bow {
 namespace {
@@ -39,10 +38,21 @@ std::optional<PathSet> paths_left_in(const fs::path& journal) {
   }
 }
 
+/// It starts no thread, since it runs in a child process.
+void decode_all(const std::string& path) {
+  const MediaFile file(path);
+  const SideChooser side = any_picture_at(static_cast<int>(ExtractorSettings().max_side));
+  if (file.kind() == Kind::kVideo) {
+    for (const auto video = open_frames(file, 1); video->skim();) video->sketch({8, 8});
+    return;
+  }
+  const auto pictures = open_pictures(file);
+  for (uint32_t page = 1; page <= std::max(pictures->pages(), 1U); ++page)
+    pictures->read(pictures->resolve({page}), side);
+}
+
 bool crashes_its_decoder(const std::string& path) {
-  return stamp_of(path) != 0 &&
-         crashes([&] { decode(PhotoFile(path).bytes(), static_cast<int>(ExtractorSettings().max_side)); },
-                 kPatience);
+  return stamp_of(path) != 0 && crashes([&] { decode_all(path); }, kPatience);
 }
 
 }  // namespace

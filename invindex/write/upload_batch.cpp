@@ -8,7 +8,7 @@
 #include "bow/base/support/wording.h"
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/invindex/read/commit.h"
 
 namespace bow {
@@ -33,7 +33,7 @@ void check_upload(const NewUpload& upload) {
   const auto& [name, bytes] = upload;
   if (!name.empty()) require_plain_name(name);
   try {
-    decode(bytes, kLeastMaxSide);
+    check_pictures(name, bytes);
   } catch (const PhotoError& error) {
     throw PhotoError(worded("cannot add {}: {}", name.empty() ? "the photo" : name, error.cause()),
                      error.remedy());

@@ -20,7 +20,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice, takewhile
 from typing import Any
 
 try:
@@ -42,13 +42,24 @@ _TASKS_PER_THREAD = 2
 _SEARCH_PATIENCE = 30  # seconds
 
 
+def _size_of(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0
+
+
 def _shrinking_runs(photos: list[str], threads: int) -> Iterator[list[str]]:
     """Long runs first, for few segments, and short ones last, so that all workers end together."""
+    most_bytes = sum(map(_size_of, photos)) // (_TASKS_PER_THREAD * threads)
     start = 0
     while start < len(photos):
         length = min(
             max((len(photos) - start) // (2 * _TASKS_PER_THREAD * threads), _SHORTEST_RUN), _LONGEST_RUN
         )
+        # A long video or document is work enough for one task.
+        sizes = accumulate(map(_size_of, photos[start : start + length]))
+        length = max(1, sum(1 for _ in takewhile(lambda size: size <= most_bytes, sizes)))
         yield photos[start : start + length]
         start += length
 
@@ -187,7 +198,7 @@ class ClusterIndex(Index):
     ) -> UpdateReport:
         """The workers index the files first, so that the update has only to publish their segments."""
         with self._turn:
-            if any(options.get(name) for name in ("rebuild", "compact", "no_compact")):
+            if any(options.get(name) for name in ("rebuild", "compact", "no_compact", "kinds")):
                 _core.begin_update(call(options, listener), self._models)
             if files or not (uploads or remove):
                 self._stage(files, listener)

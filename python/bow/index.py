@@ -72,6 +72,7 @@ class Index:
         name: str | None = None,
         rebuild: bool = False,
         compact: bool | None = None,
+        kinds: str | Iterable[str] | None = None,
         drop_unplugged: Path | Iterable[Path] | None = None,
         progress: Progress = None,
         threads: int | None = None,
@@ -80,7 +81,8 @@ class Index:
 
         A photo in memory is first stored in the models folder, under `name` if there is one: "eiffel/1.png"
         gives it the class eiffel. Without `photos` it reads the remembered folders, or else the current one.
-        `compact` applies to a new or rebuilt index, and is remembered.
+        `compact` applies to a new or rebuilt index, and is remembered. So is `kinds`, which names what to
+        read: photo, raw, document and video.
         """
         given = _photos.listed(photos)
         if name is not None and (len(given) != 1 or _photos.is_path(given[0])):
@@ -95,6 +97,7 @@ class Index:
             "rebuild": rebuild,
             "compact": compact is True,
             "no_compact": compact is False,
+            "kinds": kinds,
             "drop_unplugged": drop_unplugged,
             "threads": threads,
         }
@@ -106,13 +109,19 @@ class Index:
         return self._update([], [], names, {}, Listener(progress))
 
     def search(self, photo: Photo, **options: Option) -> Answer:
-        """Rank the indexed photos for one query, with the options of bow-search."""
+        """Rank the indexed photos for one query, with the options of bow-search.
+
+        A document or a video gets one answer for all its pages or frames, unless `page` or `time` names one.
+        """
         return self._ask(_core.Index.search, photo, options)
 
     def search_all(
         self, photos: Path | Iterable[Path], *, progress: Progress = None, **options: Option
     ) -> list[Answer]:
-        """Search for files, and for every photo in folders, in parallel. Unusable ones are skipped."""
+        """Search for files, and for every photo in folders, in parallel. Unusable ones are skipped.
+
+        Each page of a document gets its own answer, unless `merge_pages` is set.
+        """
         index = self._latest()
         return index.search_all(call(options, Listener(progress)), _photos.paths(photos), self._scorer(index))
 

@@ -3,10 +3,12 @@
 import html
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import overload
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias, overload
 
 from bow import _core
+
+Corners: TypeAlias = tuple[tuple[int, int], ...]
 
 _MOST_THUMBNAILS = 50
 _STYLE = (
@@ -21,11 +23,17 @@ def _escaped(text: str) -> str:
     return html.escape(os.fsencode(text).decode(errors="replace"))
 
 
-def _figure(
-    path: str, note: str = "", outline: Sequence[tuple[int, int]] = (), displaced: bool = False
-) -> str:
-    photo = _core.thumbnail(b"" if displaced else os.fsencode(path), 360, outline)
-    caption = f"{_escaped(os.path.basename(path))}<br>{_escaped(note)}"
+def _figure(path: str, note: str = "", result: "Result | None" = None) -> str:
+    shown = result or Result(path, 0, False, 0, None, 0, 0)
+    outlines = shown.outlines or ([shown.outline] if shown.outline else [])
+    file = b"" if shown.displaced else os.fsencode(path)
+    photo = _core.thumbnail(file, 360, outlines, shown.page or 0, shown.time)
+    name = os.path.basename(path)
+    if shown.page is not None:
+        name += f", page {shown.page}"
+    if shown.time is not None:
+        name += f", at {_core.clock_time(shown.time)}"
+    caption = f"{_escaped(name)}<br>{_escaped(note)}"
     return f'<figure title="{_escaped(path)}">{photo}<figcaption>{caption}</figcaption></figure>'
 
 
@@ -35,7 +43,7 @@ def _gallery(figures: Iterable[str], heading: str = "") -> str:
 
 @dataclass(frozen=True)
 class Result:
-    """One indexed photo, as an answer to a query. Coordinates are pixels of the full-size photo."""
+    """One photo, page or stretch of a video. Coordinates are pixels of the full-size picture."""
 
     path: str
     score: float
@@ -43,7 +51,7 @@ class Result:
     match: bool
     """Whether geometry confirmed the same object or place."""
     inliers: int
-    outline: tuple[tuple[int, int], ...] | None
+    outline: Corners | None
     """For a match, the corners of the query in this photo."""
     width: int
     height: int
@@ -57,10 +65,23 @@ class Result:
     """For a match that the query does not confirm by itself, the match that does."""
     probability: float = 0
     """That it shows the same object or place; zero if it was not examined."""
+    page: int | None = None
+    """In a document, from 1."""
+    time: float | None = None
+    """In a video, the seconds of the best frame. The stretch around it runs from `start` to `end`."""
+    start: float | None = None
+    end: float | None = None
+    outlines: tuple[Corners, ...] = ()
+    """Every place, if the query occurs more than once."""
+    in_query: Corners | None = None
+    """For a match, the corners of the matched part in the query."""
+    query_page: int | None = None
+    """The page that found it, if the query has many. For a video, `query_time` tells the frame."""
+    query_time: float | None = None
 
     def _figure(self) -> str:
         verdict = f"match, {self.inliers} inliers" if self.match else "not confirmed"
-        return _figure(self.path, f"{self.score:.3g}, {verdict}", self.outline or (), self.displaced)
+        return _figure(self.path, f"{self.score:.3g}, {verdict}", self)
 
     def _repr_html_(self) -> str:
         return _gallery([self._figure()])
@@ -74,6 +95,11 @@ class Answer(Sequence[Result]):
     results: tuple[Result, ...]
     stored: bool = False
     """Whether the query's file was out of reach, so that its words came from the index."""
+    page: int | None = None
+    """The page of the query, if the answer is for one. For one frame of a video, `time` tells which."""
+    time: float | None = None
+    defect: str = ""
+    """Why a part of the query could not be read, if one could not."""
 
     @property
     def matches(self) -> list[Result]:
@@ -85,11 +111,7 @@ class Answer(Sequence[Result]):
     @overload
     def __getitem__(self, index: slice) -> "Answer": ...
     def __getitem__(self, index: int | slice) -> "Result | Answer":
-        return (
-            Answer(self.query, self.results[index], self.stored)
-            if isinstance(index, slice)
-            else self.results[index]
-        )
+        return replace(self, results=self.results[index]) if isinstance(index, slice) else self.results[index]
 
     def __len__(self) -> int:
         return len(self.results)
@@ -105,6 +127,8 @@ class Classification:
     label: str | None
     """The parent folder of the matches, or None if nothing matched."""
     confidence: float
+    page: int | None = None
+    time: float | None = None
 
 
 @dataclass(frozen=True)
@@ -180,6 +204,8 @@ class Info:
     excluded: list[str]
     """The files and folders that were removed, and are kept out."""
     compact: bool
+    kinds: list[str]
+    """The kinds of file that are read."""
 
 
 @dataclass(frozen=True)

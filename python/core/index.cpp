@@ -107,17 +107,21 @@ size_t export_to(const Index& index, const Call& call, const Paths& photos, cons
 }
 
 std::string thumbnail_html(const std::string& path, int side,
-                           const std::vector<std::pair<float, float>>& corners) {
-  std::vector<Point> outline;
-  outline.reserve(corners.size());
-  for (const auto& [x, y] : corners) outline.push_back({x, y});
-  return html_thumbnail(path, side, outline);
+                           const std::vector<std::vector<std::pair<float, float>>>& places, uint32_t page,
+                           std::optional<double> time) {
+  std::vector<std::vector<Point>> outlines;
+  for (const auto& corners : places) {
+    outlines.emplace_back();
+    for (const auto& [x, y] : corners) outlines.back().push_back({x, y});
+  }
+  return html_thumbnail(path, side, outlines, {page, time});
 }
 
 }  // namespace
 
 void bind_index(py::module_& module) {
   module.def("thumbnail", thumbnail_html, py::call_guard<py::gil_scoped_release>());
+  module.def("clock_time", clock_time);
   py::class_<Index>(module, "Index")
       .def("size", &Index::size)
       .def("info", [](const Index& index) { return value_of(index.info(Interface::kPython)); })

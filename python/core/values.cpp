@@ -9,35 +9,55 @@ using namespace py::literals;
 
 py::object result_type(const char* name) { return py::module_::import("bow.results").attr(name); }
 
+/// None if there are none.
+py::object corners_value(std::span<const Point> points) {
+  py::list corners;
+  for (const Point corner : points)
+    corners.append(py::make_tuple(std::lround(corner.x), std::lround(corner.y)));
+  return corners.empty() ? py::object(py::none()) : py::tuple(corners);
+}
+
+py::dict position_fields(const Position& position, const std::string& prefix = "") {
+  py::dict fields;
+  if (position.page > 0) fields[py::str(prefix + "page")] = position.page;
+  if (position.time) fields[py::str(prefix + "time")] = *position.time;
+  return fields;
+}
+
 }  // namespace
 
 py::object value_of(const std::string& path) { return text(path); }
 
 py::object value_of(const Result& result) {
   const Verdict& verdict = result.verdict;
-  py::list corners;
-  for (const Point corner : verdict.outline)
-    corners.append(py::make_tuple(std::lround(corner.x), std::lround(corner.y)));
+  py::list outlines;
+  for (const std::vector<Point>& outline : result.outlines) outlines.append(corners_value(outline));
+  py::dict stretch;
+  if (result.stretch) stretch = py::dict("start"_a = result.stretch->start, "end"_a = result.stretch->end);
   return result_type("Result")(
       "path"_a = text(result.path), "score"_a = reported_score(result.score), "match"_a = verdict.match,
       "probability"_a = reported_confidence(verdict.probability), "inliers"_a = verdict.inliers,
-      "outline"_a = corners.empty() ? py::object(py::none()) : py::tuple(corners),
-      "width"_a = result.size.width, "height"_a = result.size.height, "distance"_a = result.distance,
-      "displaced"_a = result.displaced, "via"_a = verdict.via ? value_of(result.via) : py::none(),
+      "outline"_a = corners_value(verdict.outline), "outlines"_a = py::tuple(outlines),
+      "in_query"_a = corners_value(verdict.in_query), "width"_a = result.size.width,
+      "height"_a = result.size.height, "distance"_a = result.distance, "displaced"_a = result.displaced,
+      "via"_a = verdict.via ? value_of(result.via) : py::none(),
       "mirrored"_a = verdict.match && verdict.transform.mirrored,
-      "negative"_a = verdict.match && verdict.transform.negative);
+      "negative"_a = verdict.match && verdict.transform.negative, **stretch,
+      **position_fields(result.position), **position_fields(result.query_position, "query_"));
 }
 
 py::object value_of(const Answer& answer) {
   return result_type("Answer")("query"_a = text(answer.query),
-                               "results"_a = py::tuple(value_of(answer.results)), "stored"_a = answer.stored);
+                               "results"_a = py::tuple(value_of(answer.results)), "stored"_a = answer.stored,
+                               "defect"_a = answer.defect, **position_fields(answer.position));
 }
 
 py::object value_of(const Classification& classification) {
   return result_type("Classification")(
       "query"_a = text(classification.query),
       "label"_a = classification.label ? value_of(*classification.label) : py::none(),
-      "confidence"_a = reported_confidence(classification.confidence));
+      "confidence"_a = reported_confidence(classification.confidence),
+      **position_fields(classification.position));
 }
 
 py::object value_of(const Pair& pair) {
@@ -67,13 +87,14 @@ py::object value_of(const TruthEvaluation& evaluation) {
 }
 
 py::object value_of(const IndexInfo& info) {
-  return result_type("Info")(
-      "images"_a = info.images, "items"_a = info.items, "excluded"_a = value_of(info.excluded),
-      "words"_a = info.words, "bytes"_a = info.bytes, "format"_a = info.format,
-      "vocabulary_bytes"_a = info.vocabulary_bytes, "segments"_a = info.segments,
-      "method"_a = kMethodNames[static_cast<size_t>(info.method)],
-      "extractor"_a = kExtractorNames[static_cast<size_t>(info.extractor)], "compact"_a = info.compact,
-      "folders"_a = value_of(info.folders), "advice"_a = value_of(info.advice));
+  return result_type("Info")("images"_a = info.images, "items"_a = info.items,
+                             "excluded"_a = value_of(info.excluded), "words"_a = info.words,
+                             "bytes"_a = info.bytes, "format"_a = info.format,
+                             "vocabulary_bytes"_a = info.vocabulary_bytes, "segments"_a = info.segments,
+                             "method"_a = kMethodNames[static_cast<size_t>(info.method)],
+                             "extractor"_a = kExtractorNames[static_cast<size_t>(info.extractor)],
+                             "compact"_a = info.compact, "kinds"_a = names_of(info.kinds),
+                             "folders"_a = value_of(info.folders), "advice"_a = value_of(info.advice));
 }
 
 py::object value_of(const TrainReport& report) {

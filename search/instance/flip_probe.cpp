@@ -16,12 +16,8 @@ constexpr size_t kProbePhotos = 2;
 constexpr float kPromisingProbability = 0.1F;
 
 Features best_features(const PreparedQuery& query, const Vocabulary& vocabulary, size_t count) {
-  if (query.stored) return reconstruct_features(query.variants[0].terms, vocabulary, count);
-  const Features& all = query.features;
-  const auto kept = static_cast<ptrdiff_t>(std::min(count, all.keypoints.size()));
-  return {all.size,
-          {all.keypoints.begin(), all.keypoints.begin() + kept},
-          {all.descriptors.begin(), all.descriptors.begin() + kept}};
+  return query.stored ? reconstruct_features(query.variants[0].terms, vocabulary, count)
+                      : best_features(query.features, count);
 }
 
 }  // namespace
@@ -39,7 +35,11 @@ std::vector<QueryVariant> flip_probe(const Snapshot& snapshot, const PreparedQue
                               query.area,
                               {variant_of(best, transform, vocabulary, kProbeWords)},
                               query.appearance,
-                              query.content};
+                              query.content,
+                              false,
+                              {},
+                              query.position,
+                              query.tile};
     const Scores scores = score_words(probe.variants[0]);
     const Verifier verifier(snapshot, probe);
     const auto is_promising = [&](const Ranked& ranked) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bow/search/instance/flip_probe.h"
 #include "bow/search/instance/match_graph.h"
 #include "bow/search/instance/points.h"
 
@@ -23,8 +22,6 @@ constexpr float kPointsAtHalfScore = 40;
 
 constexpr float kPointsOfOwnFile = 100 * kPointsAtHalfScore;
 
-/// The later stages rerank this many photos, those with the best word scores.
-constexpr size_t kPoolSize = 1000;
 /// The photos verified per block in a small collection.
 constexpr size_t kShortlist = 12;
 /// This many of the best photos by word score are verified whatever their colours.
@@ -59,18 +56,19 @@ std::vector<Ranked> take_matches(std::vector<Ranked>& ranking) {
 class Search {
  public:
   /// Ranks by words and colour, and verifies the best.
-  Search(const Snapshot& snapshot, const PreparedQuery& query, std::span<const ItemId> candidates,
-         const SearchOptions& options, const VariantScorer& score_words)
+  Search(const Snapshot& snapshot, const Verifier& verifier, std::span<const ItemId> candidates,
+         const SearchOptions& options, size_t depth, const VariantScorer& score_words)
       : snapshot_(snapshot),
-        query_(query),
+        query_(verifier.query()),
         candidates_(candidates),
         options_(options),
+        depth_(depth),
         score_words_(score_words),
-        verifier_(snapshot, query),
-        colour_(snapshot, query.appearance),
-        points_(best_variant_scores(query, score_words)) {
+        verifier_(verifier),
+        colour_(snapshot, query_.appearance),
+        points_(best_variant_scores(query_, score_words)) {
     standardise(points_, snapshot_);
-    for (const ItemId own : snapshot_.items_with_content(query.content)) points_[own] += kPointsOfOwnFile;
+    for (const ItemId own : own_items(snapshot_, query_)) points_[own] += kPointsOfOwnFile;
     pool_ = first_pool();
     if (!options_.no_colour) colour_.add_to(pool_);
     if (!options_.no_verify) verify_shortlist();
@@ -79,19 +77,32 @@ class Search {
   std::vector<Ranked> finish() {
     if (!options_.no_colour) colour_.calibrate(matches_);
     rescore(matches_);
-    if (!options_.no_expand && !matches_.empty() && matches_.size() < options_.top) walk();
-    if (matches_.size() < options_.top) {
+    if (!options_.no_expand && !matches_.empty() && matches_lacking() > 0) walk();
+    if (matches_.size() < depth_) {
       rescore(pool_);
       matches_.insert(matches_.end(), pool_.begin(), pool_.end());
     }
-    matches_.resize(std::min(matches_.size(), options_.top));
+    matches_.resize(std::min(matches_.size(), depth_));
     return std::move(matches_);
   }
 
  private:
+  /// The tiles of a picture count as one, and so do the frames of a video.
+  size_t count_pictures(std::span<const Ranked> ranking, bool (*counts)(const Ranked&)) const {
+    std::set<ItemId> pictures;
+    for (const Ranked& ranked : ranking) {
+      if (counts(ranked)) pictures.insert(snapshot_.picture_of(ranked.photo));
+    }
+    return pictures.size();
+  }
+
+  size_t matches_lacking() const {
+    return options_.top - std::min(options_.top, count_pictures(matches_, is_match));
+  }
+
   /// If too few photos have any word of the query, as when it has no features, colour chooses among the rest.
   std::vector<Ranked> first_pool() const {
-    const size_t size = std::max(kPoolSize, options_.top);
+    const size_t size = std::max(kPoolSize, depth_);
     const auto with_words = static_cast<size_t>(
         std::ranges::count_if(candidates_, [&](ItemId photo) { return points_[photo] > 0; }));
     if (options_.no_colour || with_words >= size || candidates_.size() <= size)
@@ -124,7 +135,7 @@ class Search {
       const auto done = std::span(pool_).first(verified);
       verify_all(verifier_, done);
 
-      const auto found = static_cast<size_t>(std::ranges::count_if(done, is_beyond_chance));
+      const size_t found = count_pictures(done, is_beyond_chance);
       const bool still_coming =
           std::ranges::any_of(done.last(std::min(verified, block / 2)), is_beyond_chance);
       if (!still_coming || found >= std::max(kLeastMatchesSought, options_.top)) break;
@@ -157,7 +168,7 @@ class Search {
     std::vector<Ranked> unconfirmed;
     std::ranges::copy_if(pool_, std::back_inserter(unconfirmed), &Ranked::verified);
     Walk walk = walk_match_graph({snapshot_, verifier_, query_.area, candidates_, score_words_, matches_,
-                                  unconfirmed, options_.top - matches_.size()});
+                                  unconfirmed, matches_lacking()});
     if (walk.points.empty()) return;
     // A match shows more than a region does, so its colours are not those of the region.
     for (size_t i = 0, accepted = 0; i < matches_.size() && accepted < kColourExamples && !options_.region;
@@ -167,7 +178,7 @@ class Search {
       ++accepted;
     }
     append_matches(walk.matches);
-    if (matches_.size() >= options_.top) return;
+    if (matches_lacking() == 0) return pool_.clear();
 
     std::ranges::transform(points_, walk.points, points_.begin(), std::plus());
     pool_ = std::move(walk.unconfirmed);
@@ -176,7 +187,7 @@ class Search {
     for (const std::vector<Ranked>* ranking : {&matches_, &pool_}) {
       for (const Ranked& ranked : *ranking) seen[ranked.photo] = true;
     }
-    for (Ranked& ranked : best_of(snapshot_, candidates_, points_, std::max(kPoolSize, options_.top))) {
+    for (Ranked& ranked : best_of(snapshot_, candidates_, points_, std::max(kPoolSize, depth_))) {
       if (!seen[ranked.photo]) pool_.push_back(std::move(ranked));
     }
     rescore(std::span(pool_).subspan(verified));
@@ -188,8 +199,9 @@ class Search {
   const PreparedQuery& query_;
   std::span<const ItemId> candidates_;
   const SearchOptions& options_;
+  size_t depth_;
   const VariantScorer& score_words_;
-  const Verifier verifier_;
+  const Verifier& verifier_;
   ColourPoints colour_;
   Scores points_;  ///< for the query's words, and later from the match graph too
   std::vector<Ranked> matches_;
@@ -198,16 +210,11 @@ class Search {
 
 }  // namespace
 
-std::vector<Ranked> instance_search(const Snapshot& snapshot, const PreparedQuery& query,
+std::vector<Ranked> instance_search(const Snapshot& snapshot, const Verifier& verifier,
                                     std::span<const ItemId> candidates, const SearchOptions& options,
-                                    const VariantScorer& score_words) {
+                                    size_t depth, const VariantScorer& score_words) {
   if (candidates.empty()) return {};
-  const std::vector<QueryVariant> variants =
-      options.no_verify ? std::vector<QueryVariant>() : flip_probe(snapshot, query, candidates, score_words);
-  if (variants.empty()) return Search(snapshot, query, candidates, options, score_words).finish();
-  PreparedQuery with_flips = query;
-  with_flips.variants.insert(with_flips.variants.end(), variants.begin(), variants.end());
-  return Search(snapshot, with_flips, candidates, options, score_words).finish();
+  return Search(snapshot, verifier, candidates, options, depth, score_words).finish();
 }
 
 }  // namespace bow

@@ -75,7 +75,8 @@ Verdict chained(const Node& from, const Verdict& link, const Sighting& sighting)
           .evidence = std::min(link.evidence, from.verdict.evidence),
           .probability = probability,
           .outline = sighting.subject.outline,
-          .via = from.photo};
+          .via = from.photo,
+          .in_query = from.verdict.in_query};
 }
 
 /// What the search for one node has found.

@@ -20,8 +20,7 @@ std::vector<Ranked> neighbours_of(const Snapshot& snapshot, ItemId photo, std::s
   const Verifier verifier(snapshot, query);
   Scores scores = best_variant_scores(query, score_others);
   if (query.variants[0].terms.terms.empty()) {
-    for (const ItemId twin : snapshot.items_with_content(query.content))
-      scores[twin] = twin == photo ? 0 : kScoreOfAVote;
+    for (const ItemId twin : own_items(snapshot, query)) scores[twin] = twin == photo ? 0 : kScoreOfAVote;
   }
   const auto best = [&](size_t depth) {
     std::vector<Ranked> ranking = best_of(snapshot, candidates, scores, depth);

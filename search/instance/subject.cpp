@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "bow/search/verify/polygon.h"
+
 namespace bow {
 namespace {
 
@@ -20,16 +22,6 @@ std::vector<Point> hull_of(const std::vector<cv::Point2f>& points) {
   hull.reserve(corners.size());
   for (const cv::Point2f& corner : corners) hull.push_back({corner.x, corner.y});
   return hull;
-}
-
-/// The corners of a hull are features themselves, so rounding must not put them outside it.
-bool contains(std::span<const Point> hull, Point point) {
-  if (hull.size() < 3) return false;
-  Point last = hull.back();
-  return std::ranges::all_of(hull, [&](Point to) {
-    const Point from = std::exchange(last, to);
-    return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x) >= -1;
-  });
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "bow/base/io/files.h"
 #include "bow/base/support/wording.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/file_kind.h"
 #include "bow/search/export.h"
 
 namespace bow {
@@ -12,7 +12,7 @@ void check_output_file(const std::string& path) {
   if (!fs::exists(path)) return;
   if (!fs::is_regular_file(path))
     throw Error(fmt::format("cannot write {}: it is not a regular file", path), "name one");
-  if (may_be_photo(path) || path.ends_with(".bow"))
+  if (may_hold_pictures(path) || path.ends_with(".bow"))
     throw UsageError(fmt::format("{} is a photo or part of an index, and would be overwritten", path),
                      "name another file to write");
 }

@@ -48,7 +48,7 @@ void run(Trial& trial, const Index& index, std::span<const Sampled> sample,
       const Stopwatch stopwatch;
       const Answer answer = index.search(*sampled.query, trial.options);
       trial.seconds.push_back(stopwatch.seconds());
-      for (const Result& result : answer.results) outcome.ranking.push_back(result.photo);
+      outcome.ranking = files_of(index, answer);
     }
     outcome.figures = figures_of(outcome, classes);
   }

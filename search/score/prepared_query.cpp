@@ -11,23 +11,11 @@ QueryVariant variant_of(const Features& features, QueryTransform transform, cons
   return {std::move(quantised.bag), std::move(quantised.terms), transform};
 }
 
-PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabulary,
-                            const SearchOptions& options) {
-  // A query is not stored, so it has the usual number of features even if the index keeps fewer.
-  ExtractorSettings settings = vocabulary.extractor();
-  settings.max_features = std::max(settings.max_features, kRetrievalSettings.max_features);
-  Analysis analysis;
-  parallel_for(2, [&](size_t job) {
-    if (job == 0) analysis = analyse(photo, {settings, options.region});
-    if (job == 1) vocabulary.prepare();
-  });
-  PreparedQuery query{vocabulary.id(),
-                      analysis.area,
-                      {},
-                      analysis.appearance,
-                      analysis.content,
-                      false,
-                      std::move(analysis.features)};
+PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vocabulary,
+                       const SearchOptions& options) {
+  PreparedQuery query{
+      vocabulary.id(),  analysis.area, {}, analysis.appearance, content, false, std::move(analysis.features),
+      analysis.position};
   for (const QueryTransform transform : kQueryTransforms) {
     if ((options.mirror || !transform.mirrored) && (options.negative || !transform.negative))
       query.variants.push_back(variant_of(query.features, transform, vocabulary));
@@ -35,10 +23,43 @@ PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabular
   return query;
 }
 
+PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_t content,
+                            const Vocabulary& vocabulary, const SearchOptions& options) {
+  // A query is not stored, so it has the usual number of features even if the index keeps fewer.
+  ExtractorSettings settings = vocabulary.extractor();
+  settings.max_features = std::max(settings.max_features, kRetrievalSettings.max_features);
+  Analysis analysis;
+  parallel_for(2, [&](size_t job) {
+    if (job == 0) analysis = analyse(pictures, position, {settings, options.region});
+    if (job == 1) vocabulary.prepare();
+  });
+  return query_of(std::move(analysis), content, vocabulary, options);
+}
+
+bool is_own_item(const Snapshot& snapshot, const PreparedQuery& query, ItemId item) {
+  if (snapshot.content(item) != query.content) return false;
+  const ItemLocation location = snapshot.location(item);
+  return location.position() == query.position && location.tile == query.tile;
+}
+
+std::vector<ItemId> own_items(const Snapshot& snapshot, const PreparedQuery& query) {
+  std::vector<ItemId> items = snapshot.items_with_content(query.content);
+  std::erase_if(items, [&](ItemId item) { return !is_own_item(snapshot, query, item); });
+  return items;
+}
+
 PreparedQuery query_from_index(const Snapshot& snapshot, ItemId photo) {
   const Size size = snapshot.item_size(photo);
-  PreparedQuery query{snapshot.vocabulary().id(), {0, 0, size.width, size.height}, {},
-                      snapshot.appearance(photo), snapshot.content(photo),         true};
+  const ItemLocation location = snapshot.location(photo);
+  PreparedQuery query{snapshot.vocabulary().id(),
+                      {0, 0, size.width, size.height},
+                      {},
+                      snapshot.appearance(photo),
+                      snapshot.content(photo),
+                      true,
+                      {},
+                      location.position(),
+                      location.tile};
   query.variants.push_back(
       {snapshot.bag(photo), terms_of(snapshot.features(photo), size, snapshot.vocabulary())});
   return query;

@@ -23,15 +23,25 @@ struct PreparedQuery {
   uint64_t content = 0;    ///< the checksum of its file, if it has one
   bool stored = false;     ///< its words come from the index, not from its pixels
   Features features = {};  ///< best first; empty if `stored`
+  Position position = {};  ///< within its file
+  Rect tile = {};          ///< if it is a stored tile
 };
 
 /// `features` are those of the untransformed query.
 QueryVariant variant_of(const Features& features, QueryTransform transform, const Vocabulary& vocabulary,
                         size_t most_words = SIZE_MAX);
 
-/// Applies the region, mirror and negative options. Throws PhotoError, whose message does not name the photo.
-PreparedQuery prepare_query(const PhotoInput& photo, const Vocabulary& vocabulary,
-                            const SearchOptions& options);
+/// Applies the mirror and negative options.
+PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vocabulary,
+                       const SearchOptions& options);
+
+/// Applies the region option too. Throws PhotoError, whose message does not name the photo.
+PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_t content,
+                            const Vocabulary& vocabulary, const SearchOptions& options);
+
+/// The items that are the query's own picture, in its file or in a copy of that.
+std::vector<ItemId> own_items(const Snapshot& snapshot, const PreparedQuery& query);
+bool is_own_item(const Snapshot& snapshot, const PreparedQuery& query, ItemId item);
 
 PreparedQuery query_from_index(const Snapshot& snapshot, ItemId photo);
 

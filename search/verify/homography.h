@@ -8,8 +8,6 @@
 
 namespace bow {
 
-inline float squared_gap(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
-
 /// A projective map of the plane, as a 3 x 3 matrix in row-major order.
 struct Homography {
   /// Positive for a point in front of the camera.

@@ -3,9 +3,48 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bow/base/support/buckets.h"
+#include "bow/search/verify/polygon.h"
 #include "bow/search/verify/significance.h"
 
 namespace bow {
+namespace {
+
+constexpr size_t kMostOccurrences = 32;  // in one item
+/// All that two pictures overlap in has matched if the inliers span this share of it.
+constexpr float kShareOfWholeOverlap = 0.3F;
+
+std::vector<Point> mapped(std::vector<Point> points, const Homography& map) {
+  for (Point& point : points) point = map(point);
+  return points;
+}
+
+/// The matched part of the query, in the units of verification. It is upright in the photo or in the query,
+/// whichever fits more tightly, so a whole product on a shelf gets its own corners.
+std::vector<Point> matched_part(const TwoViewGeometry& geometry, const Homography& map, Extent query,
+                                Extent photo) {
+  const Homography back = map.inverse();
+  const auto box_of = [&](const std::vector<Point>& in_photo) {
+    const std::vector<Point> own = box_around(mapped(in_photo, back));
+    const std::vector<Point> frame = box_around(in_photo);
+    const bool is_in_front = std::ranges::all_of(frame, [&](Point corner) { return back.depth(corner) > 0; });
+    return is_in_front && area_of(mapped(frame, back)) < area_of(own) ? mapped(frame, back) : own;
+  };
+  std::vector<Point> inliers;
+  for (const PlanarFit& plane : geometry.planes) {
+    for (const FeatureMatch& match : plane.inliers) inliers.push_back(map(match.from));
+  }
+  const std::vector<Point> outline =
+      mapped(box_around(std::array{Point(), Point{query.width, query.height}}), map);
+  const std::vector<Point> overlap = clipped(outline, {photo.width, photo.height});
+  const std::vector<Point> around_inliers = box_of(inliers);
+  const std::vector<Point> around_overlap = box_of(overlap);
+  return !overlap.empty() && area_of(around_inliers) >= kShareOfWholeOverlap * area_of(around_overlap)
+             ? around_overlap
+             : around_inliers;
+}
+
+}  // namespace
 
 Verifier::Verifier(const Snapshot& snapshot, const PreparedQuery& query)
     : snapshot_(snapshot), query_(query), extent_({query.area.width, query.area.height}) {
@@ -13,9 +52,26 @@ Verifier::Verifier(const Snapshot& snapshot, const PreparedQuery& query)
     matchers_.emplace_back(variant.terms, snapshot.vocabulary().posting_lists());
 }
 
-Verifier::Fit Verifier::fit(size_t variant, ItemId photo, float least_probability) const {
+LocalFeatures Verifier::features_outside(ItemId photo, std::span<const uint8_t> words,
+                                         std::span<const Verdict> known) const {
+  LocalFeatures all = snapshot_.features(photo, words);
+  if (known.empty()) return all;
+  const Size size = snapshot_.item_size(photo);
+  std::vector<uint32_t> outside;
+  for (uint32_t i = 0; i < all.keypoints.size(); ++i) {
+    const Keypoint point = all.keypoints[i].unpacked(size);
+    if (std::ranges::none_of(known, [&](const Verdict& place) {
+          return contains(place.outline, {point.x, point.y});
+        }))
+      outside.push_back(i);
+  }
+  return {picked(all.words, outside), picked(all.signatures, outside), picked(all.keypoints, outside)};
+}
+
+Verifier::Fit Verifier::fit(size_t variant, ItemId photo, float least_probability,
+                            std::span<const Verdict> known) const {
   const FeatureMatcher& matcher = matchers_[variant];
-  LocalFeatures features = snapshot_.features(photo, matcher.words());
+  LocalFeatures features = features_outside(photo, matcher.words(), known);
   const TentativeMatches matches = matcher.match(features, Extent(snapshot_.item_size(photo)));
   Fit fit{fit_planes(matches.best)};
   if (fit.geometry.planes.empty()) return fit;
@@ -27,7 +83,7 @@ Verifier::Fit Verifier::fit(size_t variant, ItemId photo, float least_probabilit
   verdict.probability = probability_beyond_chance(verdict.evidence);
   if (verdict.probability < least_probability) return fit;
 
-  const LocalFeatures others = snapshot_.features(photo, matcher.other_words());
+  const LocalFeatures others = features_outside(photo, matcher.other_words(), known);
   features.words.insert(features.words.end(), others.words.begin(), others.words.end());
   features.keypoints.insert(features.keypoints.end(), others.keypoints.begin(), others.keypoints.end());
   const Agreement agreement =
@@ -40,13 +96,13 @@ Verifier::Fit Verifier::fit(size_t variant, ItemId photo, float least_probabilit
   return fit;
 }
 
-Verifier::Fit Verifier::best_fit(ItemId photo) const {
+Verifier::Fit Verifier::best_fit(ItemId photo, std::span<const Verdict> known) const {
   // Under this, the second question changes the probability too little to be worth its time.
   constexpr float kNegligibleProbability = 0.2F;
 
-  Fit best = fit(0, photo, kNegligibleProbability);
+  Fit best = fit(0, photo, kNegligibleProbability, known);
   for (size_t variant = 1; variant < matchers_.size(); ++variant) {
-    Fit other = fit(variant, photo, kNegligibleProbability);
+    Fit other = fit(variant, photo, kNegligibleProbability, known);
     // A flip must explain more than the query does as it is, and never takes a match away.
     if (other.verdict.evidence > best.verdict.evidence && (other.verdict.match || !best.verdict.match))
       best = std::move(other);
@@ -54,21 +110,44 @@ Verifier::Fit Verifier::best_fit(ItemId photo) const {
   return best;
 }
 
+Verdict Verifier::outlined(const Fit& fit, ItemId photo) const {
+  Verdict verdict = fit.verdict;
+  if (!verdict.match) return verdict;
+  const Extent extent(snapshot_.item_size(photo));
+  const Projection projection = projection_of(fit, extent, corners_of(query_.area));
+  verdict.outline = projection(corners_of(query_.area));
+  for (const Point corner : matched_part(fit.geometry, projection.map, extent_, extent)) {
+    verdict.in_query.push_back(projection.from_unit(
+        {std::clamp(corner.x, 0.0F, extent_.width), std::clamp(corner.y, 0.0F, extent_.height)}));
+  }
+  return verdict;
+}
+
 Verdict Verifier::verify(ItemId photo) const {
   const Fit fit = best_fit(photo);
-  Verdict verdict = fit.verdict;
-  const std::vector<Point> corners = corners_of(query_.area);
-  if (is_query(photo)) {  // the query's own file matches, however few features it has
-    return {.match = true,
-            .copy = true,
-            .inliers = verdict.inliers,
-            .evidence = verdict.evidence,
-            .probability = 1,
-            .outline = corners};
+  if (!is_query(photo)) return outlined(fit, photo);
+  // The query's own picture matches, however few features it has.
+  return {.match = true,
+          .copy = true,
+          .inliers = fit.verdict.inliers,
+          .evidence = fit.verdict.evidence,
+          .probability = 1,
+          .outline = corners_of(query_.area),
+          .in_query = corners_of(query_.area)};
+}
+
+std::vector<Verdict> Verifier::occurrences(ItemId photo, Verdict first) const {
+  const Size size = snapshot_.item_size(photo);
+  const Point corner{static_cast<float>(size.width), static_cast<float>(size.height)};
+  std::vector<Verdict> found;
+  float room = corner.x * corner.y;
+  for (Verdict next = std::move(first); next.match; next = outlined(best_fit(photo, found), photo)) {
+    const float taken = area_of(clipped(next.outline, corner));
+    found.push_back(std::move(next));
+    room -= taken;
+    if (room < taken / 2 || found.size() == kMostOccurrences) break;
   }
-  if (verdict.match)
-    verdict.outline = projection_of(fit, Extent(snapshot_.item_size(photo)), corners)(corners);
-  return verdict;
+  return found;
 }
 
 Alignment Verifier::align(ItemId photo, std::vector<Point> corners) const {
@@ -79,10 +158,8 @@ Alignment Verifier::align(ItemId photo, std::vector<Point> corners) const {
   alignment.projection = projection_of(fit, extent, std::move(corners));
   for (const PlanarFit& plane : fit.geometry.planes) {
     for (const FeatureMatch& match : plane.inliers) {
-      const float x = fit.verdict.transform.mirrored ? extent_.width - match.from.x : match.from.x;
       alignment.scale_steps.push_back(match.query_scale_step);
-      alignment.inliers.push_back({{static_cast<float>(query_.area.x) + x * extent_.pixels,
-                                    static_cast<float>(query_.area.y) + match.from.y * extent_.pixels},
+      alignment.inliers.push_back({alignment.projection.from_unit(match.from),
                                    {match.to.x * extent.pixels, match.to.y * extent.pixels}});
     }
   }
@@ -100,6 +177,11 @@ Projection Verifier::projection_of(const Fit& fit, Extent extent, std::vector<Po
 Point Projection::unit(Point point) const {
   const float x = (point.x - origin.x) / extent.pixels;
   return {mirrored ? extent.width - x : x, (point.y - origin.y) / extent.pixels};
+}
+
+Point Projection::from_unit(Point point) const {
+  return {origin.x + (mirrored ? extent.width - point.x : point.x) * extent.pixels,
+          origin.y + point.y * extent.pixels};
 }
 
 Point Projection::operator()(Point point) const {

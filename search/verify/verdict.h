@@ -10,6 +10,8 @@ namespace bow {
 struct Projection {
   /// A point of the query in the units of verification.
   Point unit(Point point) const;
+  /// The reverse.
+  Point from_unit(Point point) const;
   Point operator()(Point point) const;
   std::vector<Point> operator()(std::vector<Point> points) const;
 
@@ -34,14 +36,18 @@ class Verifier {
  public:
   Verifier(const Snapshot& snapshot, const PreparedQuery& query);
 
+  const PreparedQuery& query() const { return query_; }
+
   Verdict verify(ItemId photo) const;
   /// The projection is usable at `corners`.
   Alignment align(ItemId photo, std::vector<Point> corners) const;
   std::vector<Correspondence> correspondences(ItemId photo) const {
     return align(photo, corners_of(query_.area)).inliers;
   }
-  /// Whether the photo's file has the same contents as the query's.
-  bool is_query(ItemId photo) const { return snapshot_.content(photo) == query_.content; }
+  /// Whether the photo is the query's own picture.
+  bool is_query(ItemId photo) const { return is_own_item(snapshot_, query_, photo); }
+  /// `first`, if that verdict on the photo is a match, and one for each further place that shows the query.
+  std::vector<Verdict> occurrences(ItemId photo, Verdict first) const;
 
   /// What the model weighs of the untransformed query and the photo, if anything fits.
   std::optional<Signals> signals(ItemId photo) const { return fit(0, photo, 0).signals; }
@@ -53,8 +59,13 @@ class Verifier {
     std::optional<Signals> signals = {};
   };
   /// Unless the inliers are beyond chance with `least_probability`, the rest of the photos is not compared.
-  Fit fit(size_t variant, ItemId photo, float least_probability) const;
-  Fit best_fit(ItemId photo) const;
+  /// The photo's features within the outlines of `known` are left out.
+  Fit fit(size_t variant, ItemId photo, float least_probability, std::span<const Verdict> known = {}) const;
+  Fit best_fit(ItemId photo, std::span<const Verdict> known = {}) const;
+  LocalFeatures features_outside(ItemId photo, std::span<const uint8_t> words,
+                                 std::span<const Verdict> known) const;
+  /// The verdict of a fit, with its outlines if it is a match.
+  Verdict outlined(const Fit& fit, ItemId photo) const;
   Projection projection_of(const Fit& fit, Extent extent, std::vector<Point> corners) const;
 
   const Snapshot& snapshot_;

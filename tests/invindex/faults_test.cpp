@@ -3,7 +3,7 @@
 #include <future>
 #include <thread>
 
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/invindex/info.h"
 #include "bow/invindex/uploads.h"
 #include "bow/invindex/write/writer.h"

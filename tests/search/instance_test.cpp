@@ -200,7 +200,8 @@ TEST(WordScores, AreTheSameWhenThereAreTooManyHitsForOneScan) {
   // Each copy gets thousands of hits, so the scan of this segment is made in parts.
   const auto vocabulary = builtin_vocabulary();
   const std::string photo = read_file(sample_photo("box.png"));
-  const QueryTerms query = prepare_query(std::string_view(photo), *vocabulary, {}).variants[0].terms;
+  const QueryTerms query =
+      prepare_query(*open_pictures(MediaFile("", photo)), {}, 0, *vocabulary, {}).variants[0].terms;
   const FileRecord record = analyse_file(photo, *vocabulary);
   const TempFolder folder;
   const auto scores = [&](const std::vector<size_t>& sizes) {

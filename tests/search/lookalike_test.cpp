@@ -6,7 +6,7 @@
 #include "bow/base/option.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/encode.h"
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 #include "bow/invindex/update.h"
 #include "bow/search/distance.h"
 #include "bow/search/export.h"

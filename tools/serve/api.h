@@ -20,7 +20,7 @@ Response indexed_thumbnail(Collection& collection, Request& request);
 Response posted_thumbnail(Collection& collection, Request& request);
 
 /// Those of the search options that change which points match.
-Options correspondence_options(SearchOptions& options);
+Options correspondence_options(SearchOptions& options, Position& in_photo);
 
 /// Gives the parameters that have not been taken to `options`, and refuses any that is none of them.
 void apply_parameters(const Request& request, const Options& options);

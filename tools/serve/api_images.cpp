@@ -14,15 +14,19 @@ Response change_response(const std::string& path, const UpdateReport& report, in
   return json_response(dump({{"path", json_text(path)}, {"images", report.photos}}), status);
 }
 
-int thumbnail_side(const Request& request) {
-  size_t side = 320;
-  apply_parameters(request, {count_option("size", side, 16, 2048, "")});
-  return static_cast<int>(side);
-}
+struct ThumbnailRequest {
+  explicit ThumbnailRequest(const Request& request) {
+    Options options = position_options(position, "", "");
+    options.push_back(count_option("size", side, 16, 2048, ""));
+    apply_parameters(request, options);
+  }
 
-/// Encoded anew, so that nothing but pixels leaves the server.
-Response thumbnail_response(std::string_view bytes, int side) {
-  Thumbnail picture = thumbnail_of(bytes, side);
+  uint32_t side = 320;
+  Position position;
+};
+
+/// A thumbnail is encoded anew, so nothing but pixels leaves the server.
+Response thumbnail_response(Thumbnail picture) {
   return {200,
           "image/jpeg",
           std::move(picture.jpeg),
@@ -48,11 +52,13 @@ Response list_images(Collection& collection, Request& request) {
   Json images = Json::array();
   for (size_t i = offset; i < std::min(total, offset + limit); ++i) {
     const auto& [path, photo] = index->photos()[i];
-    const Size size = index->photo(photo).size;
+    const IndexedPhoto indexed = index->photo(photo);
     images.push_back({{"path", json_text(path)},
-                      {"width", size.width},
-                      {"height", size.height},
+                      {"width", indexed.size.width},
+                      {"height", indexed.size.height},
                       {"uploaded", is_upload(index->models(), path)}});
+    if (indexed.kind == Kind::kDocument) images.back()["pages"] = indexed.pages;
+    if (indexed.kind == Kind::kVideo) images.back()["duration"] = index->duration(photo);
   }
   return json_response(dump({{"total", total}, {"offset", offset}, {"images", std::move(images)}}));
 }
@@ -82,14 +88,15 @@ Response remove_image(Collection& collection, Request& request) {
 
 Response indexed_thumbnail(Collection& collection, Request& request) {
   const std::string path = request.require("path");
-  const int side = thumbnail_side(request);
+  const ThumbnailRequest asked(request);
   const auto index = latest_if_any(collection);
   const ItemId photo = require_photo(index.get(), path);
   const uint64_t content = index->photo(photo).checksum;
-  const std::string tag = fmt::format("\"{:016x}-{}\"", content, side);
+  const std::string tag = fmt::format("\"{:016x}-{}\"", content, asked.side);
   Response response{304, "", ""};
   try {
-    if (request.header("if-none-match") != tag) response = thumbnail_response(index->read(photo), side);
+    if (request.header("if-none-match") != tag)
+      response = thumbnail_response(index->thumbnail(photo, static_cast<int>(asked.side), asked.position));
   } catch (const PhotoError& error) {
     throw HttpError(404, worded("cannot show {}: {}", path, error.cause()), error.remedy());
   }
@@ -99,7 +106,8 @@ Response indexed_thumbnail(Collection& collection, Request& request) {
 
 Response posted_thumbnail(Collection& /*collection*/, Request& request) {
   try {
-    return thumbnail_response(request.body, thumbnail_side(request));
+    const ThumbnailRequest asked(request);
+    return thumbnail_response(thumbnail_of(request.body, static_cast<int>(asked.side), asked.position));
   } catch (const PhotoError& error) {
     throw PhotoError(worded("cannot show the photo: {}", error.cause()), error.remedy());
   }

@@ -11,7 +11,8 @@ namespace {
 /// What a request asks of one commit.
 class SearchRequest {
  public:
-  SearchRequest(Collection& collection, Request& request, Options (*accepted)(SearchOptions&))
+  SearchRequest(Collection& collection, Request& request,
+                const std::function<Options(SearchOptions&)>& accepted)
       : index_(latest_if_any(collection)),
         posted_(request.method == "POST"),
         name_(posted_ ? request.take("name").value_or("query") : request.require("path")),
@@ -24,16 +25,14 @@ class SearchRequest {
   const Index* index() const { return index_.get(); }
 
   Query query() const {
-    if (posted_) return index_->query(name_, body_, options_);
-    if (std::error_code error; !fs::exists(name_, error))
-      return index_->query(name_, options_);  // from its stored words
-    return index_->query(name_, index_->read(require_photo(index(), name_)), options_);
+    return posted_ ? index_->query(name_, body_, options_)
+                   : index_->query(require_photo(index(), name_), options_);
   }
 
   Answer answer() const {
     if (index_) return index_->search(query(), options_);
     try {
-      photo_size(body_);
+      check_pictures(name_, body_);
     } catch (const PhotoError& error) {
       throw QueryError(name_, error);
     }
@@ -62,12 +61,16 @@ void apply_parameters(const Request& request, const Options& options) {
   }
 }
 
-Options correspondence_options(SearchOptions& options) {
-  return only(options_of(options), {"region", "mirror", "negative"});
+Options correspondence_options(SearchOptions& options, Position& in_photo) {
+  Options accepted = only(options_of(options), {"region", "page", "time", "mirror", "negative"});
+  std::ranges::move(position_options(in_photo, "photo-", "the result"), std::back_inserter(accepted));
+  return accepted;
 }
 
 Response search(Collection& collection, Request& request) {
-  return json_response(to_json(SearchRequest(collection, request, options_of).answer()));
+  return json_response(to_json(SearchRequest(collection, request, [](SearchOptions& options) {
+                                 return options_of(options);
+                               }).answer()));
 }
 
 Response classify(Collection& collection, Request& request) {
@@ -76,8 +79,11 @@ Response classify(Collection& collection, Request& request) {
 
 Response correspondences(Collection& collection, Request& request) {
   const std::string path = request.require("photo");
-  const SearchRequest asked(collection, request, correspondence_options);
-  const ItemId photo = require_photo(asked.index(), path);
+  Position in_photo;
+  const SearchRequest asked(
+      collection, request, [&](SearchOptions& options) { return correspondence_options(options, in_photo); });
+  const ItemId file = require_photo(asked.index(), path);
+  const ItemId photo = asked.index()->part_at(file, in_photo);
   const Query query = asked.query();
   Json pairs = Json::array();
   for (const Correspondence& pair : asked.index()->correspondences(query, photo))

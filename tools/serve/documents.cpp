@@ -52,7 +52,9 @@ std::string openapi() {
   SearchOptions options;
   add_parameters(document["paths"]["/api/search"], options_of(options));
   add_parameters(document["paths"]["/api/classify"], classify_options(options));
-  add_parameters(document["paths"]["/api/correspondences"], correspondence_options(options));
+  Position position;
+  add_parameters(document["paths"]["/api/correspondences"], correspondence_options(options, position));
+  add_parameters(document["paths"]["/api/thumbnail"], position_options(position, "", "the file"));
   document["components"]["schemas"]["Metric"]["enum"] = kMetricNames;
   document["components"]["schemas"]["Feature"]["enum"] = kFeatureNames;
   return dump(document);

@@ -16,9 +16,9 @@ async function askForToken() {
   login = null;
 }
 
-/** Parameters that are empty or false are left out. A refusal throws the server's own words. */
+/** Parameters that are empty, missing or false are left out. A refusal throws the server's own words. */
 export async function call(route, parameters = {}, init = {}) {
-  const given = Object.entries(parameters).filter(([, value]) => value);
+  const given = Object.entries(parameters).filter(([, value]) => value || value === 0);
   const url = `api/${route}?${given.map(([name, value]) => `${name}=${encoded(value)}`).join('&')}`;
   const token = sessionStorage.getItem('token');
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
@@ -35,10 +35,10 @@ export async function call(route, parameters = {}, init = {}) {
 export const json = async (...request) => (await call(...request)).json();
 
 /** The arguments of call() for a route that takes a query: {file} or the {path} of an indexed photo. */
-export const about = (query, route, parameters, signal) =>
-  query.file
-    ? [route, parameters, { method: 'POST', body: query.file, signal }]
-    : [route, { ...parameters, path: query.path }, { signal }];
+export const about = ({ file, path, page, time }, route, parameters, signal) =>
+  file
+    ? [route, { page, time, ...parameters }, { method: 'POST', body: file, signal }]
+    : [route, { page, time, ...parameters, path }, { signal }];
 
 /** A JPEG of a query, which may be of a format that browsers cannot show. The caller revokes `url`. */
 export async function preview(query, size, signal) {
@@ -48,16 +48,16 @@ export async function preview(query, size, signal) {
 }
 
 /** An indexed photo with its outline. It is fetched by script, because <img> cannot send a token. */
-export function thumbnail({ path, width, height, outline, displaced }, signal) {
+export function thumbnail({ path, page, time, width, height, outline, outlines = [outline], displaced }, signal) {
   if (displaced) return element('span', { class: 'thumbnail' }, element('span', {}, 'Its drive is unplugged'));
   const image = element('img', { alt: '', draggable: 'false' });
   const frame = element('span', { class: 'thumbnail' }, image);
   if (outline) {
-    const polygon = shape('polygon', { class: 'outline', points: outline.join(' ') });
+    const polygons = outlines.map((corners) => shape('polygon', { class: 'outline', points: corners.join(' ') }));
     frame.append(shape('svg', { viewBox: `0 0 ${width} ${height}`, 'aria-hidden': 'true' },
-      shape('svg', { width, height }, polygon)));
+      shape('svg', { width, height }, ...polygons)));
   }
-  preview({ path }, 480, signal).then(
+  preview({ path, page, time }, 480, signal).then(
     ({ url }) => {
       image.addEventListener('load', () => URL.revokeObjectURL(url));
       image.src = url;

@@ -1,7 +1,7 @@
 // Browsing, adding and removing photos.
 
 import { json, thumbnail } from './api.js';
-import { ask, button, byId, counted, element, fileName, latestOnly, readable, tell } from './dom.js';
+import { ask, button, byId, clockTime, counted, element, fileName, latestOnly, readable, tell } from './dom.js';
 
 const PAGE = 48;
 
@@ -21,13 +21,16 @@ async function remove({ path, uploaded }) {
   tell(`Removed ${fileName(path)}.`);
 }
 
+const extent = ({ pages, duration, width, height }) =>
+  pages ? counted(pages, 'page') : duration === undefined ? `${width} × ${height}` : `Video, ${clockTime(duration)}`;
+
 function card(photo, signal) {
   const name = fileName(photo.path);
   return element('li', { class: 'card' },
     button({ class: 'open', title: readable(photo.path) }, () => onPick({ path: photo.path }),
       thumbnail(photo, signal),
       element('span', { class: 'name' }, name),
-      element('span', { class: 'quiet' }, `${photo.width} × ${photo.height}`)),
+      element('span', { class: 'quiet' }, extent(photo))),
     button({ class: 'remove', title: 'Remove', 'aria-label': `Remove ${name}` }, () => remove(photo), '×'));
 }
 

@@ -1,7 +1,7 @@
 // The query beside one result, with lines between the points that matched.
 
 import { about, json, preview } from './api.js';
-import { ask, byId, counted, fileName, readable, shape } from './dom.js';
+import { ask, byId, counted, fileName, placeName, readable, shape } from './dom.js';
 import { measured } from './results.js';
 
 const SIDE = 1000; // of the edge that the two photos share, in the drawing's units
@@ -40,14 +40,15 @@ function drawing(query, region, result, url, pairs) {
     shape('svg', left.frame, picture(query.url, query),
       region ? shape('rect', { class: 'outline', x, y, width, height }) : ''),
     shape('svg', right.frame, picture(url, result),
-      result.outline ? shape('polygon', { class: 'outline', points: result.outline.join(' ') }) : ''),
+      ...(result.outlines ?? [result.outline]).filter(Boolean).map((corners) =>
+        shape('polygon', { class: 'outline', points: corners.join(' ') }))),
     shape('g', { id: 'lines' }, ...lines));
 }
 
 /** Resolves, once it is closed, to whether the result is to be the next query. */
 export async function compare(query, { region }, result) {
   const flip = { mirror: result.mirrored, negative: result.negative };
-  byId('compare-title').textContent = fileName(result.path);
+  byId('compare-title').textContent = placeName(result);
   byId('compare-path').textContent = readable(result.path);
   const grounds = result.via
     ? `it matches ${fileName(result.via)}, which shows the same part`
@@ -58,19 +59,21 @@ export async function compare(query, { region }, result) {
   byId('pair').replaceChildren('Loading…');
   const controller = new AbortController();
   const { signal } = controller;
-  let url;
+  // A document or a video is shown at the page or frame that found this result.
+  const part = { ...query, page: result.query_page ?? query.page, time: result.query_time ?? query.time };
+  const photo = { photo: result.path, 'photo-page': result.page, 'photo-time': result.time };
+  const urls = [];
+  const shown = (source) => preview(source, 1280, signal).then((picture) => (urls.push(picture.url), picture));
   Promise.all([
-    result.match && !result.via
-      ? json(...about(query, 'correspondences', { photo: result.path, region, ...flip }, signal))
-      : {},
-    result.displaced
-      ? Promise.reject(new Error('Its drive is unplugged.'))
-      : preview({ path: result.path }, 1280, signal).then((photo) => ({ url } = photo)),
+    result.match && !result.via ? json(...about(part, 'correspondences', { ...photo, region, ...flip }, signal)) : {},
+    result.displaced ? Promise.reject(new Error('Its drive is unplugged.')) : shown(result),
+    part.page === query.page && part.time === query.time ? query : shown(part),
   ]).then(
-    ([{ correspondences = [] }]) => byId('pair').replaceChildren(drawing(query, region, result, url, correspondences)),
+    ([{ correspondences = [] }, { url }, left]) =>
+      byId('pair').replaceChildren(drawing(left, region, result, url, correspondences)),
     (error) => signal.aborted || byId('pair').replaceChildren(readable(error.message)));
   const choice = await ask(byId('compare'));
   controller.abort();
-  URL.revokeObjectURL(url);
+  urls.forEach((url) => URL.revokeObjectURL(url));
   return choice === 'search';
 }

@@ -26,6 +26,16 @@ export const readable = (text) =>
 
 export const fileName = (path) => readable(path.slice(path.lastIndexOf('/') + 1));
 
+export function clockTime(seconds) {
+  const [whole, two] = [Math.round(seconds), (number) => String(number % 60).padStart(2, '0')];
+  const minutes = Math.floor(whole / 60);
+  return `${whole < 3600 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(whole)}`;
+}
+
+/** A file's name, with its page or time if it has one. */
+export const placeName = ({ path, page, time }) =>
+  fileName(path) + (page ? `, page ${page}` : time === undefined ? '' : `, at ${clockTime(time)}`);
+
 export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
 /** Opens a dialog, and resolves to the value of the button that closed it. */

@@ -3,7 +3,7 @@
 import { about, json, preview } from './api.js';
 import { addPhotos, loadCollection, watchCollection } from './collection.js';
 import { compare } from './compare.js';
-import { byId, element, fileName, latestOnly, tell } from './dom.js';
+import { byId, element, latestOnly, placeName, tell } from './dom.js';
 import { clearRegion, regionOf, watchRegion } from './region.js';
 import { showFailure, showResults, showSearching } from './results.js';
 
@@ -35,7 +35,8 @@ function chosenOptions() {
 async function search() {
   if (!query) return;
   const [asked, options, signal] = [query, chosenOptions(), nextSearch()];
-  const open = async (result) => (await compare(asked, options, result)) && setQuery({ path: result.path });
+  const open = async (result) => (await compare(asked, options, result)) &&
+    setQuery({ path: result.path, page: result.page, time: result.time });
   showSearching();
   showView('results');
   try {
@@ -56,7 +57,7 @@ async function setQuery(source) {
   query = { ...source, ...picture };
   clearRegion();
   byId('query-image').src = query.url;
-  byId('query-name').textContent = fileName(query.path ?? query.file.name);
+  byId('query-name').textContent = placeName({ ...query, path: query.path ?? query.file.name });
   byId('query').hidden = false;
   byId('invitation').hidden = byId('toast').hidden = true;
   scrollTo(0, 0);

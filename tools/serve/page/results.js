@@ -1,5 +1,5 @@
 import { thumbnail } from './api.js';
-import { button, byId, counted, element, fileName, readable } from './dom.js';
+import { button, byId, counted, element, fileName, placeName, readable } from './dom.js';
 
 export const measured = (result) =>
   'distance' in result ? `distance ${result.distance.toPrecision(3)}` : `score ${result.score.toPrecision(3)}`;
@@ -12,7 +12,7 @@ function card(result, isQuery, open, signal) {
   return element('li', { class: result.match ? 'card match' : 'card' },
     button({ class: 'open', title: readable(result.path) }, () => open(result),
       thumbnail(result, signal),
-      element('span', { class: 'name' }, fileName(result.path)),
+      element('span', { class: 'name' }, placeName(result)),
       element('span', { class: 'quiet' }, detail),
       badge ? element('span', { class: 'badge' }, badge) : ''));
 }
@@ -34,7 +34,9 @@ export function showSearching() {
 export const showFailure = (error) => fill('Cannot search', readable(error.message));
 
 export function showResults(results, query, options, open, signal) {
-  const cards = (some) => some.map((result) => card(result, result.path === query.path, open, signal));
+  const isQuery = ({ path, page, time }) =>
+    path === query.path && page === (query.page ?? page) && time === (query.time ?? time);
+  const cards = (some) => some.map((result) => card(result, isQuery(result), open, signal));
   if (results.length === 0) return fill('No match', 'The collection is empty. Add some photos first.');
   if (options.features) {
     // The order is what was asked for, so matches are marked where they stand.
@@ -42,7 +44,7 @@ export function showResults(results, query, options, open, signal) {
     return fill('Look-alikes', `The nearest photos by ${features}.`, [], cards(results));
   }
   const matches = results.filter((result) => result.match);
-  const found = matches.filter((result) => result.path !== query.path).length;
+  const found = matches.filter((result) => !isQuery(result)).length;
   const more = matches.length === Number(options.top) ? ' Ask for more results to see if there are others.' : '';
   const [verdict, explanation] = found > 0
     ? [counted(found, 'match', 'matches'), `The same object or place, confirmed by geometry. Open one to compare.${more}`]

@@ -1,4 +1,4 @@
-#include "bow/extract/formats/folder_listing.h"
+#include "bow/extract/media/folder_listing.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 
 #include "bow/base/io/files.h"
 #include "bow/base/parallel.h"
-#include "bow/extract/formats/photo_file.h"
+#include "bow/extract/media/file_kind.h"
 
 namespace bow {
 namespace {
@@ -159,7 +159,7 @@ std::vector<std::string> photos_in(const FolderListing& listing, const Monitor& 
   }
   std::vector<std::string> photos;
   for (const FoundFile& file : listing.files) {
-    if (may_be_photo(file.path)) photos.push_back(file.path);
+    if (may_hold_pictures(file.path)) photos.push_back(file.path);
   }
   return photos;
 }
