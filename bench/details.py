@@ -20,7 +20,7 @@ def crop_with_detail(picture: Image.Image, share: float, rng: random.Random) -> 
     for _ in range(20):
         x, y = rng.randint(0, picture.width - width), rng.randint(0, picture.height - height)
         crop = picture.crop((x, y, x + width, y + height))
-        if np.asarray(crop.convert("L").filter(ImageFilter.FIND_EDGES))[1:-1, 1:-1].mean() > 6:
+        if np.asarray(crop.convert("L").filter(ImageFilter.FIND_EDGES))[1:-1, 1:-1].mean() > 4:
             yield crop
             return
 

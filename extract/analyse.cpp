@@ -44,6 +44,15 @@ double side_for_area(Size full, Rect area, double side) {
   return std::max(side, side * nominal_side(full) / nominal_side({area.width, area.height}));
 }
 
+/// Text takes most features of a sheet, so a large tile needs more for a small picture on it to get enough.
+ExtractorSettings for_tile(ExtractorSettings extractor, Rect tile) {
+  constexpr double kPixelsOfUsualBudget = 1'750'000;
+  constexpr double kMostBudgets = 2.4;
+  const double budgets = std::clamp(1.0 * tile.width * tile.height / kPixelsOfUsualBudget, 1.0, kMostBudgets);
+  extractor.max_features = std::min(kMostFeatures, static_cast<uint32_t>(budgets * extractor.max_features));
+  return extractor;
+}
+
 Analysis analyse_area(const Picture& picture, Position position, Rect area, const AnalysisOptions& options) {
   const auto side = static_cast<int>(options.extractor.max_side);
   Image part;
@@ -105,11 +114,13 @@ std::vector<Analysis> analyse_in_tiles(const Pictures& pictures, Position positi
   return naming_lack_of_memory([&] {
     position = pictures.resolve(position);
     const Picture picture = pictures.read(position, side);
-    std::vector<Rect> areas = tiling({picture.full, picture.from_camera});
+    std::vector<Rect> areas = tiling({picture.full, picture.origin});
     areas.insert(areas.begin(), whole(picture.full));
     std::vector<Analysis> analyses(areas.size());
-    parallel_for(areas.size(),
-                 [&](size_t i) { analyses[i] = analyse_area(picture, position, areas[i], {extractor}); });
+    parallel_for(areas.size(), [&](size_t i) {
+      analyses[i] =
+          analyse_area(picture, position, areas[i], {i == 0 ? extractor : for_tile(extractor, areas[i])});
+    });
     return analyses;
   });
 }

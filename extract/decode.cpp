@@ -70,6 +70,13 @@ VImage open_photo(const PictureFormat& format, std::string_view bytes, int direc
   return image;
 }
 
+Origin origin_of(const VImage& image) {
+  constexpr double kMillimetresPerInch = 25.4;
+  if (image.get_typeof("exif-ifd2-FocalLength") != 0 || image.get_typeof("exif-ifd2-FNumber") != 0)
+    return Origin::kCamera;
+  return image.xres() * kMillimetresPerInch >= kLeastDotsOfAFineScan ? Origin::kFineScan : Origin::kUnknown;
+}
+
 PhotoHeader header_of(const PictureFormat& format, const VImage& image, bool turned) {
   if (static_cast<size_t>(image.width()) * image.height() > kMaxPhotoPixels) {
     throw PhotoError(fmt::format("at {}x{} it is past the limit of {} megapixels", image.width(),
@@ -77,9 +84,7 @@ PhotoHeader header_of(const PictureFormat& format, const VImage& image, bool tur
                      "reduce it");
   }
   const int orientation = turned ? vips_image_get_orientation(image.get_image()) : 1;
-  const bool from_camera =
-      image.get_typeof("exif-ifd2-FocalLength") != 0 || image.get_typeof("exif-ifd2-FNumber") != 0;
-  return {{upright(Size{image.width(), image.height()}, orientation), from_camera},
+  return {{upright(Size{image.width(), image.height()}, orientation), origin_of(image)},
           &format,
           orientation,
           VIPS_IMAGE_SIZEOF_IMAGE(image.get_image())};
@@ -128,7 +133,7 @@ Picture decode_file(std::string_view file, const SideChooser& side, DecodeOption
                               static_cast<int>(shrink) / on_load, open);
       });
   return {upright(bounded(std::move(pixels.image), max_side), photo.orientation), photo.size,
-          std::move(pixels.profile), photo.from_camera};
+          std::move(pixels.profile), photo.origin};
 }
 
 }  // namespace

@@ -12,18 +12,26 @@ namespace bow {
 constexpr size_t kMaxPhotoBytes = size_t{1} << 30;
 constexpr size_t kMaxPhotoPixels = 400'000'000;
 
+/// What made a picture, if its metadata tell. That says how much detail its pixels hold.
+enum class Origin {
+  kUnknown,
+  kCamera,
+  kFineScan,  ///< of kLeastDotsOfAFineScan or more
+};
+constexpr double kLeastDotsOfAFineScan = 500;  // an inch
+
 /// A photo as a viewer shows it, reduced for analysis.
 struct Picture {
   Image image;
   Size full;                 ///< before it was reduced
   std::string profile = {};  ///< the ICC profile of these pixels, for in_srgb
-  bool from_camera = false;  ///< as in PictureHeader
+  Origin origin = Origin::kUnknown;
 };
 
 /// What is known of a picture before its pixels are decoded.
 struct PictureHeader {
-  Size size{};               ///< as a viewer shows it; zero while it is unknown
-  bool from_camera = false;  ///< its metadata tell of a lens
+  Size size{};  ///< as a viewer shows it; zero while it is unknown
+  Origin origin = Origin::kUnknown;
 };
 
 /// Gives the `max_side` for decoding a picture.

@@ -12,16 +12,14 @@
 namespace bow {
 namespace {
 
-float knob(const char* name, float value) { return getenv(name) ? atof(getenv(name)) : value; }
-
 constexpr Size kSketch{64, 36};
 /// A key frame keeps only coarse features, which need no more pixels than these.
-const int kFrameSide = knob("SIDE", 512);
+constexpr int kFrameSide = 512;
 
 // A frame is sampled once its sketch has changed by kLeastChange since the last sample, and that change times
 // the seconds in between has reached kChangeSeconds.
-const float kLeastChange = knob("LC", 0.06F);
-const float kChangeSeconds = knob("CS", 0.12F);
+constexpr float kLeastChange = 0.06F;
+constexpr float kChangeSeconds = 0.12F;
 // It is also sampled after a cut, which is a change from one frame to the next that is kSureCut, or
 // kLeastCut more than twice the usual one.
 constexpr float kLeastCut = 0.12F;
@@ -29,8 +27,8 @@ constexpr float kSureCut = 0.5F;
 
 // A key frame stands for a sample if it shows this share of it. After a cut it must show more, since
 // different shots often have something in common.
-const float kLeastShareInAShot = knob("SH", 0.5F);
-const float kLeastShareAfterCut = knob("SC", 0.7F);
+constexpr float kLeastShareInAShot = 0.5F;
+constexpr float kLeastShareAfterCut = 0.7F;
 /// A frame with this little detail is judged by its sketch as much as by its features.
 constexpr float kScantDetail = 0.05F;
 constexpr float kMostChangeOfLookalike = 0.3F;
@@ -41,9 +39,16 @@ constexpr size_t kRememberedFrames = 256;
 constexpr float kLeastShift = 0.01F;
 
 // A key frame keeps more features the longer it stands.
-const double kLeastFeatures = knob("LF", 150);
-const double kFeaturesPerSecond = knob("FS", 50);
-const double kMostFrameFeatures = knob("MF", 600);
+constexpr double kLeastFeatures = 150;
+constexpr double kFeaturesPerSecond = 50;
+constexpr double kMostFrameFeatures = 600;
+
+// A film full of action gets fewer key frames within its shots once it has spent kOverdraft more than this
+// allowance, and one for each shot at twice that.
+constexpr double kBytesPerSecond = 3700;
+constexpr double kOverdraft = 50'000;
+constexpr double kBytesPerFrame = sizeof(Appearance) + 100;
+constexpr double kBytesPerFeature = 16.5;
 
 /// Decides from their sketches which frames are worth extracting features from.
 class Sampler {
@@ -111,10 +116,12 @@ class Chooser {
       if (!sample.after_cut && advance(sample)) return;
       settle();
     }
-    const float least = sample.after_cut ? kLeastShareAfterCut : kLeastShareInAShot;
+    const float least = sample.after_cut ? kLeastShareAfterCut : least_share_at(sample.time);
     if (!remembered_.empty() && likeness_of(sample, remembered_.front()).share >= least) return;
     end_span(sample.time);
-    spans_.push_back({frames_, spans_.empty() ? 0 : spans_.back().end, milliseconds_of(sample.time), 0});
+    shots_ += static_cast<uint32_t>(sample.after_cut);
+    spans_.push_back(
+        {frames_, spans_.empty() ? 0 : spans_.back().end, milliseconds_of(sample.time), 0, shots_});
     if (recall(sample)) return;
     opening_ = FrameView{sample.sketch, compared_features(sample.features)};
     shift_ = 0;
@@ -132,12 +139,21 @@ class Chooser {
     uint32_t number;
   };
 
+  /// From one, down to zero when the video has overspent its allowance of bytes by as much as it may.
+  double affordability_at(double time) const {
+    return std::clamp(2 + (kBytesPerSecond * time - spent_) / kOverdraft, 0.0, 1.0);
+  }
+
+  float least_share_at(double time) const {
+    return kLeastShareInAShot * static_cast<float>(affordability_at(time));
+  }
+
   /// Returns whether the open span goes on through this sample, which may then become its candidate.
   bool advance(Sample& sample) {
     const Likeness likeness = likeness_of(*opening_, sample);
-    if (likeness.share < kLeastShareInAShot) return false;
-    if (likeness.shift < shift_ + kLeastShift)
-      return likeness_of(sample, *candidate_).share >= kLeastShareInAShot;
+    const float least = least_share_at(sample.time);
+    if (likeness.share < least) return false;
+    if (likeness.shift < shift_ + kLeastShift) return likeness_of(sample, *candidate_).share >= least;
     shift_ = likeness.shift;
     candidate_ = std::move(sample);
     return true;
@@ -170,12 +186,15 @@ class Chooser {
     FrameSpan& span = spans_.back();
     span.end = milliseconds_of(time);
     if (!candidate_) return;
-    const double budget = kLeastFeatures + kFeaturesPerSecond * seconds_of(span.end - span.start);
+    const double budget =
+        kLeastFeatures + affordability_at(time) * kFeaturesPerSecond * seconds_of(span.end - span.start);
+    Features features = best_features(candidate_->features, static_cast<size_t>(budget));
+    spent_ += kBytesPerFrame + kBytesPerFeature * static_cast<double>(features.keypoints.size());
     const Size full = candidate_->picture.full;
     full_ |= !keep_({{0, seconds_of(span.time)},
                      full,
                      {0, 0, full.width, full.height},
-                     best_features(candidate_->features, static_cast<size_t>(budget)),
+                     std::move(features),
                      describe_appearance(candidate_->picture.image)});
     candidate_.reset();
   }
@@ -184,6 +203,8 @@ class Chooser {
   std::vector<FrameSpan> spans_;
   std::deque<KeyFrame> remembered_;  ///< the one that was used last comes first
   uint32_t frames_ = 0;
+  uint32_t shots_ = 0;
+  double spent_ = 0;                  ///< bytes
   std::optional<FrameView> opening_;  ///< the first sample of the last span, while its key frame is undecided
   std::optional<Sample> candidate_;   ///< that key frame, until it is handed over
   float shift_ = 0;                   ///< from the opening to the candidate

@@ -13,6 +13,7 @@ struct FrameSpan {
   uint32_t start = 0;
   uint32_t time = 0;  ///< when the video shows that frame, or one much like it
   uint32_t end = 0;
+  uint32_t shot = 0;  ///< it rises at each cut
 
   bool operator==(const FrameSpan&) const = default;
 };

@@ -15,6 +15,7 @@ std::string for_each_page(const Pictures& pictures, const std::function<Finish(P
   }
   std::vector<std::pair<size_t, PhotoError>> damaged;
   std::atomic<bool> full = false;
+  size_t done = 0;
   const auto read = [&](size_t i) -> Finish {
     Finish finish;
     try {
@@ -28,12 +29,13 @@ std::string for_each_page(const Pictures& pictures, const std::function<Finish(P
       if (full) return;
       finish();
       progress(static_cast<double>(i + 1), pages);
-      full = i + 1 < pages && is_full();
+      done = i + 1;
+      full = done < pages && is_full();
     };
   };
   parallel_ordered(pages, read, [&] { return full.load(); });
   if (damaged.size() == pages) throw damaged[0].second;
-  if (full) return "its pages have too many tiles";
+  if (full) return fmt::format("it has too much detail for one file, and was read up to page {}", done);
   if (damaged.empty()) return pictures.defect();
   return fmt::format("page {}{} cannot be read: {}", damaged[0].first,
                      damaged.size() > 1 ? fmt::format(" and {} more", damaged.size() - 1) : "",

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <tbb/concurrent_queue.h>
 
 #include "bow/extract/media/pictures.h"
@@ -6,6 +7,8 @@
 
 namespace bow {
 namespace {
+
+constexpr size_t kMostPixelsAtFirst = 17'000'000;
 
 Image read_jpeg(std::string_view jpeg, double reduction) {
   // decode() may stop at three quarters of the side that it is given.
@@ -33,18 +36,25 @@ class PdfPictures final : public Pictures {
                                                                                              : "";
   }
 
-  /// Only drawing a page shows how many pixels its scan has, so a large one is drawn twice.
+  /// Only drawing a page shows how many pixels its scan has. A large one is passed over the first time, since
+  /// the page may then be wanted larger.
   Picture read(Position position, const SideChooser& side) const override {
     std::unique_ptr<PdfDocument> document = take();
     const Size points = document->page_size(position.page);
-    const auto render = [&](int length) {
-      return document->render(position.page, scaled(points, length / nominal_side(points)));
+    const auto render = [&](int length, size_t most_pixels) {
+      return document->render(position.page, scaled(points, length / nominal_side(points)), most_pixels);
     };
     const int usual = side({});
-    RenderedPage page = render(usual);
-    if (const int wanted = side({page.full}); wanted > usual) page = render(wanted);
+    RenderedPage page = render(usual, kMostPixelsAtFirst);
+    const Origin origin =
+        72.0 * page.full.width / points.width >= kLeastDotsOfAFineScan ? Origin::kFineScan : Origin::kUnknown;
+    if (const int wanted = side({page.full, origin}); wanted > usual || !page.is_complete)
+      page = render(wanted, kMaxPhotoPixels);
+    if (!page.is_complete)
+      throw PhotoError(
+          fmt::format("an image in it is past the limit of {} megapixels", kMaxPhotoPixels / 1'000'000));
     idle_.push(std::move(document));
-    return {std::move(page.image), page.full};
+    return {std::move(page.image), page.full, "", origin};
   }
 
  private:

@@ -32,7 +32,7 @@ class Raw final : public Pictures {
     const RawModule& module = load_module<RawModule>();
     RawPicture raw = module.preview(bytes_);
     const Size full = upright(raw.size, raw.orientation);
-    const int side = side_for({full, true});
+    const int side = side_for({full, Origin::kCamera});
     Picture picture = preview_of(raw, side);
     const double wanted = std::min({kAmpleSide, static_cast<double>(side), nominal_side(full) / 2});
     if (nominal_side(picture.full) < 0.75 * wanted) picture = {module.develop(bytes_).pixels, raw.size};
@@ -40,7 +40,7 @@ class Raw final : public Pictures {
     const bool is_turned = raw.orientation >= 5 && is_portrait(picture.image.size()) != is_portrait(raw.size);
     picture.image = upright(bounded(std::move(picture.image), side), is_turned ? 1 : raw.orientation);
     picture.full = with_shape_of(picture.image.size(), full);
-    picture.from_camera = true;
+    picture.origin = Origin::kCamera;
     return picture;
   }
 

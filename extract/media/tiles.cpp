@@ -1,15 +1,15 @@
 #include "bow/extract/media/tiles.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace bow {
 namespace {
 
-// Scans are larger than this because they have detail. A camera's photo may have far more pixels and still
-// show one scene.
-constexpr double kMostPixelsOfAPhoto = 17e6;
-constexpr double kMostPixelsOfACamera = 65e6;
+/// For each Origin, the most pixels of an ordinary picture. A camera's photo may have very many and still
+/// show one scene, and so may a fine scan of a letter.
+constexpr std::array<double, 3> kMostOrdinaryPixels = {17e6, 65e6, 43e6};
 /// From this ratio of its sides on, a picture is a strip.
 constexpr int kLongAspect = 3;
 
@@ -25,7 +25,7 @@ constexpr int kMostTilesInARow = 256;
 std::vector<Rect> tiles_of(const PictureHeader& picture) {
   const auto [shorter, longer] = std::minmax(picture.size.width, picture.size.height);
   const double pixels = static_cast<double>(shorter) * longer;
-  const bool is_large = pixels > (picture.from_camera ? kMostPixelsOfACamera : kMostPixelsOfAPhoto);
+  const bool is_large = pixels > kMostOrdinaryPixels[static_cast<size_t>(picture.origin)];
   const int side = std::max(static_cast<int>(std::clamp(2 * shorter, kLeastTileSide, kTileSide) *
                                              std::sqrt(std::max(1.0, pixels / kMostPixelsInSmallTiles))),
                             longer / kMostTilesInARow);

@@ -44,8 +44,8 @@ std::unique_ptr<VideoDecoder> open_frames(const MediaFile& file, size_t threads)
 
 Picture current_picture(VideoDecoder& video, const SideChooser& side) {
   const Size full = upright(video.size(), video.orientation());
-  return {upright(video.pixels(bounded(video.size(), side({full, true}))), video.orientation()), full, "",
-          true};
+  return {upright(video.pixels(bounded(video.size(), side({full, Origin::kCamera}))), video.orientation()),
+          full, "", Origin::kCamera};
 }
 
 }  // namespace bow

@@ -14,6 +14,7 @@ struct RenderedPage {
   Image image;
   /// In pixels of its scan, or at 150 dots an inch if it is no scan.
   Size full;
+  bool is_complete = true;  ///< no image was left out
 };
 
 /// An open PDF, for one thread at a time. Pages count from 1.
@@ -24,7 +25,8 @@ class PdfDocument {
   virtual uint32_t pages() const = 0;
   /// As a viewer shows it, in points.
   virtual Size page_size(uint32_t page) const = 0;
-  virtual RenderedPage render(uint32_t page, Size size) = 0;
+  /// An image with more than `most_pixels` is measured, and not drawn.
+  virtual RenderedPage render(uint32_t page, Size size, size_t most_pixels) = 0;
 };
 
 /// Decodes a JPEG as it is stored, reduced by up to that factor. It throws PhotoError.

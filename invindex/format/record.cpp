@@ -20,10 +20,18 @@ ItemRecord item_of(const Analysis& analysis, Kind kind, const Vocabulary& vocabu
 FileRecord analyse_file(const MediaFile& file, uint64_t content, const Vocabulary& vocabulary,
                         const FileProgress& progress) {
   FileRecord record{{}, content, {}};
-  const auto is_full = [&] { return record.items.size() >= kMostItemsOfAFile; };
+  size_t features = 0;
+  const auto add = [&](ItemRecord& item) {
+    features += item.features.words.size();
+    record.items.push_back(std::move(item));
+  };
+  const auto is_full = [&] {
+    return record.items.size() >= kMostItemsOfAFile || features >= kMostFeaturesOfAFile;
+  };
   if (file.kind() == Kind::kVideo) {
     const auto keep = [&](const Analysis& frame) {
-      record.items.push_back(item_of(frame, Kind::kVideo, vocabulary));
+      ItemRecord item = item_of(frame, Kind::kVideo, vocabulary);
+      add(item);
       return !is_full();
     };
     Timeline timeline = choose_key_frames(file, vocabulary.extractor(), keep, progress);
@@ -40,7 +48,7 @@ FileRecord analyse_file(const MediaFile& file, uint64_t content, const Vocabular
     const auto items = std::make_shared<std::vector<ItemRecord>>(analyses.size());
     parallel_for(analyses.size(),
                  [&](size_t i) { (*items)[i] = item_of(analyses[i], file.kind(), vocabulary); });
-    return [&record, items] { std::ranges::move(*items, std::back_inserter(record.items)); };
+    return [&add, items] { std::ranges::for_each(*items, add); };
   };
   record.defect = for_each_page(*pictures, read, progress, is_full);
   return record;

@@ -60,8 +60,10 @@ struct FileRecord {
   std::string defect = {};               ///< why a part of the file is missing, if one is; not stored
 };
 
-/// Reading stops here, which leaves a segment room for a batch of other files.
+// Reading stops at either of these. That bounds its memory, and leaves a segment room for a batch of other
+// files.
 constexpr size_t kMostItemsOfAFile = 60'000;
+constexpr size_t kMostFeaturesOfAFile = 64'000'000;
 
 /// The version of analyse_file. It rises whenever reading a file again would give better items.
 constexpr uint32_t kAnalysisVersion = 2;

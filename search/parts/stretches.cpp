@@ -8,6 +8,9 @@ namespace {
 /// The neighbour of a match is far likelier to show the query than any other picture is.
 constexpr float kProbabilityOfANeighbour = 0.3F;
 
+/// Within a shot, a stretch goes on behind something that passes in this many milliseconds.
+constexpr uint32_t kLongestPassing = 10'000;
+
 bool continues_a_match(const Verdict& verdict) { return verdict.probability >= kProbabilityOfANeighbour; }
 
 }  // namespace
@@ -36,17 +39,24 @@ bool Stretches::shows_query(ItemId frame) {
 std::vector<Stretches::Found> Stretches::take(const Ranked& frame) {
   const ItemId first_frame = snapshot_.picture_of(frame.photo);
   auto& [spans, taken, uses] = video_at(first_frame);
-  const auto goes_on = [&, &spans = spans, &taken = taken](size_t span) {
-    return frame.verdict.match && !taken[span] && shows_query(first_frame + spans[span].frame);
+  // The last span of a stretch, going from `own` by `step`.
+  const auto reach = [&, &spans = spans, &taken = taken](size_t own, int step) {
+    size_t last = own;
+    for (size_t next = own + step; frame.verdict.match && next < spans.size() && !taken[next]; next += step) {
+      const auto [earlier, later] = std::minmax(last, next);
+      const bool is_passing = spans[earlier].shot == spans[later].shot &&
+                              spans[later].start - spans[earlier].end <= kLongestPassing;
+      if (later - earlier > 1 && !is_passing) break;
+      if (shows_query(first_frame + spans[next].frame)) last = next;
+    }
+    return last;
   };
   std::vector<Found> found;
   for (auto [use, end] = uses.equal_range(frame.photo - first_frame); use != end; ++use) {
     const size_t own = use->second;
     if (taken[own]) continue;
-    size_t first = own;
-    size_t last = own;
-    while (first > 0 && goes_on(first - 1)) --first;
-    while (last + 1 < spans.size() && goes_on(last + 1)) ++last;
+    const size_t first = reach(own, -1);
+    const size_t last = reach(own, 1);
     const bool adjoins = (first > 0 && taken[first - 1]) || (last + 1 < spans.size() && taken[last + 1]);
     for (size_t span = first; span <= last; ++span) taken[span] = true;
     if (frame.verdict.match || !adjoins)

@@ -44,7 +44,8 @@ class Document final : public PdfDocument {
     return {whole(width), whole(height)};
   }
 
-  RenderedPage render(uint32_t page, Size size) override {
+  RenderedPage render(uint32_t page, Size size, size_t most_pixels) override {
+    painter_.limit_images(most_pixels);
     const auto [width, height] = points_of(page);
     Stopwatch stopwatch;
     document_->displayPage(&painter_, static_cast<int>(page), kPointsPerInch * size.width / width,
@@ -53,15 +54,14 @@ class Document final : public PdfDocument {
     if (is_overdue(&stopwatch))
       throw UnreadablePhoto(
           fmt::format("page {} takes more than {} seconds to draw", page, kMostSecondsAPage));
-    if (painter_.met_oversized_image())
-      throw PhotoError(
-          fmt::format("an image in it is past the limit of {} megapixels", kMaxPhotoPixels / 1'000'000));
     const double area = width * height;
     const double scan = painter_.scan_resolution() * std::sqrt(size.width / width * size.height / height);
     const double pixels_per_point =
         std::min(scan * kPointsPerInch >= kLeastDotsOfAScan ? scan : kDotsPerInch / kPointsPerInch,
                  std::sqrt(kMaxPhotoPixels / area));
-    return {painter_.take_pixels(), {whole(width * pixels_per_point), whole(height * pixels_per_point)}};
+    return {painter_.take_pixels(),
+            {whole(width * pixels_per_point), whole(height * pixels_per_point)},
+            !painter_.met_oversized_image()};
   }
 
  private:

@@ -9,7 +9,6 @@
 #include <cmath>
 
 #include "bow/base/error.h"
-#include "bow/extract/decode.h"
 
 namespace bow::pdf {
 namespace {
@@ -54,7 +53,7 @@ bool PagePainter::admit(const GfxState& state, Size size) {
     covered_ += area / page_area_;
     resolution_ = std::max(resolution_, std::sqrt(pixels / area));
   }
-  oversized_ |= pixels > kMaxPhotoPixels;
+  oversized_ |= pixels > most_pixels_;
   return !oversized_;
 }
 

@@ -12,6 +12,8 @@ class PagePainter final : public SplashOutputDev {
  public:
   explicit PagePainter(JpegReader read_jpeg);
 
+  void limit_images(size_t most_pixels) { most_pixels_ = static_cast<double>(most_pixels); }
+
   /// The pixels of the last page.
   Image take_pixels();
   /// If images cover most of the last page, how many of their pixels lie across one of its own. Otherwise
@@ -40,6 +42,7 @@ class PagePainter final : public SplashOutputDev {
   Image reduced(Stream& stream, Size size, const GfxImageColorMap& colours, double reduction) const;
 
   JpegReader read_jpeg_;
+  double most_pixels_ = 0;
   double page_area_ = 1;
   double covered_ = 0;  ///< the share of the page under images
   double resolution_ = 0;
