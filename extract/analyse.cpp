@@ -62,7 +62,7 @@ Analysis analyse_area(const Picture& picture, Position position, Rect area, cons
     part = resized(picture.image, bounded(picture.image.size(), side));
   }
   const Image& image = part.pixels.empty() ? picture.image : part;
-  Analysis analysis{position, picture.full, area, {}, {}};
+  Analysis analysis{position, picture.full, area, {}, {}, picture.origin};
   parallel_for(2, [&](size_t job) {
     if (job == 0 && options.features) analysis.features = extract_features(to_grey(image), options.extractor);
     if (job == 1 && options.appearance) analysis.appearance = describe_appearance(image, picture.profile);

@@ -23,6 +23,7 @@ struct Analysis {
   Rect area;  ///< what was analysed, in pixels of the full-size picture
   Features features;
   Appearance appearance;
+  Origin origin = Origin::kUnknown;
 };
 
 // All of these throw PhotoError with the cause alone.

@@ -45,7 +45,12 @@ std::string search_parts(const MediaFile& file, const Vocabulary& vocabulary, co
     const auto pictures = open_pictures(file);
     const uint64_t content = file.checksum();
     const auto search_page = [&](Position page) {
-      return search(prepare_query(*pictures, page, content, vocabulary, options));
+      PreparedQuery query = prepare_query(*pictures, page, content, vocabulary, options);
+      if (!options.region && has_more_detail({query.area.width, query.area.height}, vocabulary))
+        query.in_tiles = [&](const Tiling& tiling) {
+          return analyse_in_tiles(*pictures, page, query_settings(vocabulary), tiling);
+        };
+      return search(query);
     };
     return for_each_page(*pictures, search_page, progress);
   }
@@ -73,11 +78,7 @@ std::vector<Answer> answers_to(const Index& index, const Query& query, const Sea
   };
   std::vector<Answer> answers;
   const QuerySource* source = source_of(query);
-  if (source == nullptr) {
-    answers.push_back(answer_to(first));
-    return answers;
-  }
-  by_page &= source->kind == Kind::kDocument;
+  by_page = by_page && source != nullptr && source->kind == Kind::kDocument;
   MergedResults merged;
   const PartSearch search = [&](const PreparedQuery& part) -> Finish {
     return [&, answer = answer_to(part)] {
@@ -85,6 +86,10 @@ std::vector<Answer> answers_to(const Index& index, const Query& query, const Sea
     };
   };
   try {
+    if (source == nullptr) {
+      answers.push_back(answer_to(first));
+      return answers;
+    }
     const std::string defect =
         search_parts(*source->open(), snapshot_of(index).vocabulary(), query.options(), search, progress);
     if (!by_page) answers.push_back({query.name(), merged.best(options.top), !options.no_verify});

@@ -29,16 +29,17 @@ class Photos final : public Pictures {
 
 class Pixels final : public Pictures {
  public:
-  explicit Pixels(const Image& pixels) : pixels_(pixels) {}
+  Pixels(const Image& pixels, Size full) : pixels_(pixels), full_(full) {}
 
   Picture read(Position /*position*/, const SideChooser& side) const override {
     if (pixels_.pixels.empty()) throw PhotoError("it has no pixels");
-    const Size size = bounded(pixels_.size(), side({pixels_.size()}));
-    return {size == pixels_.size() ? pixels_ : resized(pixels_, size), pixels_.size()};
+    const Size size = bounded(pixels_.size(), side({full_}));
+    return {size == pixels_.size() ? pixels_ : resized(pixels_, size), full_};
   }
 
  private:
   const Image& pixels_;
+  Size full_;
 };
 
 }  // namespace
@@ -69,6 +70,8 @@ void check_pictures(std::string_view name, std::string_view bytes) {
   });
 }
 
-std::unique_ptr<Pictures> open_pixels(const Image& pixels) { return std::make_unique<Pixels>(pixels); }
+std::unique_ptr<Pictures> open_pixels(const Image& pixels, std::optional<Size> full) {
+  return std::make_unique<Pixels>(pixels, full.value_or(pixels.size()));
+}
 
 }  // namespace bow

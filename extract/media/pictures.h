@@ -33,8 +33,8 @@ std::unique_ptr<Pictures> open_pictures(const MediaFile& file);
 std::unique_ptr<Pictures> open_pdf(std::string_view bytes);
 std::unique_ptr<Pictures> open_raw(std::string_view bytes);
 std::unique_ptr<Pictures> open_video(const MediaFile& file);
-/// `pixels` must outlive them.
-std::unique_ptr<Pictures> open_pixels(const Image& pixels);
+/// `pixels` must outlive them. They may be reduced from a picture of the size `full`.
+std::unique_ptr<Pictures> open_pixels(const Image& pixels, std::optional<Size> full = {});
 
 /// The frames of a video, in their order.
 std::unique_ptr<VideoDecoder> open_frames(const MediaFile& file, size_t threads);

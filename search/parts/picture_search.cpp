@@ -1,8 +1,11 @@
 #include "bow/search/parts/picture_search.h"
 
+#include "bow/base/parallel.h"
 #include "bow/search/instance/flip_probe.h"
 #include "bow/search/instance/instance_search.h"
 #include "bow/search/parts/gather.h"
+#include "bow/search/parts/merged_results.h"
+#include "bow/search/parts/query_tiles.h"
 #include "bow/search/score/terms_archive.h"
 
 namespace bow {
@@ -69,24 +72,54 @@ std::vector<Result> find_lookalikes(const IndexState& index, const PreparedQuery
   return results_of(snapshot, verifier ? &*verifier : nullptr, rank, top, 2 * top);
 }
 
+std::vector<Result> with_paths(const Index& index, std::vector<Result> results) {
+  for (Result& result : results) {
+    IndexedPhoto indexed = index.photo(result.photo);
+    result.path = std::move(indexed.path);
+    result.size = indexed.size;
+    result.displaced = indexed.displaced;
+    if (result.verdict.via) result.via = snapshot_of(index).path(*result.verdict.via);
+  }
+  snapshot_of(index).require_intact();
+  return results;
+}
+
 }  // namespace
 
 std::vector<Result> search_picture(const Index& index, const PreparedQuery& query,
                                    std::span<const ItemId> candidates, const SearchOptions& options,
                                    const WordScorer& remote) {
   const Snapshot& snapshot = snapshot_of(index);
-  std::vector<Result> results = options.is_instance_search()
-                                    ? find_instances(snapshot, query, candidates, options, remote)
-                                    : find_lookalikes(state_of(index), query, candidates, options);
-  for (Result& result : results) {
-    IndexedPhoto indexed = index.photo(result.photo);
-    result.path = std::move(indexed.path);
-    result.size = indexed.size;
-    result.displaced = indexed.displaced;
-    if (result.verdict.via) result.via = snapshot.path(*result.verdict.via);
+  if (!options.is_instance_search())
+    return with_paths(index, find_lookalikes(state_of(index), query, candidates, options));
+  std::vector<Result> results =
+      with_paths(index, find_instances(snapshot, query, candidates, options, remote));
+  std::vector<Analysis> tiles =
+      options.no_verify ? std::vector<Analysis>() : query_tiles(query, results, options.top);
+  if (tiles.empty()) return results;
+
+  SearchOptions direct = options;
+  direct.no_expand = true;
+  std::vector<std::vector<Result>> by_tile(tiles.size());
+  parallel_for(tiles.size(), [&](size_t i) {
+    PreparedQuery tile = query_of(std::move(tiles[i]), 0, snapshot.vocabulary(), options);
+    tile.frame = query.area;
+    by_tile[i] = with_paths(index, find_instances(snapshot, tile, candidates, direct, remote));
+  });
+  // What the whole query has confirmed stays as it is.
+  std::set<ItemId> confirmed;
+  for (const Result& result : results) {
+    if (result.verdict.match) confirmed.insert(snapshot.picture_of(result.photo));
   }
-  snapshot.require_intact();
-  return results;
+  MergedResults merged;
+  merged.add(std::move(results), {});
+  for (std::vector<Result>& found : by_tile) {
+    std::erase_if(found, [&](const Result& result) {
+      return !result.verdict.match || confirmed.contains(snapshot.picture_of(result.photo));
+    });
+    merged.add(std::move(found), {});
+  }
+  return merged.best(options.top);
 }
 
 }  // namespace bow

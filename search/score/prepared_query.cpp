@@ -11,11 +11,22 @@ QueryVariant variant_of(const Features& features, QueryTransform transform, cons
   return {std::move(quantised.bag), std::move(quantised.terms), transform};
 }
 
+ExtractorSettings query_settings(const Vocabulary& vocabulary) {
+  ExtractorSettings settings = vocabulary.extractor();
+  settings.max_features = std::max(settings.max_features, kRetrievalSettings.max_features);
+  return settings;
+}
+
+bool has_more_detail(Size size, const Vocabulary& vocabulary) {
+  return nominal_side(size) >= 1.5 * vocabulary.extractor().max_side;
+}
+
 PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vocabulary,
                        const SearchOptions& options) {
   PreparedQuery query{
       vocabulary.id(),  analysis.area, {}, analysis.appearance, content, false, std::move(analysis.features),
       analysis.position};
+  query.origin = analysis.origin;
   for (const QueryTransform transform : kQueryTransforms) {
     if ((options.mirror || !transform.mirrored) && (options.negative || !transform.negative))
       query.variants.push_back(variant_of(query.features, transform, vocabulary));
@@ -25,12 +36,9 @@ PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vo
 
 PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_t content,
                             const Vocabulary& vocabulary, const SearchOptions& options) {
-  // A query is not stored, so it has the usual number of features even if the index keeps fewer.
-  ExtractorSettings settings = vocabulary.extractor();
-  settings.max_features = std::max(settings.max_features, kRetrievalSettings.max_features);
   Analysis analysis;
   parallel_for(2, [&](size_t job) {
-    if (job == 0) analysis = analyse(pictures, position, {settings, options.region});
+    if (job == 0) analysis = analyse(pictures, position, {query_settings(vocabulary), options.region});
     if (job == 1) vocabulary.prepare();
   });
   return query_of(std::move(analysis), content, vocabulary, options);

@@ -25,6 +25,11 @@ struct PreparedQuery {
   Features features = {};  ///< best first; empty if `stored`
   Position position = {};  ///< within its file
   Rect tile = {};          ///< if it is a stored tile
+  /// What an outline stands for, if that is more than `area`: the whole picture that this is a tile of.
+  std::optional<Rect> frame = {};
+  Origin origin = Origin::kUnknown;
+  /// Analyses the picture again, in tiles. It is empty unless those would show more.
+  std::function<std::vector<Analysis>(const Tiling&)> in_tiles = {};
 };
 
 /// `features` are those of the untransformed query.
@@ -38,6 +43,13 @@ PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vo
 /// Applies the region option too. Throws PhotoError, whose message does not name the photo.
 PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_t content,
                             const Vocabulary& vocabulary, const SearchOptions& options);
+
+/// How a query is read. It is not stored, so it has the usual number of features even if the index keeps
+/// fewer.
+ExtractorSettings query_settings(const Vocabulary& vocabulary);
+
+/// Whether a picture of that size loses enough in its analysis for tiles to show more.
+bool has_more_detail(Size size, const Vocabulary& vocabulary);
 
 /// The items that are the query's own picture, in its file or in a copy of that.
 std::vector<ItemId> own_items(const Snapshot& snapshot, const PreparedQuery& query);

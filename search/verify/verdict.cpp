@@ -19,24 +19,23 @@ std::vector<Point> mapped(std::vector<Point> points, const Homography& map) {
   return points;
 }
 
-/// The matched part of the query, in the units of verification. It is upright in the photo or in the query,
-/// whichever fits more tightly, so a whole product on a shelf gets its own corners.
-std::vector<Point> matched_part(const TwoViewGeometry& geometry, const Homography& map, Extent query,
-                                Extent photo) {
+/// The matched part of the query, whose corners are `frame`, in the units of verification. It is upright in
+/// the photo or in the query, whichever fits more tightly, so a whole product on a shelf gets its own
+/// corners.
+std::vector<Point> matched_part(const TwoViewGeometry& geometry, const Homography& map,
+                                const std::vector<Point>& frame, Extent photo) {
   const Homography back = map.inverse();
   const auto box_of = [&](const std::vector<Point>& in_photo) {
     const std::vector<Point> own = box_around(mapped(in_photo, back));
-    const std::vector<Point> frame = box_around(in_photo);
-    const bool is_in_front = std::ranges::all_of(frame, [&](Point corner) { return back.depth(corner) > 0; });
-    return is_in_front && area_of(mapped(frame, back)) < area_of(own) ? mapped(frame, back) : own;
+    const std::vector<Point> other = box_around(in_photo);
+    const bool is_in_front = std::ranges::all_of(other, [&](Point corner) { return back.depth(corner) > 0; });
+    return is_in_front && area_of(mapped(other, back)) < area_of(own) ? mapped(other, back) : own;
   };
   std::vector<Point> inliers;
   for (const PlanarFit& plane : geometry.planes) {
     for (const FeatureMatch& match : plane.inliers) inliers.push_back(map(match.from));
   }
-  const std::vector<Point> outline =
-      mapped(box_around(std::array{Point(), Point{query.width, query.height}}), map);
-  const std::vector<Point> overlap = clipped(outline, {photo.width, photo.height});
+  const std::vector<Point> overlap = clipped(mapped(frame, map), {photo.width, photo.height});
   const std::vector<Point> around_inliers = box_of(inliers);
   const std::vector<Point> around_overlap = box_of(overlap);
   return !overlap.empty() && area_of(around_inliers) >= kShareOfWholeOverlap * area_of(around_overlap)
@@ -114,11 +113,14 @@ Verdict Verifier::outlined(const Fit& fit, ItemId photo) const {
   Verdict verdict = fit.verdict;
   if (!verdict.match) return verdict;
   const Extent extent(snapshot_.item_size(photo));
-  const Projection projection = projection_of(fit, extent, corners_of(query_.area));
-  verdict.outline = projection(corners_of(query_.area));
-  for (const Point corner : matched_part(fit.geometry, projection.map, extent_, extent)) {
-    verdict.in_query.push_back(projection.from_unit(
-        {std::clamp(corner.x, 0.0F, extent_.width), std::clamp(corner.y, 0.0F, extent_.height)}));
+  std::vector<Point> frame = corners_of(query_.frame.value_or(query_.area));
+  const auto [least, most] = std::pair(frame[0], frame[2]);
+  const Projection projection = projection_of(fit, extent, frame);
+  verdict.outline = projection(frame);
+  for (Point& corner : frame) corner = projection.unit(corner);
+  for (const Point corner : matched_part(fit.geometry, projection.map, frame, extent)) {
+    const auto [x, y] = projection.from_unit(corner);
+    verdict.in_query.push_back({std::clamp(x, least.x, most.x), std::clamp(y, least.y, most.y)});
   }
   return verdict;
 }

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from media import document, film, scene, shots
 from python_support import BOX, command, wait_until
 
 import bow
@@ -95,6 +96,23 @@ def test_workers_index_and_rank_as_one_machine_does(cluster, alone, crops, tmp_p
     query = crops / "0001.jpg"
     assert index.search(query, mirror=True) == bow.open(tmp_path).search(query, mirror=True)
     assert not caplog.records
+
+
+def test_workers_index_books_and_films_and_a_cut_off_one_is_named(cluster, tmp_path, caplog):
+    files = tmp_path / "files"
+    files.mkdir()
+    book = document(files / "book.pdf", [scene(1), scene(2)])
+    clip = film(files / "clip.mkv", shots((2, 2), (3, 2), (4, 2)))
+    (files / "cut.mkv").write_bytes(clip.read_bytes()[: clip.stat().st_size // 2])
+    scene(5).save(files / "unwanted.jpg")
+    index = cluster.open(tmp_path / "models")
+    assert index.add(files, kinds=["document", "video"]).added == 3
+    assert "cut.mkv is indexed in part: it is cut off" in caplog.text
+    found = {Path(result.path).name: result for result in index.search(scene(2)).matches}
+    assert (found["book.pdf"].page, found["clip.mkv"].start, found["clip.mkv"].end) == (2, 0, 2)
+    assert "clip.mkv, at 0:00" in found["clip.mkv"]._repr_html_()
+    assert [(answer.page, len(answer.matches)) for answer in index.search_all(book)] == [(1, 1), (2, 3)]
+    assert {result.query_page for result in index.search(book.read_bytes()).matches} == {1, 2}
 
 
 def test_a_commit_during_a_search_does_not_mix_two_indexes(cluster, photos, tmp_path):

@@ -21,32 +21,41 @@ void lay_on(Image& sheet, const Image& picture, int x, int y) {
 }
 
 bool lies_at(std::span<const Point> corners, Rect area, float slack) {
-  return std::ranges::equal(corners, corners_of(area), [&](Point a, Point b) { return squared_gap(a, b) < slack * slack; });
+  return std::ranges::equal(corners, corners_of(area),
+                            [&](Point a, Point b) { return squared_gap(a, b) < slack * slack; });
 }
 
 TEST(Tiles, OnlyLargeAndLongPicturesHaveThem) {
-  for (const PictureHeader& ordinary : {PictureHeader{{4032, 3024}}, {{1080, 2400}}, {{8160, 6120}, Origin::kCamera},
-                                        {{4961, 7016}, Origin::kFineScan}, {{2000, 100}}})
+  for (const PictureHeader& ordinary : {PictureHeader{{4032, 3024}},
+                                        {{1080, 2400}},
+                                        {{8160, 6120}, Origin::kCamera},
+                                        {{4961, 7016}, Origin::kFineScan},
+                                        {{2000, 100}}})
     EXPECT_THAT(tiles_of(ordinary), testing::IsEmpty());
-  for (const PictureHeader& large : {PictureHeader{{6000, 8000}}, {{6000, 8000}, Origin::kFineScan}, {{800, 20000}},
+  for (const PictureHeader& large : {PictureHeader{{6000, 8000}},
+                                     {{6000, 8000}, Origin::kFineScan},
+                                     {{800, 20000}},
                                      {{16000, 3000}, Origin::kCamera}})
     EXPECT_GT(tiles_of(large).size(), 4);
 }
 
 TEST(Tiles, AreFewAndHoldEverySmallPartWhole) {
-  check_property([] {
-    const int width = *rc::gen::inRange(1, 60000);
-    const Size size{width, *rc::gen::inRange(1, static_cast<int>(std::min<size_t>(200'000, kMaxPhotoPixels / width)) + 1)};
+  expect_property(200, [] {
+    const int width = any_between(1, 60000);
+    const Size size{width,
+                    any_between(1, static_cast<int>(std::min<size_t>(200'000, kMaxPhotoPixels / width)))};
     const std::vector<Rect> tiles = tiles_of({size});
     RC_ASSERT(tiles.size() < size_t{400});
     if (tiles.empty()) return;
     const Size part{std::min(size.width, 160), std::min(size.height, 160)};
-    const int x = *rc::gen::inRange(0, size.width - part.width + 1);
-    const int y = *rc::gen::inRange(0, size.height - part.height + 1);
+    const int x = any_between(0, size.width - part.width);
+    const int y = any_between(0, size.height - part.height);
     RC_ASSERT(std::ranges::any_of(tiles, [&](Rect tile) {
-      return tile.x <= x && tile.y <= y && x + part.width <= tile.x + tile.width && y + part.height <= tile.y + tile.height;
+      return tile.x <= x && tile.y <= y && x + part.width <= tile.x + tile.width &&
+             y + part.height <= tile.y + tile.height;
     }));
-    RC_ASSERT(tiles.back().x + tiles.back().width == size.width && tiles.back().y + tiles.back().height == size.height);
+    RC_ASSERT(tiles.back().x + tiles.back().width == size.width &&
+              tiles.back().y + tiles.back().height == size.height);
   });
 }
 
@@ -67,12 +76,14 @@ TEST(Tiles, ALongPictureIsOneResultWithAnOutlineForEachOccurrence) {
   EXPECT_EQ(result.size, size);
   ASSERT_EQ(result.outlines.size(), 3);
   for (const Rect place : places)
-    EXPECT_TRUE(std::ranges::any_of(result.outlines, [&](const auto& outline) { return lies_at(outline, place, 6); }));
+    EXPECT_TRUE(std::ranges::any_of(result.outlines,
+                                    [&](const auto& outline) { return lies_at(outline, place, 6); }));
 
   const Image other = painted_image(2, {240, 180});
   const Result once = library.search(other).results.at(0);
   EXPECT_TRUE(once.outlines.empty() && lies_at(once.verdict.outline, {100, 6700, 240, 180}, 6));
-  const std::vector<Correspondence> points = library.index->correspondences(library.index->query("", other, {}), once.photo);
+  const std::vector<Correspondence> points =
+      library.index->correspondences(library.index->query("", other, {}), once.photo);
   ASSERT_GT(points.size(), 20);
   EXPECT_NEAR(points[0].photo.y - points[0].query.y, 6700, 6);
   EXPECT_EQ(library.search(picture, {.features = {{Feature::kColour}}}).results.size(), 1);
@@ -97,9 +108,31 @@ TEST(Tiles, EachThingOnAShelfIsFoundWithItsPlaceInTheQuery) {
   }
 }
 
+TEST(Tiles, ACrowdedShelfIsSearchedForInMoreDetail) {
+  std::map<std::string, std::string> files;
+  Image shelf = blank_sheet({3000, 2000});
+  // Two large things tell that it is a shelf. The others are too small to be confirmed without tiles.
+  const auto place_of = [](int i) {
+    return i < 2 ? Rect{100 + 1500 * i, 50, 600, 600} : Rect{i * 340 - 600, 900 + i * 90, 130, 130};
+  };
+  for (int i = 0; i < 10; ++i) {
+    const Image product = painted_image(i, {260, 260});
+    files[std::to_string(i) + ".jpg"] = encode_jpeg(product);
+    lay_on(shelf, resized(product, {place_of(i).width, place_of(i).height}), place_of(i).x, place_of(i).y);
+  }
+  const Library library(files);
+  const std::string photo = encode_jpeg(shelf);
+  for (const Answer& answer :
+       {library.search(shelf), library.index->search(library.index->query("", photo, {}))}) {
+    for (const Result& result : answer.results)
+      EXPECT_TRUE(lies_at(result.verdict.in_query, place_of(std::stoi(fs::path(result.path).stem())), 25))
+          << result.path;
+  }
+}
+
 TEST(Polygon, AClippedRectangleHasTheAreaOfTheIntersection) {
-  check_property([] {
-    const auto number = [](int least) { return *rc::gen::inRange(least, 50); };
+  expect_property(200, [] {
+    const auto number = [](int least) { return any_between(least, 50); };
     const Rect rect{number(-50), number(-50), number(1), number(1)};
     const int across = std::min(rect.x + rect.width, 30) - std::max(rect.x, 0);
     const int down = std::min(rect.y + rect.height, 20) - std::max(rect.y, 0);

@@ -5,6 +5,8 @@ import re
 
 import pytest
 from harness import SAMPLES, TOKEN, copy_samples, run, sample
+from media import document, film, scene, shots
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=20_000)
@@ -197,3 +199,19 @@ def test_any_file_name_stays_text_and_works(start, tmp_path, visit):
     page.get_by_label("Remove caf").click()
     page.locator("#confirm").get_by_role("button", name="Remove").click()
     expect(page.locator("#photos .name")).to_have_text([markup])
+
+
+def test_a_result_in_a_film_or_a_book_is_named_and_opened_at_its_place(tmp_path, start, visit):
+    box = Image.open(SAMPLES / "box.png").convert("RGB").resize((320, 240))
+    (tmp_path / "photos").mkdir()
+    film(tmp_path / "photos/film.mp4", shots((1, 2)) + [box] * 25)
+    document(tmp_path / "photos/book.pdf", [scene(2), box])
+    run(tmp_path, "build-index", "photos")
+    page = visit(start())
+    expect(page.locator("#photos .quiet")).to_have_text(["2 pages", "Video, 0:03"])
+    choose(page, "Choose a photo", "box.png")
+    expect(page.locator("#verdict")).to_have_text("2 matches")
+    for name in ("book.pdf, page 2", "film.mp4, at 0:02"):
+        page.get_by_text(name).click()
+        expect(page.locator("#lines line").first).to_be_attached()
+        page.keyboard.press("Escape")
