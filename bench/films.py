@@ -150,16 +150,35 @@ def measure_costs(work: Path) -> None:
         print_row(video.name, ours, theirs, ours / theirs)
 
 
+def measure_hours(work: Path, photos: Path, clips: list[Path]) -> None:
+    """An edited film in which no photo returns, and each clip that lasts over half a minute, in a loop."""
+    folder = work / "hours"
+    if not folder.exists():
+        folder.mkdir()
+        cut_film(folder / "edited.mp4", iter(photos_in(photos)), 3600, (512, 288), "-preset", "ultrafast")
+        for clip in (clip for clip in clips if seconds_of(clip) > 30):
+            run(*FFMPEG, "-stream_loop", -1, "-i", clip, "-t", 3600, "-an", "-c", "copy", folder / clip.name)
+    print_head(("An hour of", "Seconds to index", "Frames kept", "MB"))
+    for video in sorted(folder.iterdir()):
+        seconds = index(video, work / "one")
+        info = json.loads(bow("info", "--models", work / "one", "--json").output)
+        print_row(video.name, seconds, info["items"], info["bytes"] / 1e6)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="holds the films and stills, which are made once")
     parser.add_argument("photos", type=Path, help="a folder of 400 JPEGs or more")
     parser.add_argument("clips", type=Path, nargs="*")
+    parser.add_argument("--hours", type=Path, help="a folder of 1,300 JPEGs or more, for films of an hour")
     arguments = parser.parse_args()
     if not arguments.work.exists():
         make_set(arguments.work, arguments.photos, arguments.clips)
-    trace_stills(arguments.work)
-    measure_costs(arguments.work)
+    if arguments.hours:
+        measure_hours(arguments.work, arguments.hours, arguments.clips)
+    else:
+        trace_stills(arguments.work)
+        measure_costs(arguments.work)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ namespace {
 constexpr std::array<double, 3> kMostOrdinaryPixels = {17e6, 65e6, 43e6};
 /// From this ratio of its sides on, a picture is a strip.
 constexpr int kLongAspect = 3;
+/// No picture fits on a narrower one.
+constexpr int kLeastWidth = 64;
 
 // A tile has this side, which is analysed at half its size. In a narrow strip it is twice the width.
 constexpr int kTileSide = 2048;
@@ -30,7 +32,7 @@ std::vector<Rect> tiles_of(const PictureHeader& picture) {
                                              std::sqrt(std::max(1.0, pixels / kMostPixelsInSmallTiles))),
                             longer / kMostTilesInARow);
   const bool is_long = longer / kLongAspect >= std::max(shorter, side);
-  return is_large || is_long ? cover_with_tiles(picture.size, side) : std::vector<Rect>();
+  return (is_large || is_long) && shorter >= kLeastWidth ? cover_with_tiles(picture.size, side) : std::vector<Rect>();
 }
 
 std::vector<Rect> cover_with_tiles(Size picture, int side) {

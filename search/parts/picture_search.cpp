@@ -106,16 +106,20 @@ std::vector<Result> search_picture(const Index& index, const PreparedQuery& quer
     tile.frame = query.area;
     by_tile[i] = with_paths(index, find_instances(snapshot, tile, candidates, direct, remote));
   });
-  // What the whole query has confirmed stays as it is.
-  std::set<ItemId> confirmed;
-  for (const Result& result : results) {
-    if (result.verdict.match) confirmed.insert(snapshot.picture_of(result.photo));
+  // A picture is reported as the whole query or the tile found it, whichever has most inliers.
+  by_tile.push_back(std::move(results));
+  std::map<ItemId, int> most_inliers;
+  for (const std::vector<Result>& found : by_tile) {
+    for (const Result& result : found) {
+      if (result.verdict.match)
+        most_inliers[result.photo] = std::max(most_inliers[result.photo], result.verdict.inliers);
+    }
   }
   MergedResults merged;
-  merged.add(std::move(results), {});
   for (std::vector<Result>& found : by_tile) {
     std::erase_if(found, [&](const Result& result) {
-      return !result.verdict.match || confirmed.contains(snapshot.picture_of(result.photo));
+      if (!result.verdict.match) return &found != &by_tile.back();
+      return !result.stretch && result.verdict.inliers < most_inliers[result.photo];
     });
     merged.add(std::move(found), {});
   }

@@ -13,6 +13,8 @@ namespace {
 constexpr size_t kMostOccurrences = 32;  // in one item
 /// All that two pictures overlap in has matched if the inliers span this share of it.
 constexpr float kShareOfWholeOverlap = 0.3F;
+/// An overlap under this share of the query has too few inliers to tell its parts apart.
+constexpr float kSmallOverlap = 0.05F;
 
 std::vector<Point> mapped(std::vector<Point> points, const Homography& map) {
   for (Point& point : points) point = map(point);
@@ -38,9 +40,10 @@ std::vector<Point> matched_part(const TwoViewGeometry& geometry, const Homograph
   const std::vector<Point> overlap = clipped(mapped(frame, map), {photo.width, photo.height});
   const std::vector<Point> around_inliers = box_of(inliers);
   const std::vector<Point> around_overlap = box_of(overlap);
-  return !overlap.empty() && area_of(around_inliers) >= kShareOfWholeOverlap * area_of(around_overlap)
-             ? around_overlap
-             : around_inliers;
+  const float whole = area_of(around_overlap);
+  const bool is_whole =
+      area_of(around_inliers) >= kShareOfWholeOverlap * whole || whole < kSmallOverlap * area_of(frame);
+  return is_whole && !overlap.empty() ? around_overlap : around_inliers;
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ def test_the_levels_of_a_pyramid_are_no_pages(bow, tmp_path_factory, options):
 def test_each_bad_document_is_named_with_its_cause_and_the_rest_is_indexed(bow):
     good = document(bow.folder / "good.pdf", [scene(1)])
     for name, password in (("locked.pdf", "secret"), ("only-restricted.pdf", "")):
-        subprocess.run(["qpdf", "--encrypt", password, "owner", "256", "--", good, bow.folder / name], check=True)
+        subprocess.run(["qpdf", "--warning-exit-0", "--encrypt", password, "owner", "256", "--", good, bow.folder / name], check=True)
     (bow.folder / "cut.pdf").write_bytes(good.read_bytes()[:2000])
     tiff = document(bow.folder / "cut.tif", [scene(seed) for seed in (2, 3, 4)])
     tiff.write_bytes(tiff.read_bytes()[:-100_000])

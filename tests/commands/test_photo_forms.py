@@ -129,6 +129,7 @@ def test_every_form_matches_with_its_outline_in_place(bow, forms):
     names = set(os.listdir(forms))
     assert bow.json("build-index", forms)["added"] == len(names)
     results = bow.json("search", forms / "part.png", "--top", "100")["results"]
+    results = [result for result in results if result.get("page", 1) == 1]
     assert len(results) == len(names)
     for result in results:
         name = os.path.basename(result["path"])
@@ -171,7 +172,7 @@ def test_junk_stops_neither_training_nor_indexing(bow):
         *skipped, _ = said = bow.run(*line).stderr.splitlines()
         names = {os.path.basename(line.split(": ")[0]) for line in skipped}
         assert names == {"empty.jpg", "shot.NEF", "drawing.png", "dangling.jpg", "itself.jpg"}
-        assert any("RAW is not supported" in line for line in said)
+        assert any("shot.NEF: it is cut off" in line for line in said)
     assert bow.results(bow.altered("good.jpg"))["good.jpg"]["match"]
 
 
@@ -198,10 +199,6 @@ def test_photos_past_the_limits_are_refused_unread(indexed):
     assert "past the limit of 1 GB" in indexed.error("search", "heavy.jpg")
     assert indexed.json("build-index")["skipped"] == 3
     assert peak_megabytes(indexed, "build-index") < 800
-
-
-def test_further_pages_are_named(bow, forms):
-    assert "pages.tif has 2 pages" in bow.run("build-index", forms / "pages.tif").stderr
 
 
 def test_a_large_webp_needs_no_temporary_file(bow, forms):
@@ -284,7 +281,6 @@ def test_formats_that_are_not_read_are_named(bow):
         "sky.hdr": (b"#?RADIANCE\n", "Radiance HDR"),
         "site.ico": (b"\0\0\1\0", "ICO"),
         "work.xcf": (b"gimp xcf v011", "XCF"),
-        "scan.pdf": (b"%PDF-1.7", "PDF"),
         "figure": (b"%!PS-Adobe-3.0 EPSF-3.0", "EPS"),
         "IM0001": (bytes(128) + b"DICM\2\0", "DICOM"),
         "sprite.jpg": (b"qoif\0\0", "QOI"),

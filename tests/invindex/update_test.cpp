@@ -205,7 +205,7 @@ TEST_F(Updates, AnUnusablePhotoIsNamedAndTheRestAreIndexed) {
   paint("photos/z.jpg", 5);
   EXPECT_EQ(build().skipped, 2);
   EXPECT_THAT(said, HasSubstr("photos/0.jpg: it is cut off"));
-  EXPECT_THAT(said, HasSubstr("photos/shot.CR2: camera RAW is not supported"));
+  EXPECT_THAT(said, HasSubstr("photos/shot.CR2: it is cut off"));
   EXPECT_THAT(indexed(), ElementsAre("photos/1.jpg", "photos/z.jpg"));
 }
 

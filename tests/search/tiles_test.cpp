@@ -111,7 +111,7 @@ TEST(Tiles, EachThingOnAShelfIsFoundWithItsPlaceInTheQuery) {
 TEST(Tiles, ACrowdedShelfIsSearchedForInMoreDetail) {
   std::map<std::string, std::string> files;
   Image shelf = blank_sheet({3000, 2000});
-  // Two large things tell that it is a shelf. The others are too small to be confirmed without tiles.
+  // Two large things tell that it is a shelf. Without tiles, the others have ten inliers at most.
   const auto place_of = [](int i) {
     return i < 2 ? Rect{100 + 1500 * i, 50, 600, 600} : Rect{i * 340 - 600, 900 + i * 90, 130, 130};
   };
@@ -122,11 +122,14 @@ TEST(Tiles, ACrowdedShelfIsSearchedForInMoreDetail) {
   }
   const Library library(files);
   const std::string photo = encode_jpeg(shelf);
+  const SearchOptions all{.top = 20};
   for (const Answer& answer :
-       {library.search(shelf), library.index->search(library.index->query("", photo, {}))}) {
-    for (const Result& result : answer.results)
-      EXPECT_TRUE(lies_at(result.verdict.in_query, place_of(std::stoi(fs::path(result.path).stem())), 25))
+       {library.search(shelf, all), library.index->search(library.index->query("", photo, all))}) {
+    for (const Result& result : answer.results) {
+      EXPECT_TRUE(lies_at(result.verdict.in_query, place_of(std::stoi(fs::path(result.path).stem())), 15))
           << result.path;
+      EXPECT_GT(result.verdict.inliers, 20);
+    }
   }
 }
 

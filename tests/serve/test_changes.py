@@ -62,7 +62,8 @@ def test_a_name_cannot_leave_the_uploads_folder(server):
 
 
 def test_a_photo_that_the_index_refuses_is_not_kept(server):
-    assert "RAW" in server.add("shot.nef", sample("box.png")).json["error"]
+    run(server.folder, "build-index", "--kinds", "video")
+    assert "of the kind photo" in server.add("shot.png", sample("box.png")).json["error"]
     assert list(server.uploads.iterdir()) == []
 
 

@@ -20,7 +20,10 @@ void check(int status) {
     throw UnreadablePhoto("it is damaged, or a kind of camera RAW that this LibRaw does not know",
                           "export it as JPEG or TIFF");
   }
-  throw PhotoError(fmt::format("it is cut off or damaged ({})", libraw_strerror(status)));
+  // LibRaw calls the end of the bytes an error of input.
+  throw PhotoError(status == LIBRAW_IO_ERROR
+                       ? "it is cut off or damaged"
+                       : fmt::format("it is cut off or damaged ({})", libraw_strerror(status)));
 }
 
 std::unique_ptr<LibRaw> open_raw(std::string_view bytes) {

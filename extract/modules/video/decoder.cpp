@@ -13,6 +13,8 @@ namespace {
 
 /// A frame that takes this share of the bytes of the last key frame may show what its neighbours do not.
 constexpr double kLeastShareOfNewPicture = 0.15;
+/// A cut is placed at most this much too late.
+constexpr double kMostSecondsPassedOver = 0.21;
 /// From this many pixels on, a frame is reduced so much that the blocks of its compression do not show.
 constexpr int kPixelsWithoutDeblocking = 1280 * 720;
 
@@ -109,6 +111,15 @@ class Decoder final : public VideoDecoder {
     damaged_ |= status < 0 && has_frame();
   }
 
+  /// Whether a packet holds little, and is soon followed by a frame that is decoded anyway. It is given every
+  /// packet in turn.
+  bool check_slight(const AVPacket& packet) {
+    if ((packet.flags & AV_PKT_FLAG_KEY) != 0) key_frame_bytes_ = packet.size;
+    latest_timestamp_ = std::max(latest_timestamp_, packet.pts);
+    return packet.size < kLeastShareOfNewPicture * key_frame_bytes_ &&
+           container_.seconds(latest_timestamp_) - container_.seconds(packet.pts) <= kMostSecondsPassedOver;
+  }
+
   /// Decodes a frame into `next_`.
   bool decode(bool skimming) {
     for (bool draining = false;;) {
@@ -122,9 +133,8 @@ class Decoder final : public VideoDecoder {
       const AVPacket* packet = container_.next();
       draining = packet == nullptr;
       if (!draining && packet->size == 0) continue;
-      if (!draining && (packet->flags & AV_PKT_FLAG_KEY) != 0) key_frame_bytes_ = packet->size;
-      const bool is_slight = !draining && packet->size < kLeastShareOfNewPicture * key_frame_bytes_;
-      codec_->skip_frame = skimming && is_slight ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+      codec_->skip_frame =
+          !draining && skimming && check_slight(*packet) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
       const int sent = avcodec_send_packet(codec_.get(), packet);
       if (sent != AVERROR_EOF) note(sent);
     }
@@ -137,6 +147,7 @@ class Decoder final : public VideoDecoder {
   Converter converter_;
   double time_ = 0;
   int key_frame_bytes_ = 0;
+  int64_t latest_timestamp_ = AV_NOPTS_VALUE;
   bool damaged_ = false;
 };
 
