@@ -23,8 +23,12 @@ void for_each_file(size_t count, const std::function<std::string(size_t)>& path_
     };
     try {
       return [&oldest, finish = work(i, progress)] {
-        finish();
-        ++oldest;
+        try {
+          finish();
+          ++oldest;
+        } catch (const Interrupted&) {
+          return;
+        }
       };
     } catch (const Interrupted&) {
       return [] {};

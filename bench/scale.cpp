@@ -1,7 +1,7 @@
 // Makes large indexes from a small one of real photos, and times searches in them. scale.py drives it.
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -13,6 +13,8 @@
 #include "bow/invindex/write/writer.h"
 #include "bow/search/index.h"
 #include "bow/search/index_state.h"
+#include "bow/search/pairs.h"
+#include "bow/search/score/ranking.h"
 #include "bow/tools/command.h"
 
 namespace bow {
@@ -55,9 +57,21 @@ FileRecord collage(std::span<const ItemRecord> pool, uint64_t seed) {
   return {{}, random(), {std::move(record)}};
 }
 
+/// Collages that draw on one real photo share some of its features. Here each signature has a quarter of its
+/// bits flipped and each feature another place, so the photos share as little as unrelated ones do.
+void estrange(LocalFeatures& features, uint64_t seed) {
+  constexpr uint32_t kPlaceBits = (1U << 20) - 1;
+  Random random = random_stream(2, seed);
+  for (Signature& signature : features.signatures) {
+    const uint64_t half = random();
+    signature ^= half & random();
+  }
+  for (PackedKeypoint& point : features.keypoints) point.bits ^= static_cast<uint32_t>(random()) & kPlaceBits;
+}
+
 /// Batches, commits and merges as a build does. Unless it is `bare`, each photo has an empty file that a
 /// build takes for unchanged.
-void make_index(const Snapshot& real, const Models& models, size_t photos, bool bare) {
+void make_index(const Snapshot& real, const Models& models, size_t photos, bool bare, bool unrelated) {
   constexpr size_t kBatch = 1792;
   constexpr size_t kAlbum = 256;
   const std::vector<ItemRecord> pool = read_pool(real);
@@ -77,6 +91,7 @@ void make_index(const Snapshot& real, const Models& models, size_t photos, bool 
       if (!bare) fs::create_directories(album);
       for (size_t i = begin; i < end; ++i) {
         records[i] = collage(pool, first + i);
+        if (unrelated) estrange(records[i].items[0].features, first + i);
         const std::string path = fmt::format("{}/IMG_{:07}.jpg", album, first + i);
         if (!bare) File(path, O_WRONLY | O_CREAT).size();
         records[i].row = {kRoot, rest_under(path, folder), stamp_of(path)};
@@ -130,6 +145,26 @@ std::string time_searches(const Models& models, std::span<const std::string> fil
                      opening, time(words), time(all), postings / queries.size());
 }
 
+/// The reference for bow-pairs: each photo with those of its twenty best that match it, a pair to a line.
+std::string exhaustive_pairs(const Index& index, const std::string& folder) {
+  const Snapshot& snapshot = snapshot_of(index);
+  const std::vector<ItemId> all = snapshot.items();
+  const std::vector<ItemId> photos = index.candidates({.under = {folder}});
+  std::vector<std::string> lines(photos.size());
+  parallel_for(photos.size(), [&](size_t i) {
+    const PreparedQuery query = query_from_index(snapshot, photos[i]);
+    Scores scores = word_scores(snapshot, query.variants[0].terms);
+    scores[photos[i]] = 0;
+    std::vector<Ranked> best = best_of(snapshot, all, scores, PairsOptions().top);
+    verify_all(Verifier(snapshot, query), best);
+    for (const Ranked& other : best) {
+      if (other.verdict.match)
+        lines[i] += snapshot.path(photos[i]) + '\t' + snapshot.path(other.photo) + '\n';
+    }
+  });
+  return fmt::format("{}", fmt::join(lines, ""));
+}
+
 }  // namespace
 }  // namespace bow
 
@@ -143,13 +178,20 @@ int main(int argc, char** argv) {
   std::string bags;
   size_t photos = 100'000;
   bool bare = false;
+  bool unrelated = false;
+  std::string exhaustive;
   command.list("QUERY", queries, "Photos to time searches with");
   command.text("bags", "DIR", bags, "Write the words and signatures of the queries here");
   command.text("pool", "DIR", pool, "Models of real photos to make an index from");
   command.add({count_option("photos", photos, 1, UINT32_MAX, "Photos to make")});
   command.flag("bare", bare, "Make no files for the photos");
+  command.flag("unrelated", unrelated, "Make photos that share no feature, for pairs and duplicates");
+  command.text("exhaustive", "DIR", exhaustive,
+               "Print the confirmed pairs that scoring all photos gives those in this folder");
   return command.run(argc, argv, [&] {
-    if (!pool.empty()) make_index(open_commit(Models(pool)).snapshot, command.models(), photos, bare);
+    if (!exhaustive.empty()) command.console.print(exhaustive_pairs(Index(command.models()), exhaustive));
+    if (!pool.empty())
+      make_index(open_commit(Models(pool)).snapshot, command.models(), photos, bare, unrelated);
     if (!queries.empty()) command.console.print(time_searches(command.models(), queries, bags) + '\n');
     return true;
   });

@@ -17,6 +17,7 @@
 #include "bow/extract/formats/refusal.h"
 #include "bow/extract/formats/vips_call.h"
 #include "bow/extract/formats/vips_start.h"
+#include "bow/extract/media/provenance.h"
 
 namespace bow {
 namespace {
@@ -147,6 +148,30 @@ bool looks_like_photo(std::string_view head) { return readable_format(head) != n
 
 Size photo_size(std::string_view bytes) {
   return naming_lack_of_memory([&] { return with_photo(bytes, {}, [](const auto&...) {}).size; });
+}
+
+Provenance provenance_of(std::string_view photo) {
+  Provenance found;
+  with_photo(photo, {}, [&](const PhotoHeader& header, const VImage& image, std::string_view bytes) {
+    // libvips follows each value with a description in brackets.
+    const auto text = [&](const char* field) {
+      const std::string value = image.get_typeof(field) != 0 ? image.get_string(field) : "";
+      return value.substr(0, value.find(" ("));
+    };
+    // libvips sees only the first frame of an animated PNG.
+    const bool is_animated = header.format == &kPng
+                                 ? bytes.substr(0, bytes.find("IDAT")).find("acTL") != std::string_view::npos
+                                 : header.format != &kTiff && vips_image_get_n_pages(image.get_image()) > 1;
+    found = {header.origin == Origin::kCamera || !text("exif-ifd0-Make").empty() ||
+                 !text("exif-ifd0-Model").empty() || !text("exif-ifd2-DateTimeOriginal").empty(),
+             text("exif-ifd2-DateTimeOriginal"),
+             text("exif-ifd2-SubSecTimeOriginal"),
+             header.format == &kJpeg,
+             header.format == &kHeif,
+             is_animated,
+             image.has_alpha() || image.format() != VIPS_FORMAT_UCHAR};
+  });
+  return found;
 }
 
 Picture decode(std::string_view bytes, int max_side) { return decode(bytes, any_picture_at(max_side), {}); }

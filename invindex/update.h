@@ -42,6 +42,8 @@ struct Update {
   /// The kinds of file that are read from now on. Files of other kinds leave the index. Without a value, an
   /// index goes on as before, and a new one reads all.
   std::optional<Kinds> kinds = {};
+  /// Whether the remembered folders are read if there are no `photos` and nothing is removed.
+  bool rescan = true;
 };
 
 BOW_API Options options_of(Update& update);

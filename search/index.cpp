@@ -81,6 +81,16 @@ std::vector<ItemId> files_of(const Index& index, const Answer& answer) {
   return files;
 }
 
+std::string common_folder(const Index& index) {
+  const auto& photos = index.photos();
+  fs::path root = fs::path(photos.front().first).parent_path();
+  while (!is_under(photos.back().first, root.native())) root = root.parent_path();
+  for (const std::string& folder : state_of(index).commit.manifest.places.folders) {
+    if (is_under(root.native(), folder)) return folder;
+  }
+  return root.string();
+}
+
 std::string known_path(const Index& index, const std::string& name) {
   return index_path(name, state_of(index).commit.manifest.places.folders);
 }

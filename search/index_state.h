@@ -50,6 +50,9 @@ class IndexState {
 
 inline const Snapshot& snapshot_of(const Index& index) { return state_of(index).commit.snapshot; }
 
+/// The deepest folder that holds the indexed folders. The index must not be empty.
+std::string common_folder(const Index& index);
+
 /// The path that the index knows a user's file or folder by.
 std::string known_path(const Index& index, const std::string& name);
 

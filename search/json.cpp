@@ -142,6 +142,20 @@ std::string to_json(const Pair& pair) {
   return dump(json);
 }
 
+std::string to_json(const DuplicateGroup& group) {
+  const auto file_json = [](const DuplicateFile& file, Json json) {
+    json.update({{"width", file.size.width}, {"height", file.size.height}, {"bytes", file.bytes}});
+    return json;
+  };
+  Json others = Json::array();
+  for (const Duplicate& file : group.others) {
+    others.push_back(file_json(file, {{"path", json_text(file.path)}, {"relation", name_of(file.relation)}}));
+    if (!file.spared.empty()) others.back()["spared"] = json_text(file.spared);
+  }
+  return dump({{"keep", file_json(group.keep, {{"path", json_text(group.keep.path)}})},
+               {"others", std::move(others)}});
+}
+
 std::string to_json(std::span<const std::string> group) { return dump({{"group", texts(group)}}); }
 
 }  // namespace bow

@@ -27,16 +27,16 @@ struct SearchOptions {
   }
 
   size_t top = 10;
-  std::optional<Rect> region;  ///< of the query, in pixels of the full-size photo
-  bool mirror = false;         ///< look for the mirror image even if the query itself has a clear match
-  bool negative = false;       ///< the same for the negative
-  std::optional<Metric> metric;
-  double p = kDefaultOrder;               ///< of the Minkowski distance
-  std::vector<WeightedFeature> features;  ///< none finds the same object or place; some, look-alikes
+  std::optional<Rect> region = {};  ///< of the query, in pixels of the full-size photo
+  bool mirror = false;              ///< look for the mirror image even if the query itself has a clear match
+  bool negative = false;            ///< the same for the negative
+  std::optional<Metric> metric = {};
+  double p = kDefaultOrder;                    ///< of the Minkowski distance
+  std::vector<WeightedFeature> features = {};  ///< none finds the same object or place; some, look-alikes
   bool no_verify = false;
   bool no_colour = false;
   bool no_expand = false;
-  std::vector<std::string> under;  ///< folders, in one of which each result must lie
+  std::vector<std::string> under = {};  ///< folders, in one of which each result must lie
   Position position = {};    ///< one page or frame of the query; by default a document or a video means all
   bool merge_pages = false;  ///< whether Index::search_all gives a document one answer, as Index::search does
 };

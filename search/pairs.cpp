@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 
-#include "bow/base/parallel.h"
 #include "bow/base/support/wording.h"
 #include "bow/extract/media/folder_listing.h"
 #include "bow/search/index_state.h"
-#include "bow/search/instance/neighbours.h"
+#include "bow/search/pairing/links.h"
 
 namespace bow {
 namespace {
@@ -20,14 +19,6 @@ constexpr Kinds kSinglePictures = kinds_of({Kind::kPhoto, Kind::kRaw});
 struct Members {
   std::vector<ItemId> photos;
   std::vector<std::string> names;
-};
-
-/// Two members.
-struct Link {
-  uint32_t first;
-  uint32_t second;
-  float score;
-  int inliers;
 };
 
 using SkipReason = std::function<std::string(const std::string& name)>;
@@ -79,46 +70,11 @@ void name_the_unpaired(const Members& members, std::span<const Link> links, cons
                              members.names[first - paired.begin()]));
 }
 
-std::vector<Link> find_links(const Snapshot& snapshot, const Members& members, const PairsOptions& options,
-                             const Monitor& monitor) {
-  std::vector<uint32_t> place(snapshot.id_count());
-  for (uint32_t i = 0; i < members.photos.size(); ++i) place[members.photos[i]] = i;
-  std::vector<Link> links;
-  const auto work = [&](size_t i) -> Finish {
-    return [&, i,
-            neighbours =
-                neighbours_of(snapshot, members.photos[i], members.photos, options.top, options.verify)] {
-      for (const Ranked& neighbour : neighbours) {
-        const auto [first, second] = std::minmax({static_cast<uint32_t>(i), place[neighbour.photo]});
-        links.push_back({first, second, neighbour.score, neighbour.verdict.inliers});
-      }
-      monitor.progress("Pairing", i + 1, members.photos.size());
-    };
-  };
-  parallel_ordered(members.photos.size(), work, monitor.cancelled);
-  monitor.throw_if_cancelled();
-  const auto ends = [](const Link& link) { return std::pair(link.first, link.second); };
-  std::sort(links.begin(), links.end(), [&](const Link& a, const Link& b) {
-    return std::tuple(ends(a), b.inliers, b.score) < std::tuple(ends(b), a.inliers, a.score);
-  });
-  links.erase(std::unique(links.begin(), links.end(),
-                          [&](const Link& a, const Link& b) { return ends(a) == ends(b); }),
-              links.end());
-  snapshot.require_intact();
+std::vector<Link> links_of(const Snapshot& snapshot, const Members& members, const PairsOptions& options,
+                           const Monitor& monitor) {
+  std::vector<Link> links = find_links(snapshot, members.photos, options, monitor);
   name_the_unpaired(members, links, monitor);
   return links;
-}
-
-/// The deepest folder that holds the indexed folders.
-std::string default_root(const Index& index) {
-  const auto& photos = index.photos();
-
-  fs::path root = fs::path(photos.front().first).parent_path();
-  while (!is_under(photos.back().first, root.native())) root = root.parent_path();
-  for (const std::string& folder : state_of(index).commit.manifest.places.folders) {
-    if (is_under(root.native(), folder)) return folder;
-  }
-  return root.string();
 }
 
 /// COLMAP splits a line at white space, skips one that starts with #, and reads \ as /.
@@ -139,7 +95,7 @@ Options options_of(PairsOptions& options) {
 std::vector<Pair> find_pairs(const Index& index, const PairsOptions& options, const Monitor& monitor) {
   const Members members = members_of(index, options.root, kSinglePictures, monitor);
   std::vector<Pair> pairs;
-  for (const Link& link : find_links(snapshot_of(index), members, options, monitor)) {
+  for (const Link& link : links_of(snapshot_of(index), members, options, monitor)) {
     pairs.push_back({members.names[link.first], members.names[link.second], link.score,
                      options.verify ? std::optional(link.inliers) : std::nullopt});
   }
@@ -152,7 +108,7 @@ std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptio
   const Members members = members_of(index, options.root, kSinglePictures, monitor);
   const size_t count = members.photos.size();
   boost::disjoint_sets_with_storage<> sets(count);
-  for (const Link& link : find_links(snapshot_of(index), members, options, monitor))
+  for (const Link& link : links_of(snapshot_of(index), members, options, monitor))
     sets.union_set(size_t{link.first}, size_t{link.second});
   std::vector<std::vector<std::string>> groups(count);
   for (size_t i = 0; i < count; ++i) groups[sets.find_set(i)].push_back(members.names[i]);
@@ -163,14 +119,14 @@ std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptio
 }
 
 MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor) {
-  if (options.root.empty() && !index.photos().empty()) options.root = default_root(index);
+  if (options.root.empty() && !index.photos().empty()) options.root = common_folder(index);
   const Members members =
       members_of(index, options.root, kinds_of({Kind::kPhoto}), monitor, colmap_skip_reason);
   if (members.photos.empty() && !index.photos().empty())
     throw Error("no photo has a name that a COLMAP match list can carry",
                 worded("rename them, or give --root the folder that holds them"));
   MatchList list{"", 0, options.root};
-  for (const Link& link : find_links(snapshot_of(index), members, options, monitor)) {
+  for (const Link& link : links_of(snapshot_of(index), members, options, monitor)) {
     list.text += members.names[link.first] + ' ' + members.names[link.second] + '\n';
     ++list.pairs;
   }

@@ -24,9 +24,10 @@ constexpr auto kVideoExtensions = std::to_array<std::string_view>(
 
 // These are not opened: sidecars, of which a library may have one beside every photo; sound, which shares its
 // containers with video; and the small copies that cameras keep of their videos.
-constexpr auto kCompanionExtensions =
-    std::to_array<std::string_view>({"aae", "dop", "json", "pp3", "xml", "xmp", "3ga", "m4a", "m4b", "m4p",
-                                     "m4r", "mka", "weba", "lrf", "lrv"});
+constexpr auto kSidecarExtensions =
+    std::to_array<std::string_view>({"aae", "dop", "json", "pp3", "srt", "xml", "xmp"});
+constexpr auto kOtherExtensions =
+    std::to_array<std::string_view>({"3ga", "m4a", "m4b", "m4p", "m4r", "mka", "weba", "lrf", "lrv"});
 
 bool is_among(std::string_view extension, std::span<const std::string_view> extensions) {
   return std::ranges::count(extensions, extension) != 0;
@@ -85,9 +86,11 @@ bool has_photo_name(std::string_view path) {
   return kind == Kind::kPhoto || kind == Kind::kRaw;
 }
 
+bool has_sidecar_name(std::string_view path) { return is_among(extension_of(path), kSidecarExtensions); }
+
 bool may_hold_pictures(const std::string& path) {
   if (kind_by_name(path) || !unread_format_of_extension(extension_of(path)).empty()) return true;
-  if (is_among(extension_of(path), kCompanionExtensions)) return false;
+  if (has_sidecar_name(path) || is_among(extension_of(path), kOtherExtensions)) return false;
   try {
     std::string head;
     File(path, O_RDONLY | O_NONBLOCK).read_up_to(head, kFormatHeadBytes);

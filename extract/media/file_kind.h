@@ -19,6 +19,9 @@ std::optional<Kind> kind_by_head(std::string_view name, std::string_view head);
 /// Whether the extension is that of a photo, camera RAW included.
 bool has_photo_name(std::string_view path);
 
+/// Whether the extension is that of a file that describes the photo or video of its name.
+bool has_sidecar_name(std::string_view path);
+
 /// Whether the name or the first bytes say that the file holds pictures, even in a format that is not read.
 bool may_hold_pictures(const std::string& path);
 

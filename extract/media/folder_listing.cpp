@@ -33,6 +33,7 @@ Listing list_folder(const std::string& folder, const PathSet& skip) {
     const dirent* entry = ::readdir(stream.get());
     if (entry == nullptr) break;
     const std::string_view name = entry->d_name;
+    if (name == kSetAsideMarker) return {{}, {}, {}, {{folder, ""}}};
     if (name == "." || name == ".." || name.starts_with("._")) continue;  // macOS keeps metadata in ._NAME
     if (name.starts_with('.') && name.ends_with(AtomicFile::kSuffix)) continue;  // an unfinished upload
     std::string path = prefix;

@@ -18,6 +18,9 @@ struct FoundFile : FileStatus {
 /// Caches of thumbnails and bins of deleted photos, which are read only if they are named.
 bool is_hidden_folder(std::string_view name);
 
+/// A folder that holds this is not read. It has the duplicates that were moved aside.
+constexpr std::string_view kSetAsideMarker = ".bow-moves";
+
 struct FolderListing {
   /// Regular files of every kind, sorted by path.
   std::vector<FoundFile> files;

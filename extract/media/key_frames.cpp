@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "bow/base/parallel.h"
+#include "bow/base/support/buckets.h"
 #include "bow/extract/formats/memory_errors.h"
 #include "bow/extract/media/frame_overlap.h"
 
@@ -35,6 +36,7 @@ constexpr float kMostChangeOfLookalike = 0.3F;
 
 /// A picture that returns is looked for among this many key frames.
 constexpr size_t kRememberedFrames = 256;
+constexpr size_t kRecalledFrames = 5;  ///< those with the nearest sketches
 /// The camera has moved if the picture has, by this share of its side.
 constexpr float kLeastShift = 0.01F;
 
@@ -122,7 +124,7 @@ class Chooser {
     shots_ += static_cast<uint32_t>(sample.after_cut);
     spans_.push_back(
         {frames_, spans_.empty() ? 0 : spans_.back().end, milliseconds_of(sample.time), 0, shots_});
-    if (recall(sample)) return;
+    if (recall(sample, least)) return;
     opening_ = FrameView{sample.sketch, compared_features(sample.features)};
     shift_ = 0;
     candidate_ = std::move(sample);
@@ -167,17 +169,21 @@ class Chooser {
     if (remembered_.size() > kRememberedFrames) remembered_.pop_back();
   }
 
-  /// Gives the new span to the earlier key frame that looks most like the sample, if that shows it.
-  bool recall(const Sample& sample) {
-    if (remembered_.empty()) return false;
-    std::vector<int> distances;
+  /// Gives the new span to an earlier key frame that shows this share of the sample, if one of those that
+  /// look most like it does.
+  bool recall(const Sample& sample, float least_share) {
+    std::vector<uint32_t> distances;
     for (const KeyFrame& frame : remembered_)
       distances.push_back(distance_between(sample.sketch, frame.sketch));
-    const auto nearest = remembered_.begin() + (std::ranges::min_element(distances) - distances.begin());
-    if (likeness_of(sample, *nearest).share < kLeastShareAfterCut) return false;
-    spans_.back().frame = nearest->number;
-    std::rotate(remembered_.begin(), nearest, nearest + 1);
-    return true;
+    const std::vector<uint32_t> order = order_of(distances);
+    for (const uint32_t i : std::span(order).first(std::min(order.size(), kRecalledFrames))) {
+      const auto frame = remembered_.begin() + i;
+      if (likeness_of(sample, *frame).share < least_share) continue;
+      spans_.back().frame = frame->number;
+      std::rotate(remembered_.begin(), frame, frame + 1);
+      return true;
+    }
+    return false;
   }
 
   /// A new key frame is handed over once the length of its first span is known.

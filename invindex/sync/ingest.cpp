@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 #include <unordered_map>
 #include <utility>
 
@@ -42,8 +43,7 @@ class Ingester {
     report_.other_files = changes_.other_files;
     for_each_file(
         changes_.to_read.size(), [&](size_t i) { return changes_.to_read[i].file.path; },
-        [&](size_t i, const FileProgress& progress) { return read(changes_.to_read[i], progress); },
-        monitor_);
+        [&](size_t i, const FileProgress& progress) { return read(i, progress); }, monitor_);
     report_.interrupted = done_ < changes_.to_read.size();
     // Until every file is read, one that seems gone may yet turn out to have moved.
     if (!report_.interrupted) {
@@ -62,14 +62,39 @@ class Ingester {
     return twin != by_content_.end() && twin->first == content ? std::optional(twin->second) : std::nullopt;
   }
 
-  /// Runs on any thread. Bytes that the generation knows are not analysed again.
-  Finish read(const Changes::ToRead& job, const FileProgress& progress) {
+  /// Whether an earlier job of this build has met the same bytes. Otherwise this one is the first to.
+  bool follows_a_twin(size_t job, uint64_t content) {
+    const std::lock_guard lock(meeting_);
+    size_t& first = first_jobs_.try_emplace(content, job).first->second;
+    first = std::min(first, job);
+    return first < job;
+  }
+
+  /// Copies the record that an earlier job has made. If that job failed, this file is read in its own right.
+  void accept_twin(size_t job, uint64_t content) {
+    const auto made = made_.find(content);
+    if (made == made_.end()) {
+      std::unique_lock lock(meeting_);
+      first_jobs_[content] = job;
+      lock.unlock();
+      return read(job, [&](double, double) { monitor_.throw_if_cancelled(); })();
+    }
+    const Snapshot& written = writer_.generations[generation_];
+    const FileId count = written.file_id_count();
+    accept_new(changes_.to_read[job],
+               made->second < count ? written.record(made->second) : batch_[made->second - count]);
+  }
+
+  /// Runs on any thread. No bytes are analysed twice.
+  Finish read(size_t number, const FileProgress& progress) {
+    const Changes::ToRead& job = changes_.to_read[number];
     uint64_t content = 0;
     try {
       const MediaFile file(job.file.path);
       if (!includes(kinds_, file.kind())) return [this, &job, kind = file.kind()] { pass_over(job, kind); };
       content = file.checksum([&] { monitor_.throw_if_cancelled(); });
       if (file_with(content)) return [this, &job, content] { accept_known(job, content); };
+      if (follows_a_twin(number, content)) return [this, number, content] { accept_twin(number, content); };
       monitor_.reading(job.file.path);
       return [this, &job,
               record = std::make_shared<FileRecord>(analyse_file(
@@ -111,6 +136,8 @@ class Ingester {
     record.row = job.row;
     items_ += record.items.size();
     for (const ItemRecord& item : record.items) postings_ += item.features.words.size();
+    made_[record.content] =
+        writer_.generations[generation_].file_id_count() + static_cast<FileId>(batch_.size());
     batch_.push_back(std::move(record));
     advance();
   }
@@ -172,6 +199,10 @@ class Ingester {
       vacated_;  ///< the gone files that have not been found again, by content
 
   std::unordered_multimap<uint64_t, FileId> astray_;
+  std::mutex meeting_;
+  std::unordered_map<uint64_t, size_t> first_jobs_;  ///< by content
+  std::unordered_map<uint64_t, FileId>
+      made_;  ///< the ids that new files have, or will have once their batch is written
   RowChanges new_rows_;
   std::vector<FileId> removed_;
   std::vector<FileRecord> batch_;

@@ -199,8 +199,8 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   const Models& models = lock.models();
   Writer writer(lock, monitor);
   const bool first_build = writer.generations.empty();
-  const bool reads =
-      !update.photos.empty() || update.remove.empty() || update.rebuild || writer.found_damage();
+  const bool reads = !update.photos.empty() || (update.rescan && update.remove.empty()) || update.rebuild ||
+                     writer.found_damage();
   if (first_build && !reads)
     throw NoIndex(fmt::format("there is no index in {} to remove photos from", models.root().string()));
   const size_t target = choose_generation(writer, update.adopt_vocabulary && reads,

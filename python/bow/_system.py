@@ -23,7 +23,8 @@ def run_command(name: str) -> None:
     libraries = os.path.join(PACKAGE, "lib")
     try:
         for library in os.listdir(libraries):
-            ctypes.CDLL(os.path.join(libraries, library))
+            if library.startswith("libbow"):
+                ctypes.CDLL(os.path.join(libraries, library))
     except OSError as error:
         sys.exit(f"{name}: {explain(error)}")
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the command would inherit that

@@ -11,9 +11,11 @@ from bow.errors import NoIndexError, UsageError
 from bow.results import (
     Answer,
     Classification,
+    DuplicateGroup,
     Evaluation,
     Group,
     Info,
+    MoveReport,
     Pair,
     TrainReport,
     TruthEvaluation,
@@ -140,6 +142,18 @@ class Index:
     def groups(self, *, progress: Progress = None, **options: Option) -> list[Group]:
         """The photos that confirmed pairs connect, largest group first. It takes `top` and `root`."""
         return list(map(Group, self._latest().groups(call(options, Listener(progress)))))
+
+    def duplicates(self, *, html: Path | None = None, progress: Progress = None, **options: Option) -> list[DuplicateGroup]:
+        """The groups of bow-duplicates. It takes `under` and `protect`, and `html` gets a page of them."""
+        return self._latest().duplicates(call(options, Listener(progress)), b"" if html is None else encode(html))
+
+    def move_duplicates(self, folder: Path, *, progress: Progress = None, **options: Option) -> MoveReport:
+        """Move the identical files and the copies into a folder. It takes `under` and `protect`."""
+        return self._latest().move_duplicates(call(options, Listener(progress)), encode(folder))
+
+    def undo_moves(self, folder: Path, *, progress: Progress = None) -> MoveReport:
+        """Put back all that was moved into a folder, and index it again."""
+        return _core.undo_moves(call({}, Listener(progress)), self._models, encode(folder))
 
     @overload
     def evaluate(

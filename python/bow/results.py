@@ -152,6 +152,38 @@ class Group(tuple[str, ...]):
 
 
 @dataclass(frozen=True)
+class DuplicateFile:
+    path: str
+    width: int
+    height: int
+    bytes: int
+    relation: str | None = None
+    """To the keeper, which has none: identical, copy, crop or edit."""
+    spared: str = ""
+    """Why an identical file or a copy would not be moved, if it would not."""
+
+
+@dataclass(frozen=True)
+class DuplicateGroup:
+    keep: DuplicateFile
+    others: tuple[DuplicateFile, ...]
+
+    def _repr_html_(self) -> str:
+        shown = (self.keep, *self.others)[:_MOST_THUMBNAILS]
+        return _gallery(_figure(file.path, f"{file.relation or 'keep'}, {file.width} x {file.height}") for file in shown)
+
+
+@dataclass(frozen=True)
+class MoveReport:
+    moved: int
+    """Files, sidecars included."""
+    bytes: int
+    skipped: int
+    reasons: dict[str, str]
+    """Why each skipped file was skipped, by path."""
+
+
+@dataclass(frozen=True)
 class Evaluation:
     """Shares are in percent. P and R are precision and recall at 1, 5, 10 and 20 results."""
 

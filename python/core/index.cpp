@@ -81,6 +81,32 @@ py::str colmap_list(const Index& index, const Call& call) {
   return text(list.text);
 }
 
+py::list duplicates(const Index& index, const Call& call, const std::string& html) {
+  DuplicatesOptions options;
+  std::vector<DuplicateGroup> found;
+  call.run(options_of(options), [&](auto& monitor) {
+    check_output_file(html);
+    found = find_duplicates(index, options, monitor);
+    if (!html.empty()) write_output_file(html, duplicates_page(found));
+  });
+  return value_of(found);
+}
+
+py::object move_aside(const Index& index, const Call& call, const std::string& folder) {
+  DuplicatesOptions options;
+  MoveReport report;
+  call.run(options_of(options), [&](auto& monitor) {
+    report = move_duplicates(index, find_duplicates(index, options, monitor), folder, monitor);
+  });
+  return value_of(report, call.skips());
+}
+
+py::object move_back(const Call& call, const Models& models, const std::string& folder) {
+  MoveReport report;
+  call.run({}, [&](auto& monitor) { report = undo_moves(models, folder, monitor); });
+  return value_of(report, call.skips());
+}
+
 py::object evaluation(const Index& index, const Call& call, const Paths& queries, const std::string& html) {
   EvaluationRequest request;
   Evaluation found;
@@ -122,6 +148,7 @@ std::string thumbnail_html(const std::string& path, int side,
 void bind_index(py::module_& module) {
   module.def("thumbnail", thumbnail_html, py::call_guard<py::gil_scoped_release>());
   module.def("clock_time", clock_time);
+  module.def("undo_moves", move_back);
   py::class_<Index>(module, "Index")
       .def("size", &Index::size)
       .def("info", [](const Index& index) { return value_of(index.info(Interface::kPython)); })
@@ -133,6 +160,8 @@ void bind_index(py::module_& module) {
       .def("search_all", search_all)
       .def("pairs", pairs)
       .def("groups", groups)
+      .def("duplicates", duplicates)
+      .def("move_duplicates", move_aside)
       .def("match_list", colmap_list)
       .def("evaluate", evaluation)
       .def("export", export_to);

@@ -65,6 +65,24 @@ py::object value_of(const Pair& pair) {
                              "score"_a = reported_score(pair.score), "inliers"_a = pair.inliers);
 }
 
+py::object value_of(const DuplicateGroup& group) {
+  const auto file_value = [](const DuplicateFile& file, const py::dict& fields) {
+    return result_type("DuplicateFile")("path"_a = text(file.path), "width"_a = file.size.width,
+                                        "height"_a = file.size.height, "bytes"_a = file.bytes, **fields);
+  };
+  py::list others;
+  for (const Duplicate& file : group.others)
+    others.append(
+        file_value(file, py::dict("relation"_a = name_of(file.relation), "spared"_a = text(file.spared))));
+  return result_type("DuplicateGroup")("keep"_a = file_value(group.keep, py::dict()),
+                                       "others"_a = py::tuple(others));
+}
+
+py::object value_of(const MoveReport& report, const py::object& reasons) {
+  return result_type("MoveReport")("moved"_a = report.moved, "bytes"_a = report.bytes,
+                                   "skipped"_a = report.skipped, "reasons"_a = reasons);
+}
+
 py::object value_of(const Evaluation& evaluation) {
   const Figures& figures = evaluation.figures;
   py::dict at_cutoffs;

@@ -13,6 +13,8 @@ py::object value_of(const Result& result);
 py::object value_of(const Answer& answer);
 py::object value_of(const Classification& classification);
 py::object value_of(const Pair& pair);
+py::object value_of(const DuplicateGroup& group);
+py::object value_of(const MoveReport& report, const py::object& reasons);
 py::object value_of(const Evaluation& evaluation);
 py::object value_of(const TruthEvaluation& evaluation);
 py::object value_of(const IndexInfo& info);

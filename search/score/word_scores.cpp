@@ -18,24 +18,6 @@ namespace {
 constexpr float kPostingBudget = 8e6F;
 constexpr float kLeastTerms = 3500;
 
-// The threshold of a vote is set so that an unrelated photo gets one for every kTermsPerChanceVote terms, or
-// fewer if all photos together would get more than kVoteBudget.
-constexpr float kTermsPerChanceVote = 500;
-constexpr float kVoteBudget = 100'000;
-/// Unrelated features of one word have a cosine above kCosineOfOnePercent once in a hundred, and half as
-/// often for each further kCosinePerHalving.
-constexpr float kCosineOfOnePercent = 0.437F;
-constexpr float kCosinePerHalving = 0.045F;
-constexpr float kLeastCosine = 0.35F;
-constexpr float kMostCosine = 0.6F;
-
-/// A vote is worth nothing at this cosine, and one at twice as much.
-constexpr float kWorthlessCosine = 0.25F;
-
-/// A score is divided by this power of the photo's number of features, since more of them get more votes by
-/// chance.
-constexpr float kSizeExponent = 0.35F;
-
 constexpr size_t kTermsPerJob = 1024;
 constexpr size_t kPhotosPerJob = 512;
 
@@ -60,21 +42,10 @@ size_t live_postings(const Snapshot& snapshot, std::span<const Postings* const> 
   return count;
 }
 
-float postings_per_photo_and_word(const Vocabulary& vocabulary) {
-  return static_cast<float>(vocabulary.extractor().max_features) /
-         static_cast<float>(vocabulary.posting_lists());
-}
-
 ScanPlan plan_scan(const Snapshot& snapshot, const QueryTerms& query) {
   const std::vector<QueryTerm>& terms = query.terms;
-  const auto photos = static_cast<float>(std::max<size_t>(snapshot.size(), 1));
-  const float postings_per_photo = postings_per_photo_and_word(snapshot.vocabulary());
   ScanPlan plan{query, terms_to_scan(snapshot, query), std::vector<float>(terms.size())};
-  const float votes_per_term =
-      std::min(1 / kTermsPerChanceVote, kVoteBudget / photos / static_cast<float>(plan.chosen.size() + 1));
-  plan.least_cosine = std::clamp(
-      kCosineOfOnePercent - kCosinePerHalving * std::log2(100 * votes_per_term / postings_per_photo),
-      kLeastCosine, kMostCosine);
+  plan.least_cosine = least_vote_cosine(snapshot.vocabulary(), snapshot.size(), plan.chosen.size());
 
   std::vector<const Postings*> postings(snapshot.parts().size());
   parallel_for(postings.size(), [&](size_t i) { postings[i] = &snapshot.parts()[i].segment->postings(); });
@@ -82,8 +53,8 @@ ScanPlan plan_scan(const Snapshot& snapshot, const QueryTerms& query) {
   // list.
   parallel_runs(plan.chosen.size(), kTermsPerJob, [&](size_t begin, size_t end) {
     for (const uint32_t i : std::span(plan.chosen).subspan(begin, end - begin)) {
-      const auto count = static_cast<float>(live_postings(snapshot, postings, terms[i].word));
-      plan.weights[i] = terms[i].weight * std::log(1 + 2 * (photos + 1) / (count + 1));
+      plan.weights[i] =
+          terms[i].weight * rarity_of(live_postings(snapshot, postings, terms[i].word), snapshot.size());
     }
   });
   return plan;
@@ -145,9 +116,8 @@ class SegmentScan {
   ItemVotes votes_of(std::span<const Hit> hits) const {
     ItemVotes votes(hits.size());
     std::ranges::transform(hits, votes.begin(), [&](const Hit& hit) {
-      const float closeness = hit.cosine / kWorthlessCosine - 1;
       return ItemVote{{plan_.query.terms[hit.term].keypoint, postings_.keypoints.read(hit.signature, 1)[0],
-                       plan_.weights[hit.term] * closeness * std::sqrt(closeness)},
+                       vote_weight(plan_.weights[hit.term], hit.cosine)},
                       postings_.lists.items({hit.signature, 1})[0]};
     });
     return votes;
@@ -176,20 +146,6 @@ class SegmentScan {
         scores_[first + i] = score * size_factor(segment_.feature_count(first + i));
       }
     });
-  }
-
-  static float size_factor(size_t features) {
-    constexpr size_t kStep = 16;
-    constexpr float kUsualFeatures = kRetrievalSettings.max_features;
-    constexpr float kUsualIdf = 2.5F;
-    static const auto factors = [] {
-      std::array<float, kMostFeatures / kStep + 1> table{};
-      for (size_t i = 0; i < table.size(); ++i)
-        table[i] = kScoreOfAVote / kUsualIdf *
-                   std::pow(kUsualFeatures / static_cast<float>(i * kStep + 100), kSizeExponent);
-      return table;
-    }();
-    return factors[std::min<size_t>(features, kMostFeatures) / kStep];
   }
 
   const Segment& segment_;

@@ -2,15 +2,13 @@
 
 #include "bow/invindex/read/snapshot.h"
 #include "bow/search/index.h"
+#include "bow/search/score/vote_weights.h"
 #include "bow/vocab/query_terms.h"
 
 namespace bow {
 
 /// One score for each ItemId. The entries of removed photos are meaningless.
 using Scores = std::vector<float>;
-
-/// A vote that agrees with another earns about this much.
-constexpr float kScoreOfAVote = 1e-3F;
 
 /// The indices of the terms that are looked for, ascending. In a large collection, those are only the
 /// heaviest.

@@ -33,7 +33,7 @@ FeatureMatcher::FeatureMatcher(const QueryTerms& query, size_t words)
 }
 
 TentativeMatches FeatureMatcher::match(const LocalFeatures& photo, Extent extent) const {
-  const std::vector<Hit> hits = find_hits(query_.terms, starts_, photo, least_cosine_);
+  const std::vector<Hit> hits = this->hits(photo, least_cosine_);
   TentativeMatches matches{Extent(query_.size), extent, least_cosine_, words_.size(), {}, {}};
   std::vector<FeatureMatch>& all = matches.all;
   all.reserve(hits.size());

@@ -40,6 +40,10 @@ class FeatureMatcher {
   std::span<const uint8_t> words() const { return words_; }
   std::span<const uint8_t> other_words() const { return other_words_; }
 
+  /// The pairs of a term and a feature with its word and at least that cosine.
+  std::vector<Hit> hits(const LocalFeatures& photo, float least_cosine) const {
+    return find_hits(query_.terms, starts_, photo, least_cosine);
+  }
   TentativeMatches match(const LocalFeatures& photo, Extent extent) const;
 
  private:

@@ -98,13 +98,11 @@ Verifier::Fit Verifier::fit(size_t variant, ItemId photo, float least_probabilit
   return fit;
 }
 
-Verifier::Fit Verifier::best_fit(ItemId photo, std::span<const Verdict> known) const {
-  // Under this, the second question changes the probability too little to be worth its time.
-  constexpr float kNegligibleProbability = 0.2F;
-
-  Fit best = fit(0, photo, kNegligibleProbability, known);
+Verifier::Fit Verifier::best_fit(ItemId photo, std::span<const Verdict> known,
+                                 float least_probability) const {
+  Fit best = fit(0, photo, least_probability, known);
   for (size_t variant = 1; variant < matchers_.size(); ++variant) {
-    Fit other = fit(variant, photo, kNegligibleProbability, known);
+    Fit other = fit(variant, photo, least_probability, known);
     // A flip must explain more than the query does as it is, and never takes a match away.
     if (other.verdict.evidence > best.verdict.evidence && (other.verdict.match || !best.verdict.match))
       best = std::move(other);
@@ -156,7 +154,14 @@ std::vector<Verdict> Verifier::occurrences(ItemId photo, Verdict first) const {
 }
 
 Alignment Verifier::align(ItemId photo, std::vector<Point> corners) const {
-  const Fit fit = best_fit(photo);
+  return alignment_of(best_fit(photo), photo, std::move(corners));
+}
+
+Alignment Verifier::locate(ItemId photo) const {
+  return alignment_of(best_fit(photo, {}, HUGE_VALF), photo, corners_of(query_.area));
+}
+
+Alignment Verifier::alignment_of(const Fit& fit, ItemId photo, std::vector<Point> corners) const {
   const Extent extent(snapshot_.item_size(photo));
   Alignment alignment{fit.verdict, {}, {}, {}};
   if (fit.geometry.planes.empty()) return alignment;

@@ -41,6 +41,8 @@ class Verifier {
   Verdict verify(ItemId photo) const;
   /// The projection is usable at `corners`.
   Alignment align(ItemId photo, std::vector<Point> corners) const;
+  /// The same, without asking whether the shared part is the subject. Its verdict is never a match.
+  Alignment locate(ItemId photo) const;
   std::vector<Correspondence> correspondences(ItemId photo) const {
     return align(photo, corners_of(query_.area)).inliers;
   }
@@ -61,7 +63,11 @@ class Verifier {
   /// Unless the inliers are beyond chance with `least_probability`, the rest of the photos is not compared.
   /// The photo's features within the outlines of `known` are left out.
   Fit fit(size_t variant, ItemId photo, float least_probability, std::span<const Verdict> known = {}) const;
-  Fit best_fit(ItemId photo, std::span<const Verdict> known = {}) const;
+  /// Under this, the second question changes the probability too little to be worth its time.
+  static constexpr float kNegligibleProbability = 0.2F;
+  Fit best_fit(ItemId photo, std::span<const Verdict> known = {},
+               float least_probability = kNegligibleProbability) const;
+  Alignment alignment_of(const Fit& fit, ItemId photo, std::vector<Point> corners) const;
   LocalFeatures features_outside(ItemId photo, std::span<const uint8_t> words,
                                  std::span<const Verdict> known) const;
   /// The verdict of a fit, with its outlines if it is a match.

@@ -12,6 +12,8 @@ Response search(Collection& collection, Request& request);
 Response classify(Collection& collection, Request& request);
 Response correspondences(Collection& collection, Request& request);
 
+Response duplicates(Collection& collection, Request& request);
+
 Response info(Collection& collection, Request& request);
 Response list_images(Collection& collection, Request& request);
 Response add_image(Collection& collection, Request& request);

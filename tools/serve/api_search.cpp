@@ -77,6 +77,19 @@ Response classify(Collection& collection, Request& request) {
   return json_response(to_json(bow::classify(SearchRequest(collection, request, classify_options).answer())));
 }
 
+Response duplicates(Collection& collection, Request& request) {
+  DuplicatesOptions options;
+  apply_parameters(request, options_of(options));
+  const auto index = latest_if_any(collection);
+  for (const auto* folders : {&options.under, &options.protect}) {
+    for (const std::string& folder : *folders) require_folder(index.get(), folder);
+  }
+  std::string groups;
+  for (const DuplicateGroup& group : index ? find_duplicates(*index, options) : std::vector<DuplicateGroup>())
+    groups += (groups.empty() ? "" : ",") + to_json(group);
+  return json_response(R"({"groups":[)" + groups + "]}");
+}
+
 Response correspondences(Collection& collection, Request& request) {
   const std::string path = request.require("photo");
   Position in_photo;

@@ -3,6 +3,7 @@
 #include "bow/base/io/embed.h"
 #include "bow/base/io/json_text.h"
 #include "bow/search/classify.h"
+#include "bow/search/duplicates.h"
 #include "bow/tools/serve/api.h"
 
 BOW_EMBED(openapi_json, "tools/serve/openapi.json")
@@ -52,6 +53,8 @@ std::string openapi() {
   SearchOptions options;
   add_parameters(document["paths"]["/api/search"], options_of(options));
   add_parameters(document["paths"]["/api/classify"], classify_options(options));
+  DuplicatesOptions duplicates;
+  add_parameters(document["paths"]["/api/duplicates"], options_of(duplicates));
   Position position;
   add_parameters(document["paths"]["/api/correspondences"], correspondence_options(options, position));
   add_parameters(document["paths"]["/api/thumbnail"], position_options(position, "", "the file"));

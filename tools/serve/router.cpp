@@ -28,6 +28,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"DELETE", "/api/images", remove_image, true},
     {"GET", "/api/thumbnail", indexed_thumbnail},
     {"POST", "/api/thumbnail", posted_thumbnail},
+    {"GET", "/api/duplicates", duplicates},
     {"GET", "/api/info", info},
 });
 

@@ -1,0 +1,115 @@
+#include "bow/search/pairing/links.h"
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_map>
+
+#include "bow/base/parallel.h"
+#include "bow/search/pairing/neighbours.h"
+
+namespace bow {
+namespace {
+
+constexpr SignatureTable::Effort kEffort{.features = kMostFeatures, .window = 512};
+
+/// A link, from the photo that found it.
+struct Finding {
+  MemberId from;
+  Scored to;
+
+  std::pair<MemberId, MemberId> ends() const { return std::minmax(from, to.member); }
+};
+
+/// Runs `work` for each member in parallel, and gathers what it returns in order.
+template <class T>
+std::vector<T> gather(size_t members, std::string_view stage, const Monitor& monitor,
+                      const std::function<std::vector<T>(MemberId)>& work) {
+  std::vector<T> all;
+  const auto job = [&](size_t i) -> Finish {
+    return [&, i, found = work(static_cast<MemberId>(i))] {
+      all.insert(all.end(), found.begin(), found.end());
+      monitor.progress(stage, i + 1, members);
+    };
+  };
+  parallel_ordered(members, job, monitor.cancelled);
+  monitor.throw_if_cancelled();
+  return all;
+}
+
+/// For each member, the last one before it with the same bytes, or itself.
+std::vector<MemberId> earlier_twins(const Snapshot& snapshot, std::span<const ItemId> members) {
+  std::unordered_map<uint64_t, MemberId> latest;
+  std::vector<MemberId> twins;
+  for (MemberId member = 0; member < members.size(); ++member)
+    twins.push_back(
+        std::exchange(latest.try_emplace(snapshot.content(members[member]), member).first->second, member));
+  return twins;
+}
+
+/// Each pair once, from the photo that gave it the higher score. They are sorted by that photo.
+std::vector<Finding> find_pairs_once(const Snapshot& snapshot, std::span<const ItemId> members,
+                                     const PairsOptions& options, const Monitor& monitor) {
+  const std::vector<MemberId> twins = earlier_twins(snapshot, members);
+  std::optional<SignatureTable> table(std::in_place, snapshot, members, kEffort, monitor);
+  std::vector<Finding> findings = gather<Finding>(members.size(), "Pairing", monitor, [&](MemberId member) {
+    std::vector<Finding> found;
+    for (const Scored& other : neighbours_of(*table, member, options.top, options.verify))
+      found.push_back({member, other});
+    // Files with the same bytes belong together even if they have no features.
+    if (found.empty() && twins[member] != member) found.push_back({member, {twins[member], kScoreOfAVote}});
+    return found;
+  });
+  table.reset();
+  const auto is_flipped = [](const Finding& finding) { return finding.to.transform != QueryTransform(); };
+  std::ranges::sort(findings, [&](const Finding& a, const Finding& b) {
+    return std::tuple(a.ends(), is_flipped(b), b.to.score, a.from) <
+           std::tuple(b.ends(), is_flipped(a), a.to.score, b.from);
+  });
+  findings.erase(std::ranges::unique(findings, {}, &Finding::ends).begin(), findings.end());
+  std::ranges::stable_sort(findings, {}, &Finding::from);
+  return findings;
+}
+
+Link link_of(const Finding& finding, int inliers = 0) {
+  return {finding.ends().first, finding.ends().second, finding.to.score, inliers};
+}
+
+/// `findings` are all from one photo.
+std::vector<Link> confirmed(const Snapshot& snapshot, std::span<const ItemId> members,
+                            std::span<const Finding> findings) {
+  if (findings.empty()) return {};
+  std::vector<QueryTransform> flips;
+  std::ranges::copy_if(std::span(kQueryTransforms).subspan(1), std::back_inserter(flips),
+                       [&](QueryTransform flip) {
+                         return std::ranges::any_of(
+                             findings, [&](const Finding& finding) { return finding.to.transform == flip; });
+                       });
+  const PreparedQuery query = flipped_query(snapshot, members[findings[0].from], flips);
+  const Verifier verifier(snapshot, query);
+  std::vector<Link> links;
+  for (const Finding& finding : findings) {
+    const Verdict verdict = verifier.verify(members[finding.to.member]);
+    if (verdict.match) links.push_back(link_of(finding, verdict.inliers));
+  }
+  return links;
+}
+
+}  // namespace
+
+std::vector<Link> find_links(const Snapshot& snapshot, std::span<const ItemId> members,
+                             const PairsOptions& options, const Monitor& monitor) {
+  const std::vector<Finding> findings = find_pairs_once(snapshot, members, options, monitor);
+  std::vector<Link> links;
+  if (options.verify) {
+    links = gather<Link>(members.size(), "Verifying", monitor, [&](MemberId member) {
+      return confirmed(snapshot, members, std::ranges::equal_range(findings, member, {}, &Finding::from));
+    });
+  } else {
+    for (const Finding& finding : findings) links.push_back(link_of(finding));
+  }
+  std::ranges::sort(links, {}, [](const Link& link) { return std::pair(link.first, link.second); });
+  snapshot.require_intact();
+  return links;
+}
+
+}  // namespace bow

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "bow/search/pairing/signature_table.h"
+#include "bow/search/verify/verdict.h"
+
+namespace bow {
+
+/// The `count` members most similar to one, or fewer. If even the last of them is clearly related, as among
+/// the frames of a video, up to a quarter are replaced by related ones from far down the ranking, which link
+/// the photo to the rest of its scene.
+///
+/// With `to_verify`, flipped photos are looked for too, and those that cannot hope to match are left out.
+std::vector<Scored> neighbours_of(const SignatureTable& table, MemberId member, size_t count, bool to_verify);
+
+/// The members that a flip of one finds better than the photo itself does. `plain` is what that finds.
+std::vector<Scored> flipped_neighbours(const SignatureTable& table, MemberId member, QueryTransform flip,
+                                       std::span<const Scored> plain);
+
+/// An indexed photo as a query, also under those flips.
+PreparedQuery flipped_query(const Snapshot& snapshot, ItemId photo, std::span<const QueryTransform> flips);
+
+}  // namespace bow
