@@ -27,7 +27,17 @@ Features reconstruct_features(const QueryTerms& stored, const Vocabulary& vocabu
     // An oriented feature that happens to point up must not pass for an upright one.
     point.angle = term.word >= vocabulary.size() ? kUprightAngle : point.angle + 1e-3F;
   }
-  const cv::Mat_<float> offsets = points * cv::Mat(vocabulary.unwhitening()).reshape(1, kMappedSize);
+  // OpenCV hands a product of matrices to the system's BLAS, which may be many times slower than this loop.
+  const cv::Mat basis = cv::Mat(vocabulary.unwhitening()).reshape(1, kMappedSize);
+  cv::Mat_<float> offsets = cv::Mat_<float>::zeros(points.rows, kDescriptorSize);
+  for (int row = 0; row < points.rows; ++row) {
+    float* __restrict offset = offsets[row];
+    for (int i = 0; i < basis.rows; ++i) {
+      const float* direction = basis.ptr<float>(i);
+      const float weight = points[row][i];
+      for (size_t k = 0; k < kDescriptorSize; ++k) offset[k] += weight * direction[k];
+    }
+  }
   for (int row = 0; row < offsets.rows; ++row) {
     const double gain = kDistanceFromMean / (cv::norm(offsets.row(row)) + 1e-9);
     Descriptor& descriptor = features.descriptors.emplace_back();

@@ -60,11 +60,6 @@ class AlignedPair {
     };
     slack_ = kSlackPixels * std::max(pixel_of(first.grey), pixel_of(second.grey) * zoom());
     whole_ = whole_map_near(map_, first.grey.full, second.grey.full, slack_);
-    if (getenv("DBG")) {
-      printf("  whole %d slack %.1f corners", !!whole_, slack_);
-      for (Point p : mapped_by(map_, corners_of(whole_of(second.grey.full)))) printf(" %.1f,%.1f", p.x, p.y);
-      printf("\n");
-    }
   }
 
   PhotoComparison compare() const {
@@ -137,9 +132,6 @@ class AlignedPair {
     const std::vector<Point> in_second = mapped_by(map_.inv(), corners_of(whole_of(first_.grey.full)));
     const Surroundings first = surroundings_of(first_.grey, in_first, slack_);
     const Surroundings second = surroundings_of(second_.grey, in_second, slack_ / zoom());
-    if (getenv("DBG"))
-      for (auto s : {first, second})
-        printf("  around %.2f whole %d plain %d seam %d\n", s.shared, s.is_whole, s.is_plain, s.has_seam);
     if (!role_of(first, second, true, 1 / zoom()) && !role_of(second, first, true, zoom())) return {};
     const LocalChanges changes = local_changes(overlay_of(first_.grey, second_.grey, map_, kEditSide),
                                                second_.grey.full, first_.is_print && second_.is_print);
@@ -176,20 +168,13 @@ class AlignedPair {
 
 PhotoComparison compare_photos(const Index& index, Specimens& specimens, ItemId first, ItemId second,
                                Lead lead) {
-  if (getenv("DBG"))
-    printf("PAIR %s %s %d %d\n", fs::path(index.photo(first).path).filename().c_str(),
-           fs::path(index.photo(second).path).filename().c_str(), lead.by_features, lead.mirrored);
   const std::optional<Affine> rough =
       lead.by_features ? place_by_features(index, first, second, lead.mirrored) : std::nullopt;
   if (lead.by_features && !rough) return {};
   const auto a = specimens.get(first);
   const auto b = specimens.get(second);
   if (are_other_exposures(a->provenance, b->provenance)) return {};
-  auto r = AlignedPair(specimens, *a, *b, rough ? *rough : place_whole(*a, *b)).compare();
-  if (getenv("DBG"))
-    printf("  => %d %d merit %d\n", r.first.relation ? (int)*r.first.relation : -1,
-           r.second.relation ? (int)*r.second.relation : -1, r.merit);
-  return r;
+  return AlignedPair(specimens, *a, *b, rough ? *rough : place_whole(*a, *b)).compare();
 }
 
 }  // namespace bow

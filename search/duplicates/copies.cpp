@@ -125,9 +125,6 @@ bool colours_agree(const Specimen& first, const Specimen& second, const Affine& 
   const cv::Mat difference = cv::Mat(cv::abs(own - other)).reshape(1);
   const cv::Mat allowed = kPlainColourError + kColourErrorPerContrast * contrast_around(own, 9).reshape(1);
   const cv::Scalar cast = cv::mean(own - other);
-  if (getenv("DBG"))
-    printf("  colour peak %.2f mean %.2f cast %.2f\n", cv::norm(inside(difference / allowed), cv::NORM_INF),
-           cv::mean(difference)[0], cv::norm(cast, cv::NORM_INF));
   return cv::norm(inside(difference / allowed), cv::NORM_INF) < 1 &&
          cv::norm(cast, cv::NORM_INF) < kMostMeanColourError;
 }
@@ -147,15 +144,12 @@ bool pixels_agree(Overlay overlay, bool has_structure) {
       std::minmax({root_mean_square(first_grain), root_mean_square(second_grain)});
   const bool shares_grain = first_grain.dot(second_grain) / static_cast<double>(first_grain.total()) >
                             kLeastCorrelationOfGrain * less_grain * more_grain;
-  if (getenv("DBG"))
-    printf("  grain %.2f %.2f rho %.2f\n", less_grain, more_grain,
-           first_grain.dot(second_grain) / first_grain.total() / less_grain / more_grain);
   const bool has_lost_grain =
       has_structure && less_grain < std::min(kMostGrainLeft, kShareOfGrainLeft * more_grain);
   if (!shares_grain && !has_lost_grain && (has_structure ? less_grain : more_grain) > kGrainOfCompression)
     return false;
 
-  equalise_sharpness(overlay);
+  equalise_sharpness(overlay, true);
   cv::Mat difference = blurred(overlay.first - overlay.second, 1);
   // Another colour profile shifts whole areas, which colours_agree has judged.
   cv::Mat shift;
@@ -165,7 +159,6 @@ bool pixels_agree(Overlay overlay, bool has_structure) {
   // Blank paper has no errors, and says nothing of those in the print.
   const cv::Mat weights = cv::min(inside(contrast), 30) + 1e-3;
   const double typical = std::sqrt(weights.dot(errors.mul(errors)) / cv::sum(weights)[0]);
-  if (getenv("DBG")) printf("  pixels peak %.2f typical %.3f\n", cv::norm(errors, cv::NORM_INF), typical);
   return cv::norm(errors, cv::NORM_INF) <
          std::clamp(kPeakPerTypicalError * typical, kAlwaysAllowedError, kNeverAllowedError);
 }

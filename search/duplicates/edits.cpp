@@ -46,7 +46,7 @@ std::vector<Block> blocks_of(const Overlay& overlay) {
   const cv::Mat first = blurred(overlay.first, 0.8) - 128;
   const cv::Mat second = blurred(overlay.second, 0.8) - 128;
   cv::Mat shared;
-  cv::erode(overlay.shared, shared, cv::Mat::ones(7, 7, CV_8U));
+  cv::erode(overlay.shared, shared, cv::Mat::ones(7, 7, CV_8U), {-1, -1}, 1, cv::BORDER_CONSTANT, 0);
   shared.convertTo(shared, CV_32F, 1.0 / 255);
   const std::array means = {block_means(first),
                             block_means(second),
@@ -104,7 +104,7 @@ bool is_seam(const cv::Mat_<uint8_t>& pixels, cv::Point2d from, cv::Point2d to, 
 
 LocalChanges local_changes(Overlay overlay, Size second_full, bool is_print) {
   if (std::min(overlay.second.cols, overlay.second.rows) < kBlockSide) return {};
-  equalise_sharpness(overlay);
+  equalise_sharpness(overlay, false);
   const std::vector<Block> blocks = blocks_of(overlay);
   std::vector<float> gains;
   for (const Block& block : blocks) {
@@ -134,9 +134,6 @@ LocalChanges local_changes(Overlay overlay, Size second_full, bool is_print) {
   const double agreeing = static_cast<double>(gains.size());
   const double spoilt = is_print ? 0 : 1 + kSpoiltShare * agreeing;
   const auto [opposed, added] = std::minmax(additions[0], additions[1]);
-  if (getenv("DBG"))
-    printf("  blocks agree %.0f changed %.0f conflicts %.0f add %.0f %.0f print %d\n", agreeing, changed,
-           conflicts, additions[0], additions[1], is_print);
   if (changed <= spoilt) return {true, 0, {}};
   const bool is_one_exposure = agreeing >= kLeastAgreeingShare * (agreeing + changed) &&
                                conflicts <= (is_print ? kMostConflictsInPrint : kMostConflicts) * changed &&
@@ -163,9 +160,9 @@ Surroundings surroundings_of(const GreyPicture& picture, std::span<const Point> 
   for (size_t i = 0; i < corners.size(); ++i)
     seams += static_cast<int>(is_seam(picture.pixels, corners[i], corners[(i + 1) % corners.size()], middle));
 
-  constexpr int kStep = 2;
+  constexpr int kStep = 5;
   constexpr int kToneBand = 16;
-  constexpr int kLeastSamples = 100;
+  constexpr int kLeastSamples = 25;
   constexpr double kPlainShare = 0.75;
   std::array<int, 256> tones{};
   const auto beyond_slack = static_cast<float>(1 + 2 * slack * scale / cv::norm(corners[0] - corners[2]) * 2);

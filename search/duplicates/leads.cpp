@@ -10,8 +10,8 @@ namespace bow {
 namespace {
 
 /// Versions of one exposure share so many features that a few of them will do.
-constexpr SignatureTable::Effort kEffort{.features = 160, .window = 128};
-const float kLeastScore = (getenv("LS") ? atof(getenv("LS")) : 1.5F) * kScoreOfAVote;
+constexpr SignatureTable::Effort kEffort{.features = 160, .window = 128, .flipped_features = 64};
+constexpr float kLeastScore = 1.5F * kScoreOfAVote;
 constexpr size_t kMostLeads = 8;
 
 /// A photo with fewer features than this in the index may have copies that its features do not find.
@@ -92,18 +92,14 @@ std::vector<std::vector<LeadTo>> find_leads(const Snapshot& snapshot, std::span<
                                             const Monitor& monitor) {
   std::vector<std::vector<LeadTo>> leads(photos.size());
   const SignatureTable table(snapshot, photos, kEffort, monitor);
-  const auto find = [&](size_t i) -> Finish {
-    const auto member = static_cast<MemberId>(i);
+  for_each_member(photos.size(), "Finding candidates", monitor, [&](MemberId member) {
     const std::vector<Scored> plain = table.similar_to(member);
     for (const Scored& other : std::span(plain).first(std::min(plain.size(), kMostLeads))) {
-      if (other.score >= kLeastScore) leads[i].push_back({other.member, {true, false}});
+      if (other.score >= kLeastScore) leads[member].push_back({other.member, {true, false}});
     }
     for (const Scored& other : flipped_neighbours(table, member, {.mirrored = true}, plain))
-      leads[i].push_back({other.member, {true, true}});
-    return [&, i] { monitor.progress("Finding candidates", i + 1, photos.size()); };
-  };
-  parallel_ordered(photos.size(), find, monitor.cancelled);
-  monitor.throw_if_cancelled();
+      leads[member].push_back({other.member, {true, true}});
+  });
   add_leads_by_tone(snapshot, photos, leads);
   snapshot.require_intact();
   return leads;

@@ -191,6 +191,7 @@ cv::Mat warped(const cv::Mat& first, Size first_full, Size second_full, const Af
   const cv::Mat source =
       shrunk(first, {length(first_full.width, 0, first.cols), length(first_full.height, 1, first.rows)});
   const Affine to_source = from_grid(source.size(), first_full).inv() * to_full;
+  if (source.size() == grid && cv::norm(to_source - Affine::eye(), cv::NORM_INF) < 1e-6) return source;
   cv::Mat result;
   cv::warpAffine(source, result, to_source.get_minor<2, 3>(0, 0), grid,
                  cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
@@ -230,7 +231,7 @@ Affine refined(const GreyPicture& first, const GreyPicture& second, Affine map, 
   return map * grid * shift * grid.inv();
 }
 
-void equalise_sharpness(Overlay& overlay) {
+void equalise_sharpness(Overlay& overlay, bool exactly) {
   constexpr std::array kSigmas = {0.5, 0.75, 1.0, 1.4, 2.0, 2.8};
   const auto roughness = [&](const cv::Mat& pixels) {
     const cv::Rect left(0, 0, std::max(1, pixels.cols - 1), std::max(1, pixels.rows - 1));
@@ -249,8 +250,7 @@ void equalise_sharpness(Overlay& overlay) {
     least = error;
     sharper = tried;
   }
-  if (cv::countNonZero(overlay.shared) > 0.98 * static_cast<double>(overlay.shared.total()))
-    fit_filter(sharper, softer);
+  if (exactly) fit_filter(sharper, softer);
 }
 
 }  // namespace bow

@@ -35,8 +35,9 @@ cv::Mat warped(const cv::Mat& first, Size first_full, Size second_full, const Af
 /// is where the pictures have no detail.
 Affine refined(const GreyPicture& first, const GreyPicture& second, Affine map, int most_side);
 
-/// Filters the sharper picture until it is most like the other.
-void equalise_sharpness(Overlay& overlay);
+/// Blurs the sharper picture until it is most like the other. `exactly` is for whole pictures, and goes on to
+/// fit a filter of any shape.
+void equalise_sharpness(Overlay& overlay, bool exactly);
 
 cv::Mat blurred(const cv::Mat& pixels, double sigma);
 

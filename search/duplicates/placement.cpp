@@ -12,6 +12,7 @@ namespace {
 /// fewer.
 constexpr size_t kLeastInliers = 6;
 constexpr double kLeastShareOfInliers = 0.015;
+constexpr size_t kMirroredFeatures = 400;
 /// Half of those lie within this share of the longer side from one affine map.
 constexpr double kMostMedianError = 0.004;
 
@@ -45,13 +46,13 @@ std::array<Affine, 8> whole_maps(Size first, Size second) {
 
 std::optional<Affine> place_by_features(const Index& index, ItemId first, ItemId second, bool mirrored) {
   const Snapshot& snapshot = snapshot_of(index);
-  const PreparedQuery query =
-      flipped_query(snapshot, second, std::span(kQueryTransforms).subspan(1, mirrored ? 1 : 0));
+  PreparedQuery query = flipped_query(
+      snapshot, second, std::span(kQueryTransforms).subspan(1, mirrored ? 1 : 0), kMirroredFeatures);
+  if (mirrored) query.variants.erase(query.variants.begin());
   const Alignment alignment = Verifier(snapshot, query).locate(first);
   const auto features =
-      static_cast<double>(std::min(snapshot.feature_count(first), snapshot.feature_count(second)));
+      static_cast<double>(std::min(snapshot.feature_count(first), query.variants[0].terms.keypoints.size()));
   const size_t inliers = alignment.inliers.size();
-  if (getenv("DBG")) printf("  inliers %zu of %.0f\n", inliers, features);
   if (inliers < kLeastInliers || static_cast<double>(inliers) < kLeastShareOfInliers * features)
     return std::nullopt;
 
@@ -66,7 +67,6 @@ std::optional<Affine> place_by_features(const Index& index, ItemId first, ItemId
       std::max({kMostMedianError * Extent(snapshot.item_size(first)).pixels,
                 kMostMedianError * zoom * Extent(snapshot.item_size(second)).pixels, zoom, 1.0});
   const auto [map, error] = fit_affine(alignment.inliers, start, allowed);
-  if (getenv("DBG")) printf("  error %.2f allowed %.2f\n", error, allowed);
   constexpr double kMostZoom = 200;
   const double area = std::abs(cv::determinant(map));
   return error <= allowed && area < kMostZoom * kMostZoom && area * kMostZoom * kMostZoom > 1

@@ -4,13 +4,12 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "bow/base/parallel.h"
 #include "bow/search/pairing/neighbours.h"
 
 namespace bow {
 namespace {
 
-constexpr SignatureTable::Effort kEffort{.features = kMostFeatures, .window = 512};
+constexpr SignatureTable::Effort kEffort{.features = kMostFeatures, .window = 1536, .flipped_features = 300};
 
 /// A link, from the photo that found it.
 struct Finding {
@@ -19,22 +18,6 @@ struct Finding {
 
   std::pair<MemberId, MemberId> ends() const { return std::minmax(from, to.member); }
 };
-
-/// Runs `work` for each member in parallel, and gathers what it returns in order.
-template <class T>
-std::vector<T> gather(size_t members, std::string_view stage, const Monitor& monitor,
-                      const std::function<std::vector<T>(MemberId)>& work) {
-  std::vector<T> all;
-  const auto job = [&](size_t i) -> Finish {
-    return [&, i, found = work(static_cast<MemberId>(i))] {
-      all.insert(all.end(), found.begin(), found.end());
-      monitor.progress(stage, i + 1, members);
-    };
-  };
-  parallel_ordered(members, job, monitor.cancelled);
-  monitor.throw_if_cancelled();
-  return all;
-}
 
 /// For each member, the last one before it with the same bytes, or itself.
 std::vector<MemberId> earlier_twins(const Snapshot& snapshot, std::span<const ItemId> members) {
@@ -50,16 +33,15 @@ std::vector<MemberId> earlier_twins(const Snapshot& snapshot, std::span<const It
 std::vector<Finding> find_pairs_once(const Snapshot& snapshot, std::span<const ItemId> members,
                                      const PairsOptions& options, const Monitor& monitor) {
   const std::vector<MemberId> twins = earlier_twins(snapshot, members);
-  std::optional<SignatureTable> table(std::in_place, snapshot, members, kEffort, monitor);
-  std::vector<Finding> findings = gather<Finding>(members.size(), "Pairing", monitor, [&](MemberId member) {
-    std::vector<Finding> found;
-    for (const Scored& other : neighbours_of(*table, member, options.top, options.verify))
-      found.push_back({member, other});
+  std::vector<Finding> findings;
+  const auto neighbours = find_neighbours(SignatureTable(snapshot, members, kEffort, monitor), options.top,
+                                          options.verify, monitor);
+  for (MemberId member = 0; member < members.size(); ++member) {
+    for (const Scored& other : neighbours[member]) findings.push_back({member, other});
     // Files with the same bytes belong together even if they have no features.
-    if (found.empty() && twins[member] != member) found.push_back({member, {twins[member], kScoreOfAVote}});
-    return found;
-  });
-  table.reset();
+    if (neighbours[member].empty() && twins[member] != member)
+      findings.push_back({member, {twins[member], kScoreOfAVote}});
+  }
   const auto is_flipped = [](const Finding& finding) { return finding.to.transform != QueryTransform(); };
   std::ranges::sort(findings, [&](const Finding& a, const Finding& b) {
     return std::tuple(a.ends(), is_flipped(b), b.to.score, a.from) <
@@ -84,7 +66,7 @@ std::vector<Link> confirmed(const Snapshot& snapshot, std::span<const ItemId> me
                          return std::ranges::any_of(
                              findings, [&](const Finding& finding) { return finding.to.transform == flip; });
                        });
-  const PreparedQuery query = flipped_query(snapshot, members[findings[0].from], flips);
+  const PreparedQuery query = flipped_query(snapshot, members[findings[0].from], flips, kMostFeatures);
   const Verifier verifier(snapshot, query);
   std::vector<Link> links;
   for (const Finding& finding : findings) {
@@ -101,9 +83,12 @@ std::vector<Link> find_links(const Snapshot& snapshot, std::span<const ItemId> m
   const std::vector<Finding> findings = find_pairs_once(snapshot, members, options, monitor);
   std::vector<Link> links;
   if (options.verify) {
-    links = gather<Link>(members.size(), "Verifying", monitor, [&](MemberId member) {
-      return confirmed(snapshot, members, std::ranges::equal_range(findings, member, {}, &Finding::from));
+    std::vector<std::vector<Link>> by_member(members.size());
+    for_each_member(members.size(), "Verifying", monitor, [&](MemberId member) {
+      by_member[member] =
+          confirmed(snapshot, members, std::ranges::equal_range(findings, member, {}, &Finding::from));
     });
+    for (const std::vector<Link>& found : by_member) links.insert(links.end(), found.begin(), found.end());
   } else {
     for (const Finding& finding : findings) links.push_back(link_of(finding));
   }

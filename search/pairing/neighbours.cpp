@@ -1,6 +1,7 @@
 #include "bow/search/pairing/neighbours.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "bow/base/support/buckets.h"
 #include "bow/search/score/hits.h"
@@ -10,16 +11,18 @@
 namespace bow {
 namespace {
 
-float knob(const char* name, float value) { return getenv(name) ? atof(getenv(name)) : value; }
-
 /// Chance seldom gives a photo this score in the table, so it is worth scoring with all its features.
-const float kPromisingScore = knob("PROM", 1.0F) * kScoreOfAVote;
+constexpr float kPromisingScore = 0.8F * kScoreOfAVote;
 /// Up to this many times as many as are wanted are scored so.
 constexpr size_t kRescoredPerWanted = 2;
+/// Nor does it give this one with all features, so the neighbours of such a photo are promising too.
+constexpr float kRelatedScore = 2.5F * kScoreOfAVote;
+constexpr size_t kRescoredOfRelated = 4;  ///< times as many as are wanted
+constexpr float kLeastHint = 0.15F;
 constexpr float kClearScore = 6 * kScoreOfAVote;
-const float kPromisingFlippedScore = knob("FLIP", 1.0F) * kScoreOfAVote;
+constexpr float kNearCopyScore = 25 * kScoreOfAVote;
+constexpr float kPromisingFlippedScore = kScoreOfAVote;
 constexpr size_t kMostFlipped = 8;
-constexpr size_t kFlippedQueryFeatures = 800;
 
 /// Gives each the score that a search with the stored words of `member` would.
 void rescore(const SignatureTable& table, MemberId member, std::span<Scored> others) {
@@ -49,16 +52,100 @@ void rescore(const SignatureTable& table, MemberId member, std::span<Scored> oth
 
 /// Takes from the ranking at geometrically growing depths, so that of any two groups of near copies, the
 /// photos of the smaller group reach the larger one.
-void reach_far(std::span<Scored> ranking, size_t count) {
+std::vector<Scored> far_neighbours(std::span<const Scored> ranking, size_t count) {
   std::vector<Scored> far;
+  if (ranking.size() <= count || ranking[count - 1].score < kNearCopyScore) return far;
   for (size_t depth = count; count >= 4 && depth < ranking.size();) {
     depth = std::min(ranking.size(), depth + depth / 2);
     if (ranking[depth - 1].score < kClearScore) break;
     far.push_back(ranking[depth - 1]);
   }
-  const auto taken = static_cast<ptrdiff_t>(std::min(far.size(), count / 4));
-  if (taken > 0)
-    std::copy(far.end() - taken, far.end(), ranking.begin() + static_cast<ptrdiff_t>(count) - taken);
+  far.erase(far.begin(), far.end() - static_cast<ptrdiff_t>(std::min(far.size(), count / 4)));
+  return far;
+}
+
+/// What the table says of one photo.
+struct FirstLook {
+  std::vector<Scored> ranking;
+  uint32_t rescored = 0;       ///< how many at its start have their full score
+  std::vector<Scored> forced;  ///< far and flipped neighbours, which take the places of the weakest others
+};
+
+FirstLook look_up(const SignatureTable& table, MemberId member, size_t count, bool to_verify) {
+  std::vector<Scored> ranking = table.similar_to(member);
+  FirstLook look;
+  std::vector<Scored> flipped;
+  for (const QueryTransform flip :
+       std::span(kQueryTransforms).subspan(to_verify ? 1 : kQueryTransforms.size()))
+    std::ranges::move(flipped_neighbours(table, member, flip, ranking), std::back_inserter(flipped));
+  if (!table.is_exhaustive()) {
+    const auto promising = static_cast<size_t>(
+        std::ranges::count_if(ranking, [](const Scored& other) { return other.score >= kPromisingScore; }));
+    look.rescored = static_cast<uint32_t>(std::min(promising, kRescoredPerWanted * count));
+    rescore(table, member, std::span(ranking).first(look.rescored));
+  }
+  look.forced = far_neighbours(ranking, count);
+  look.forced.insert(look.forced.end(), flipped.begin(), flipped.end());
+  const bool is_related = look.rescored > 0 && ranking[0].score >= kRelatedScore;
+  look.ranking.assign(
+      ranking.begin(),
+      ranking.begin() +
+          static_cast<ptrdiff_t>(std::min(ranking.size(), is_related ? kRescoredOfRelated * count : count)));
+  return look;
+}
+
+/// A photo that is related to any is likely to be related to their neighbours (Dong, Charikar and Li, 2011),
+/// and to those that the table only hints at. These are the likeliest of them that have no full score yet.
+std::vector<Scored> further_candidates(MemberId member, const FirstLook& look,
+                                       std::span<const std::vector<Scored>> related, size_t most) {
+  if (related[member].empty()) return {};
+  std::unordered_map<MemberId, float> hints;
+  for (const Scored& other : look.ranking) hints[other.member] += other.score / kPromisingScore;
+  for (const Scored& near : related[member]) {
+    hints[near.member] += 1;
+    for (const Scored& next : related[near.member])
+      hints[next.member] += std::min(1.0F, std::min(near.score, next.score) / (2 * kClearScore));
+  }
+  hints.erase(member);
+  for (const Scored& known : std::span(look.ranking).first(look.rescored)) hints.erase(known.member);
+  std::vector<Scored> candidates;
+  candidates.reserve(hints.size());
+  for (const auto& [other, hint] : hints) {
+    if (hint >= kLeastHint) candidates.push_back({other, hint});
+  }
+  sort_scored(candidates);
+  candidates.resize(std::min(candidates.size(), most));
+  return candidates;
+}
+
+/// For each photo, the best `most` that it is clearly related to, whichever of the two found the other.
+std::vector<std::vector<Scored>> related_photos(std::span<const FirstLook> looks, size_t most) {
+  std::vector<std::vector<Scored>> related(looks.size());
+  for (MemberId member = 0; member < looks.size(); ++member) {
+    for (const Scored& other :
+         std::span(looks[member].ranking).first(std::min<size_t>(looks[member].rescored, most))) {
+      if (other.score < kRelatedScore) break;
+      related[member].push_back(other);
+      related[other.member].push_back({member, other.score});
+    }
+  }
+  for (std::vector<Scored>& list : related) {
+    std::ranges::stable_sort(list, {}, &Scored::member);
+    list.erase(std::ranges::unique(list, {}, &Scored::member).begin(), list.end());
+    sort_scored(list);
+    list.resize(std::min(list.size(), most));
+  }
+  return related;
+}
+
+/// Puts `forced` in, at the cost of the weakest others.
+void force_into(std::vector<Scored>& ranking, std::span<const Scored> forced, size_t count) {
+  ranking.resize(std::min(ranking.size(), count));
+  for (const Scored& other : forced) {
+    std::erase_if(ranking, [&](const Scored& known) { return known.member == other.member; });
+    if (ranking.size() == count) ranking.pop_back();
+    ranking.insert(ranking.begin(), other);
+  }
 }
 
 }  // namespace
@@ -77,35 +164,33 @@ std::vector<Scored> flipped_neighbours(const SignatureTable& table, MemberId mem
   return found;
 }
 
-std::vector<Scored> neighbours_of(const SignatureTable& table, MemberId member, size_t count,
-                                  bool to_verify) {
-  std::vector<Scored> ranking = table.similar_to(member);
-  std::vector<Scored> flipped;
-  for (const QueryTransform flip :
-       std::span(kQueryTransforms).subspan(to_verify ? 1 : kQueryTransforms.size()))
-    std::ranges::move(flipped_neighbours(table, member, flip, ranking), std::back_inserter(flipped));
-  if (!table.is_exhaustive()) {
-    const auto promising = static_cast<size_t>(
-        std::ranges::count_if(ranking, [](const Scored& other) { return other.score >= kPromisingScore; }));
-    rescore(table, member, std::span(ranking).first(std::min(promising, kRescoredPerWanted * count)));
-    if (to_verify) ranking.resize(promising);
-  }
-  reach_far(ranking, count);
-  ranking.resize(std::min(ranking.size(), count));
-  // A flipped photo takes the place of the weakest other.
-  for (const Scored& other : flipped) {
-    std::erase_if(ranking, [&](const Scored& known) { return known.member == other.member; });
-    if (ranking.size() == count) ranking.pop_back();
-    ranking.insert(ranking.begin(), other);
-  }
-  return ranking;
+std::vector<std::vector<Scored>> find_neighbours(const SignatureTable& table, size_t count, bool to_verify,
+                                                 const Monitor& monitor) {
+  std::vector<FirstLook> looks(table.members().size());
+  for_each_member(looks.size(), "Pairing", monitor,
+                  [&](MemberId member) { looks[member] = look_up(table, member, count, to_verify); });
+  const std::vector<std::vector<Scored>> related = related_photos(looks, count);
+  std::vector<std::vector<Scored>> neighbours(looks.size());
+  for_each_member(looks.size(), "Refining pairs", monitor, [&](MemberId member) {
+    FirstLook look = std::move(looks[member]);
+    std::vector<Scored> further = further_candidates(member, look, related, kRescoredOfRelated * count);
+    std::vector<Scored>& ranking = neighbours[member] = std::move(look.ranking);
+    if (!further.empty() || (to_verify && !table.is_exhaustive())) ranking.resize(look.rescored);
+    rescore(table, member, further);
+    ranking.insert(ranking.end(), further.begin(), further.end());
+    sort_scored(ranking);
+    std::erase_if(ranking, [](const Scored& other) { return other.score <= 0; });
+    force_into(ranking, look.forced, count);
+    ranking.shrink_to_fit();
+  });
+  return neighbours;
 }
 
-PreparedQuery flipped_query(const Snapshot& snapshot, ItemId photo, std::span<const QueryTransform> flips) {
+PreparedQuery flipped_query(const Snapshot& snapshot, ItemId photo, std::span<const QueryTransform> flips,
+                            size_t count) {
   PreparedQuery query = query_from_index(snapshot, photo);
   if (flips.empty()) return query;
-  const Features features =
-      reconstruct_features(query.variants[0].terms, snapshot.vocabulary(), kFlippedQueryFeatures);
+  const Features features = reconstruct_features(query.variants[0].terms, snapshot.vocabulary(), count);
   for (const QueryTransform flip : flips)
     query.variants.push_back(variant_of(features, flip, snapshot.vocabulary()));
   return query;

@@ -5,18 +5,20 @@
 
 namespace bow {
 
-/// The `count` members most similar to one, or fewer. If even the last of them is clearly related, as among
-/// the frames of a video, up to a quarter are replaced by related ones from far down the ranking, which link
-/// the photo to the rest of its scene.
+/// For each member, the `count` most similar to it, or fewer. If even the last of them is a near copy, as
+/// among the frames of a video, up to a quarter are replaced by related ones from far down the ranking, which
+/// link the photo to the rest of its scene.
 ///
 /// With `to_verify`, flipped photos are looked for too, and those that cannot hope to match are left out.
-std::vector<Scored> neighbours_of(const SignatureTable& table, MemberId member, size_t count, bool to_verify);
+std::vector<std::vector<Scored>> find_neighbours(const SignatureTable& table, size_t count, bool to_verify,
+                                                 const Monitor& monitor);
 
 /// The members that a flip of one finds better than the photo itself does. `plain` is what that finds.
 std::vector<Scored> flipped_neighbours(const SignatureTable& table, MemberId member, QueryTransform flip,
                                        std::span<const Scored> plain);
 
-/// An indexed photo as a query, also under those flips.
-PreparedQuery flipped_query(const Snapshot& snapshot, ItemId photo, std::span<const QueryTransform> flips);
+/// An indexed photo as a query, also under those flips, which have up to that many features.
+PreparedQuery flipped_query(const Snapshot& snapshot, ItemId photo, std::span<const QueryTransform> flips,
+                            size_t features);
 
 }  // namespace bow

@@ -25,7 +25,9 @@ constexpr float kChanceVotesPerWindow = 2;
 /// and for as many spread over the rest, which keeps the clump tied to other views.
 constexpr ptrdiff_t kClosestHits = 12;
 
-constexpr size_t kFlippedFeatures = 64;
+/// Among more photos than this, so many get one vote by chance that it says nothing.
+constexpr size_t kMostPhotosForLoneVotes = 5000;
+
 constexpr size_t kFlippedWords = 2;
 
 /// The first dimensions have the widest spread, so their signs are the most stable and sort first.
@@ -63,14 +65,28 @@ void visit_list(const LiveSegment& part, WordId word, const Visit& visit) {
 }  // namespace
 
 void sort_scored(std::span<Scored> scored) {
-  std::ranges::stable_sort(scored, [](const Scored& a, const Scored& b) {
+  std::ranges::sort(scored, [](const Scored& a, const Scored& b) {
     return std::tie(b.score, a.member) < std::tie(a.score, b.member);
   });
 }
 
+void for_each_member(size_t members, std::string_view stage, const Monitor& monitor,
+                     const std::function<void(MemberId)>& work) {
+  const auto job = [&](size_t i) -> Finish {
+    work(static_cast<MemberId>(i));
+    return [&, i] { monitor.progress(stage, i + 1, members); };
+  };
+  parallel_ordered(members, job, monitor.cancelled);
+  monitor.throw_if_cancelled();
+}
+
 SignatureTable::SignatureTable(const Snapshot& snapshot, std::span<const ItemId> members, Effort effort,
                                const Monitor& monitor)
-    : snapshot_(snapshot), members_(members), window_(effort.window), items_(snapshot.id_count()) {
+    : snapshot_(snapshot),
+      members_(members),
+      window_(effort.window),
+      flipped_features_(effort.flipped_features),
+      items_(snapshot.id_count()) {
   for (const ItemId item : members) {
     items_[item].member = static_cast<MemberId>(photos_.size());
     photos_.push_back({Extent(snapshot.item_size(item)), size_factor(snapshot.feature_count(item))});
@@ -206,9 +222,9 @@ std::vector<Scored> SignatureTable::scan(const QueryTerms& query, MemberId own) 
     size_t from = first;
     if (end - first > window_) {
       size_t low = first;
-      for (size_t count = end - first; count > window_ / 8; count -= count / 2)
+      for (size_t count = end - first; count > window_ / 4; count -= count / 2)
         low += sort_key(signatures_[low + count / 2]) < sort_key(term.residual.signs) ? count / 2 : 0;
-      from = std::clamp(low + window_ / 16, first + window_ / 2, end - window_ / 2) - window_ / 2;
+      from = std::clamp(low + window_ / 8, first + window_ / 2, end - window_ / 2) - window_ / 2;
     }
     lists.push_back({&term.residual, std::span(signatures_).subspan(from, std::min(window_, end - from)),
                      static_cast<uint32_t>(lists.size()), static_cast<uint32_t>(from)});
@@ -216,6 +232,7 @@ std::vector<Scored> SignatureTable::scan(const QueryTerms& query, MemberId own) 
   std::vector<Hit> hits;
   find_hits(lists, least_cosine_, SIZE_MAX, hits);
   thin_clumps(hits);
+  for (const Hit& hit : hits) __builtin_prefetch(&owners_[hit.signature]);
   std::vector<uint32_t> voted_for(hits.size());
   std::ranges::transform(hits, voted_for.begin(),
                          [&](const Hit& hit) { return owners_[hit.signature].member; });
@@ -226,6 +243,11 @@ std::vector<Scored> SignatureTable::scan(const QueryTerms& query, MemberId own) 
   std::vector<Vote> votes;
   for (size_t i = 0; i < order.size();) {
     const MemberId member = voted_for[order[i]];
+    if (members_.size() > kMostPhotosForLoneVotes &&
+        (i + 1 == order.size() || voted_for[order[i + 1]] != member)) {
+      ++i;
+      continue;
+    }
     for (votes.clear(); i < order.size() && voted_for[order[i]] == member; ++i) {
       const Hit& hit = hits[order[i]];
       const QueryTerm& term = query.terms[hit.term];
@@ -245,7 +267,7 @@ std::vector<Scored> SignatureTable::similar_to(MemberId member) const {
 
 std::vector<Scored> SignatureTable::similar_to(MemberId member, QueryTransform flip) const {
   const Vocabulary& vocabulary = snapshot_.vocabulary();
-  const Features features = reconstruct_features(terms_of_member(member), vocabulary, kFlippedFeatures);
+  const Features features = reconstruct_features(terms_of_member(member), vocabulary, flipped_features_);
   if (features.keypoints.empty()) return {};
   std::vector<Scored> scored = scan(variant_of(features, flip, vocabulary, kFlippedWords).terms, member);
   for (Scored& other : scored) other.transform = flip;

@@ -19,6 +19,10 @@ struct Scored {
 /// Best first, and then in the order of the members.
 void sort_scored(std::span<Scored> scored);
 
+/// Runs `work` for each member in parallel, with progress. Throws Interrupted if the monitor cancels it.
+void for_each_member(size_t members, std::string_view stage, const Monitor& monitor,
+                     const std::function<void(MemberId)>& work);
+
 /// The coarsest features of some photos, with each word's list sorted by signature. Close signatures tend to
 /// share their first bits, so a feature is compared only with a window of its list.
 class SignatureTable {
@@ -26,6 +30,7 @@ class SignatureTable {
   struct Effort {
     size_t features;  ///< of each photo, at most; a very large collection gets fewer, to bound the memory
     size_t window;
+    size_t flipped_features;  ///< that are looked for under a flip
   };
 
   /// `snapshot` and `members` must outlive it.
@@ -53,6 +58,7 @@ class SignatureTable {
   const Snapshot& snapshot_;
   std::span<const ItemId> members_;
   size_t window_;
+  size_t flipped_features_;
   bool is_exhaustive_ = true;
   float least_cosine_ = 0;
 

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <csignal>
@@ -53,6 +54,17 @@ int rename(const char* from, const char* to) {
   return original<int(const char*, const char*)>("rename")(from, to);
 }
 
+int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
+  count_step();
+  return original<int(int, const char*, int, const char*, unsigned)>("renameat2")(from_folder, from,
+                                                                                  to_folder, to, flags);
+}
+
+int unlink(const char* path) {
+  count_step();
+  return original<int(const char*)>("unlink")(path);
+}
+
 int remove(const char* path) {
   count_step();
   return original<int(const char*)>("remove")(path);
@@ -65,8 +77,10 @@ int statx(int folder, const char* path, int flags, unsigned mask, struct statx* 
   return result;
 }
 
-/// FAULT_CRASH_WIDTH=N crashes the decoder on every JPEG of that width.
+/// FAULT_CRASH_WIDTH=N crashes the decoder on every JPEG of that width. FAULT_NAME_DECODED=1 prints a
+/// line for each JPEG that is decoded.
 boolean jpeg_start_decompress(j_decompress_ptr jpeg) {
+  if (setting("FAULT_NAME_DECODED") > 0) std::fputs("decoding\n", stderr);
   if (jpeg->image_width == setting("FAULT_CRASH_WIDTH")) std::raise(SIGSEGV);
   // A library that Python has loaded is not among those that RTLD_NEXT searches.
   Dl_info caller{};

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from shell import SAMPLES, without_privilege
 
-COMMANDS = ["train", "build-index", "search", "eval", "classify", "pairs", "info"]
+COMMANDS = ["train", "build-index", "search", "eval", "classify", "pairs", "duplicates", "info"]
 
 
 def test_three_commands_find_the_same_object(bow):

@@ -268,3 +268,18 @@ def test_a_compact_index_stays_so_until_it_is_rebuilt(photos, tmp_path):
     index.add(compact=False, rebuild=True)
     assert not index.info().compact
     assert index.info().bytes > 2 * small.bytes
+
+
+def test_duplicates_are_those_of_the_command_and_move_aside_and_back(tmp_path):
+    (tmp_path / "photos/backup").mkdir(parents=True)
+    for name in ("photos/a.png", "photos/backup/a.png"):
+        (tmp_path / name).write_bytes(Path(BOX).read_bytes())
+    index = bow.open(tmp_path / "models")
+    index.add(tmp_path / "photos")
+    (group,) = index.duplicates(protect=tmp_path / "photos/backup", html=tmp_path / "page.html")
+    (printed,) = command("bow-duplicates", "--json", "--protect", tmp_path / "photos/backup", "--models", index.models)
+    assert (group.keep.path, group.others[0].relation) == (printed["keep"]["path"], "identical")
+    assert "identical" in group._repr_html_()
+    assert "identical" in (tmp_path / "page.html").read_text()
+    assert (index.move_duplicates(tmp_path / "aside").moved, len(index)) == (1, 1)
+    assert (index.undo_moves(tmp_path / "aside").moved, len(index)) == (1, 2)

@@ -170,3 +170,10 @@ def test_a_backup_that_is_copied_over_the_models_gives_errors_and_then_answers(s
     assert segment.name in server.search(sample("box.png")).json["error"]
     segment.write_bytes(backup)
     assert server.search(sample("box.png")).json == expected
+
+
+def test_an_upload_of_an_indexed_photo_is_listed_as_its_duplicate(server):
+    upload = server.add("again.jpg", sample("home.jpg")).json["path"]
+    (group,) = server.get("/api/duplicates", protect=server.folder / "photos").json["groups"]
+    assert [(file["path"], file["relation"]) for file in group["others"]] == [(upload, "identical")]
+    assert server.get("/api/duplicates", protect="/etc").status == 404
