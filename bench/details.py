@@ -56,7 +56,10 @@ def find_crops(work: Path, folder: Path) -> None:
     outcomes = defaultdict(list)
     for answer in bow("search", queries, "--models", work / "models", "--top", 100, "--json").answers():
         percent, own = map(int, Path(answer["query"]).stem.split("_"))
-        results = [(result["path"] == str(photos[own]), result["match"] and "via" not in result) for result in answer["results"]]
+        results = [
+            (result["path"] == str(photos[own]), result["match"] and "via" not in result)
+            for result in answer["results"]
+        ]
         outcomes[f"crops of {percent}%"].append((results[0][0], (True, True) in results))
     print_shares(outcomes)
 
@@ -96,11 +99,15 @@ def time_documents(work: Path, documents: list[Path], peer: Path) -> None:
         turns = []
         for _ in range(3):
             fresh(work / "rendered").mkdir()
-            turns.append((
-                bow("build-index", document, "--models", fresh(work / "models")).seconds,
-                run("pdftoppm", document, work / "rendered/page").seconds,
-                run(peer / "bow-build-index", work / "rendered", "--models", fresh(work / "models")).seconds,
-            ))
+            turns.append(
+                (
+                    bow("build-index", document, "--models", fresh(work / "models")).seconds,
+                    run("pdftoppm", document, work / "rendered/page").seconds,
+                    run(
+                        peer / "bow-build-index", work / "rendered", "--models", fresh(work / "models")
+                    ).seconds,
+                )
+            )
         ours, rendering, indexing = map(min, zip(*turns, strict=True))
         print_row(document.name, ours, rendering, indexing, (rendering + indexing) / ours)
 
@@ -111,7 +118,9 @@ def main() -> None:
     parser.add_argument("--photos", type=Path, help="a folder of large JPEGs to crop")
     parser.add_argument("--documents", type=Path, nargs="+", help="PDFs that have no page in common")
     parser.add_argument("--timed", type=Path, nargs="+", help="PDFs to index beside pdftoppm")
-    parser.add_argument("--peer", type=Path, default=BIN, help="the commands that index what pdftoppm renders")
+    parser.add_argument(
+        "--peer", type=Path, default=BIN, help="the commands that index what pdftoppm renders"
+    )
     arguments = parser.parse_args()
     if arguments.photos:
         find_crops(arguments.work, arguments.photos)

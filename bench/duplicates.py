@@ -49,7 +49,12 @@ def published(work: Path, photos: Path, peer: Path | None) -> None:
     done = bow("duplicates", "--models", work / "models", "--json")
     groups = [[file["path"] for file in (group["keep"], *group["others"])] for group in done.answers()]
     print_head(("Engine", "Recall", "Precision", "Seconds"))
-    print_scores("bow", (pair for group in groups for pair in permutations(group, 2)), len(originals), indexing + done.seconds)
+    print_scores(
+        "bow",
+        (pair for group in groups for pair in permutations(group, 2)),
+        len(originals),
+        indexing + done.seconds,
+    )
     for method in ("phash", "cnn") if peer else ():
         try:
             done = run(peer, BENCH / "peers/image_dedup.py", method, folder)
@@ -65,7 +70,10 @@ def pairs(models: Path, folders: list[Path]) -> None:
     scale.show("bow-pairs", done)
     listed = {frozenset((pair["a"], pair["b"])) for pair in map(json.loads, done["out"].splitlines())}
     for folder in folders:
-        lines = bow("bench-scale", "--models", models, "--exhaustive", folder).output.splitlines()
+        reference = models.with_name(f"{models.name}-{folder.parent.name}-{folder.name}.pairs")
+        if not reference.exists():
+            reference.write_text(bow("bench-scale", "--models", models, "--exhaustive", folder).output)
+        lines = reference.read_text().splitlines()
         confirmed = {frozenset(line.split("\t")) for line in lines}
         print(f"{folder}: {len(confirmed & listed) / len(confirmed):.1%} of {len(confirmed)} confirmed pairs")
 
@@ -84,7 +92,9 @@ def copies(work: Path, path: Path) -> None:
         indexing = bow("build-index", folder, "--models", models).seconds
         found = bow("duplicates", "--models", models, "--json")
         largest = 1 + max(len(group["others"]) for group in found.answers())
-        print_row(count, indexing, found.seconds, bow("pairs", "--models", models, "--groups").seconds, largest)
+        print_row(
+            count, indexing, found.seconds, bow("pairs", "--models", models, "--groups").seconds, largest
+        )
 
 
 def at_scale(work: Path, pool: Path, photos: Path, sizes: list[int]) -> None:
@@ -98,8 +108,19 @@ def at_scale(work: Path, pool: Path, photos: Path, sizes: list[int]) -> None:
                 made[path] += 1
                 photo, name = Image.open(path).convert("RGB"), f"{path.parent.name}-{path.stem}"
                 shutil.copy(path, folder / f"{name}.jpg")
-                ImageOps.scale(photo, 0.9 - 0.03 * made[path]).save(folder / f"{name}-{made[path]}.jpg", quality=80)
-            bow("bench-scale", "--pool", pool, "--photos", size - size // 20 - len(made), "--unrelated", "--models", models)
+                ImageOps.scale(photo, 0.9 - 0.03 * made[path]).save(
+                    folder / f"{name}-{made[path]}.jpg", quality=80
+                )
+            bow(
+                "bench-scale",
+                "--pool",
+                pool,
+                "--photos",
+                size - size // 20 - len(made),
+                "--unrelated",
+                "--models",
+                models,
+            )
             bow("build-index", folder, "--models", models)
         done = scale.bow("duplicates", models, "--json")
         found = sum(len(json.loads(line)["others"]) for line in done["out"].splitlines())

@@ -32,16 +32,22 @@ def pan(photo: Image.Image, size: tuple[int, int], frames: int, rng: random.Rand
 
     first, last = window(), window()
     for frame in range(frames):
-        left, top, right, bottom = (a + (b - a) * frame / max(frames, RATE) for a, b in zip(first, last, strict=True))
+        left, top, right, bottom = (
+            a + (b - a) * frame / max(frames, RATE) for a, b in zip(first, last, strict=True)
+        )
         yield photo.resize(size, Image.Resampling.BILINEAR, (left, top, right, bottom))
 
 
-def cut_film(film: Path, photos: Iterator[Path], seconds: int, size: tuple[int, int], *encoding: str) -> list[float]:
+def cut_film(
+    film: Path, photos: Iterator[Path], seconds: int, size: tuple[int, int], *encoding: str
+) -> list[float]:
     """Shots last one to six seconds, and every eighth only a few frames. Returns the middles of those."""
     rng = random.Random(film.name)
     source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "{}x{}".format(*size), "-r", str(RATE), "-i", "-"]
     short, done = [], 0
-    with subprocess.Popen([*FFMPEG, *source, *encoding, "-pix_fmt", "yuv420p", film], stdin=subprocess.PIPE) as encoder:
+    with subprocess.Popen(
+        [*FFMPEG, *source, *encoding, "-pix_fmt", "yuv420p", film], stdin=subprocess.PIPE
+    ) as encoder:
         while encoder.stdin and done < seconds * RATE:
             frames = rng.randint(1, 8) if rng.random() < 1 / 8 else rng.randint(RATE, 6 * RATE)
             if frames < RATE:
@@ -53,11 +59,26 @@ def cut_film(film: Path, photos: Iterator[Path], seconds: int, size: tuple[int, 
 
 
 def seconds_of(video: Path) -> float:
-    return float(run("ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0", video).output)
+    return float(
+        run("ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0", video).output
+    )
 
 
 def still_at(video: Path, time: float) -> Image.Image:
-    frame = [*FFMPEG, "-ss", str(time), "-i", str(video), "-frames:v", "1", "-c:v", "ppm", "-f", "image2pipe", "-"]
+    frame = [
+        *FFMPEG,
+        "-ss",
+        str(time),
+        "-i",
+        str(video),
+        "-frames:v",
+        "1",
+        "-c:v",
+        "ppm",
+        "-f",
+        "image2pipe",
+        "-",
+    ]
     return Image.open(io.BytesIO(subprocess.check_output(frame)))
 
 
@@ -67,7 +88,7 @@ def cropped(still: Image.Image, rng: random.Random) -> Image.Image:
 
 
 def subtitled(still: Image.Image, rng: random.Random) -> Image.Image:
-    words = "nobody told me that we would have to leave before the morning came".split()
+    words = ["nobody", "told", "me", "that", "we", "would", "have", "to", "leave", "before", "the", "morning", "came"]
     lines = "\n".join(" ".join(rng.choices(words, k=6)) for _ in range(2))
     font = ImageFont.truetype(FONT, still.height // 16)
     place = (still.width / 2, still.height * 0.86)
@@ -111,7 +132,9 @@ def make_set(work: Path, photos: Path, clips: list[Path]) -> None:
     for kind, video, time in moments:
         still = still_at(video, time)
         for name, form in FORMS.items():
-            form(still.copy(), rng).save(work / f"stills/{name}_{kind}_{video.stem}_{time:.2f}.jpg", quality=80)
+            form(still.copy(), rng).save(
+                work / f"stills/{name}_{kind}_{video.stem}_{time:.2f}.jpg", quality=80
+            )
     cut_film(work / "timed/clean.mp4", source, 40, (1920, 1080), "-preset", "faster")
     grain = ["-vf", "noise=c0s=6:c0f=t", "-preset", "veryfast", "-b:v", "12M", "-bf", "0"]
     run(*FFMPEG, "-i", work / "timed/clean.mp4", *grain, work / "timed/grainy-without-b-frames.mp4")
@@ -128,7 +151,10 @@ def trace_stills(work: Path) -> None:
     for answer in bow("search", work / "stills", "--models", work / "models", "--json").answers():
         form, kind, *video, time = Path(answer["query"]).stem.split("_")
         first = answer["results"][0]
-        right = Path(first["path"]).stem == "_".join(video) and first["start"] - 1 <= float(time) <= first["end"] + 1
+        right = (
+            Path(first["path"]).stem == "_".join(video)
+            and first["start"] - 1 <= float(time) <= first["end"] + 1
+        )
         for group in (form, kind, "all"):
             outcomes[group].append((right, right and first["match"]))
     print_head(("Stills", "Number", "Right, %", "And a match, %"))
@@ -142,10 +168,15 @@ def measure_costs(work: Path) -> None:
     for video in sorted((work / "videos").iterdir()):
         index(video, models)
         info, seconds = json.loads(bow("info", "--models", models, "--json").output), seconds_of(video)
-        print_row(video.name, seconds, info["items"], info["bytes"] / 1e3, info["bytes"] * 3600 / seconds / 1e6)
+        print_row(
+            video.name, seconds, info["items"], info["bytes"] / 1e3, info["bytes"] * 3600 / seconds / 1e6
+        )
     print_head(("Video", "bow, s", "ffmpeg, s", "Ratio"))
     for video in sorted((work / "timed").iterdir()):
-        turns = [(index(video, models), run(*FFMPEG, "-i", video, "-an", "-f", "null", "-").seconds) for _ in range(3)]
+        turns = [
+            (index(video, models), run(*FFMPEG, "-i", video, "-an", "-f", "null", "-").seconds)
+            for _ in range(3)
+        ]
         ours, theirs = map(min, zip(*turns, strict=True))
         print_row(video.name, ours, theirs, ours / theirs)
 

@@ -143,9 +143,13 @@ class Index:
         """The photos that confirmed pairs connect, largest group first. It takes `top` and `root`."""
         return list(map(Group, self._latest().groups(call(options, Listener(progress)))))
 
-    def duplicates(self, *, html: Path | None = None, progress: Progress = None, **options: Option) -> list[DuplicateGroup]:
+    def duplicates(
+        self, *, html: Path | None = None, progress: Progress = None, **options: Option
+    ) -> list[DuplicateGroup]:
         """The groups of bow-duplicates. It takes `under` and `protect`, and `html` gets a page of them."""
-        return self._latest().duplicates(call(options, Listener(progress)), b"" if html is None else encode(html))
+        return self._latest().duplicates(
+            call(options, Listener(progress)), b"" if html is None else encode(html)
+        )
 
     def move_duplicates(self, folder: Path, *, progress: Progress = None, **options: Option) -> MoveReport:
         """Move the identical files and the copies into a folder. It takes `under` and `protect`."""

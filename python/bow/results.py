@@ -170,7 +170,9 @@ class DuplicateGroup:
 
     def _repr_html_(self) -> str:
         shown = (self.keep, *self.others)[:_MOST_THUMBNAILS]
-        return _gallery(_figure(file.path, f"{file.relation or 'keep'}, {file.width} x {file.height}") for file in shown)
+        return _gallery(
+            _figure(file.path, f"{file.relation or 'keep'}, {file.width} x {file.height}") for file in shown
+        )
 
 
 @dataclass(frozen=True)

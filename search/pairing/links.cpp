@@ -9,7 +9,7 @@
 namespace bow {
 namespace {
 
-constexpr SignatureTable::Effort kEffort{.features = kMostFeatures, .window = 1536, .flipped_features = 300};
+constexpr SignatureTable::Effort kEffort{.features = kMostFeatures, .window = 768, .flipped_features = 300};
 
 /// A link, from the photo that found it.
 struct Finding {

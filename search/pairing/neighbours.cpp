@@ -12,15 +12,16 @@ namespace bow {
 namespace {
 
 /// Chance seldom gives a photo this score in the table, so it is worth scoring with all its features.
-constexpr float kPromisingScore = 0.8F * kScoreOfAVote;
+constexpr float kPromisingScore = kScoreOfAVote;
 /// Up to this many times as many as are wanted are scored so.
 constexpr size_t kRescoredPerWanted = 2;
 /// Nor does it give this one with all features, so the neighbours of such a photo are promising too.
-constexpr float kRelatedScore = 2.5F * kScoreOfAVote;
-constexpr size_t kRescoredOfRelated = 4;  ///< times as many as are wanted
-constexpr float kLeastHint = 0.15F;
+constexpr float kRelatedScore = 3 * kScoreOfAVote;
+constexpr size_t kRescoredOfRelated = 5;  ///< times as many as are wanted
+constexpr float kLeastHint = 0.1F;
+/// Photos with the first of these scores show the same thing, and those with the second are near copies.
 constexpr float kClearScore = 6 * kScoreOfAVote;
-constexpr float kNearCopyScore = 25 * kScoreOfAVote;
+constexpr float kNearCopyScore = 80 * kScoreOfAVote;
 constexpr float kPromisingFlippedScore = kScoreOfAVote;
 constexpr size_t kMostFlipped = 8;
 
@@ -85,7 +86,9 @@ FirstLook look_up(const SignatureTable& table, MemberId member, size_t count, bo
     rescore(table, member, std::span(ranking).first(look.rescored));
   }
   look.forced = far_neighbours(ranking, count);
-  look.forced.insert(look.forced.end(), flipped.begin(), flipped.end());
+  // The last entry for a photo counts, so its best flip goes last.
+  sort_scored(flipped);
+  look.forced.insert(look.forced.end(), flipped.rbegin(), flipped.rend());
   const bool is_related = look.rescored > 0 && ranking[0].score >= kRelatedScore;
   look.ranking.assign(
       ranking.begin(),

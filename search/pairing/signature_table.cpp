@@ -20,7 +20,7 @@ constexpr size_t kMostTableFeatures = 70'000'000;
 constexpr size_t kWordsPerJob = 256;
 
 /// The threshold of a vote rises until a window holds no more than this many by chance.
-constexpr float kChanceVotesPerWindow = 2;
+constexpr float kChanceVotesPerWindow = 5;
 /// A feature with more hits than twice this is in a clump of copies. It votes for this many of the closest,
 /// and for as many spread over the rest, which keeps the clump tied to other views.
 constexpr ptrdiff_t kClosestHits = 12;

@@ -30,7 +30,10 @@ def test_every_page_is_a_result_in_the_pixels_of_its_scan(bow, name):
 
 def test_a_drawn_page_is_turned_and_cropped_as_poppler_shows_it(bow):
     picture = scene(1, (400, 300))
-    image = (b"/Subtype/Image/Width 400/Height 300/ColorSpace/DeviceRGB/BitsPerComponent 8", picture.tobytes())
+    image = (
+        b"/Subtype/Image/Width 400/Height 300/ColorSpace/DeviceRGB/BitsPerComponent 8",
+        picture.tobytes(),
+    )
     page = b"/Rotate 90/CropBox[0 0 432 360]/Resources<</XObject<</I 5 0 R>>>>"
     one_page_pdf(bow.folder / "a.pdf", b"192 0 0 144 48 72 cm /I Do", page, image)
     bow.run("build-index")
@@ -46,10 +49,16 @@ def test_a_document_as_the_query_means_its_pages(bow, tmp_path_factory):
     bow.run("build-index")
 
     def matches(answer):
-        return sorted((os.path.basename(r["path"]), r.get("query_page")) for r in answer["results"] if r["match"])
+        return sorted(
+            (os.path.basename(r["path"]), r.get("query_page")) for r in answer["results"] if r["match"]
+        )
 
     answers = list(map(json.loads, bow.run("search", book, "--json").stdout.splitlines()))
-    assert [(a["page"], matches(a)) for a in answers] == [(1, [("2.jpg", None)]), (2, []), (3, [("0.jpg", None)])]
+    assert [(a["page"], matches(a)) for a in answers] == [
+        (1, [("2.jpg", None)]),
+        (2, []),
+        (3, [("0.jpg", None)]),
+    ]
     assert matches(bow.json("search", book, "--merge-pages")) == [("0.jpg", 3), ("2.jpg", 1)]
     assert bow.json("search", book, "--page", "3") == answers[2]
     assert "it has only 3 pages" in bow.error("search", book, "--page", "4")
@@ -76,17 +85,36 @@ def test_the_levels_of_a_pyramid_are_no_pages(bow, tmp_path_factory, options):
 def test_each_bad_document_is_named_with_its_cause_and_the_rest_is_indexed(bow):
     good = document(bow.folder / "good.pdf", [scene(1)])
     for name, password in (("locked.pdf", "secret"), ("only-restricted.pdf", "")):
-        subprocess.run(["qpdf", "--warning-exit-0", "--encrypt", password, "owner", "256", "--", good, bow.folder / name], check=True)
+        subprocess.run(
+            [
+                "qpdf",
+                "--warning-exit-0",
+                "--encrypt",
+                password,
+                "owner",
+                "256",
+                "--",
+                good,
+                bow.folder / name,
+            ],
+            check=True,
+        )
     (bow.folder / "cut.pdf").write_bytes(good.read_bytes()[:2000])
     tiff = document(bow.folder / "cut.tif", [scene(seed) for seed in (2, 3, 4)])
     tiff.write_bytes(tiff.read_bytes()[:-100_000])
     kids = b" ".join(b"%d 0 R" % number for number in range(3, 10_004))
     tree = (b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count 10001/Kids[%b]>>" % kids)
     pdf(bow.folder / "long.pdf", *tree, *[b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>"] * 10_001)
-    image = b"/Subtype/Image/Width 50000/Height 50000/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode"
+    image = (
+        b"/Subtype/Image/Width 50000/Height 50000/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode"
+    )
     resources = b"/Resources<</XObject<</I 5 0 R>>>>"
-    one_page_pdf(bow.folder / "bomb.pdf", b"480 0 0 360 0 0 cm /I Do", resources, (image, zlib.compress(bytes(9999))))
-    (bow.folder / "cut.dng").write_bytes(dng(bow.folder / "cut.dng", scene(5), scene(5)).read_bytes()[:50_000])
+    one_page_pdf(
+        bow.folder / "bomb.pdf", b"480 0 0 360 0 0 cm /I Do", resources, (image, zlib.compress(bytes(9999)))
+    )
+    (bow.folder / "cut.dng").write_bytes(
+        dng(bow.folder / "cut.dng", scene(5), scene(5)).read_bytes()[:50_000]
+    )
     done = bow.run("build-index", through=["prlimit", "--as=2000000000", "--cpu=20"])
     for said in (
         "locked.pdf: it is encrypted with a password",

@@ -43,14 +43,19 @@ def groups(bow, *options):
     found = map(json.loads, bow.run("duplicates", "--json", *options).stdout.splitlines())
     return {
         os.path.relpath(group["keep"]["path"], bow.folder): {
-            os.path.relpath(file["path"], bow.folder): file["relation"] + "*" * ("spared" in file) for file in group["others"]
+            os.path.relpath(file["path"], bow.folder): file["relation"] + "*" * ("spared" in file)
+            for file in group["others"]
         }
         for group in found
     }
 
 
 def files_in(folder):
-    kept = (path for path in folder.rglob("*") if path.is_file() and not {"models", ".bow-moves"} & set(path.parts))
+    kept = (
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not {"models", ".bow-moves"} & set(path.parts)
+    )
     return {str(path.relative_to(folder)): path.read_bytes() for path in kept}
 
 
@@ -64,7 +69,9 @@ def camera(time="2020:01:02 03:04:05"):
 def test_each_relation_is_told_and_the_original_is_kept_though_it_is_the_newest(bow):
     original = photo()
     captioned = original.copy()
-    ImageDraw.Draw(captioned).text((150, 320), "SUMMER", "white", ImageFont.load_default(44), stroke_width=2, stroke_fill="black")
+    ImageDraw.Draw(captioned).text(
+        (150, 320), "SUMMER", "white", ImageFont.load_default(44), stroke_width=2, stroke_fill="black"
+    )
     versions = {
         "half.jpg": ("copy", ImageOps.scale(original, 0.5)),
         "enlarged.png": ("copy", ImageOps.scale(ImageOps.scale(original, 0.6), 3)),
@@ -91,7 +98,9 @@ def test_one_changed_digit_or_one_moved_thing_is_no_copy(bow, seed):
     form = Image.new("RGB", (800, 1000), "white")
     font = ImageFont.load_default(20)
     for row in range(20):
-        ImageDraw.Draw(form).text((60, 60 + 40 * row), f"Item {rng.getrandbits(60)}   {rng.uniform(1, 999):.2f}", "black", font)
+        ImageDraw.Draw(form).text(
+            (60, 60 + 40 * row), f"Item {rng.getrandbits(60)}   {rng.uniform(1, 999):.2f}", "black", font
+        )
     for number, total in enumerate(rng.sample(["138.00", "188.00", "136.00", "138.08"], 2)):
         invoice = form.copy()
         ImageDraw.Draw(invoice).text((500, 920), total, "black", font)
@@ -100,8 +109,13 @@ def test_one_changed_digit_or_one_moved_thing_is_no_copy(bow, seed):
         shot = photo()
         shot.paste(scene(seed, (16, 36)), (200 + 6 * number + 40 * seed, 250))
         save(bow, f"shot{number}.jpg", noisy(shot, number))
-    copies = {keeper: [name for name, relation in others.items() if relation == "copy"] for keeper, others in groups(bow).items()}
-    assert {keeper: names for keeper, names in copies.items() if names} == {f"invoice{n}.jpg": [f"invoice{n}-small.jpg"] for n in (0, 1)}
+    copies = {
+        keeper: [name for name, relation in others.items() if relation == "copy"]
+        for keeper, others in groups(bow).items()
+    }
+    assert {keeper: names for keeper, names in copies.items() if names} == {
+        f"invoice{n}.jpg": [f"invoice{n}-small.jpg"] for n in (0, 1)
+    }
 
 
 def test_a_sky_has_copies_and_dark_frames_have_none(bow):
@@ -153,7 +167,11 @@ def test_a_protected_file_is_the_keeper_and_a_better_one_stays_too(bow):
     copy(bow, "album/small.jpg", "album/small again.jpg")
     copy(bow, "album/small.jpg", "a.jpg")
     assert groups(bow, "--protect", "album") == {
-        "album/small.jpg": {"a.jpg": "identical", "album/small again.jpg": "identical*", "loose/large.jpg": "copy*"}
+        "album/small.jpg": {
+            "a.jpg": "identical",
+            "album/small again.jpg": "identical*",
+            "loose/large.jpg": "copy*",
+        }
     }
     assert groups(bow, "--under", "album") == {"album/small.jpg": {"album/small again.jpg": "identical"}}
     assert "albun" in bow.error("duplicates", "--protect", "albun")
@@ -200,7 +218,9 @@ def test_moving_keeps_the_folders_and_the_sidecars_and_undoing_restores_all(libr
     assert "would take 3 files and free" in library.run("duplicates", "--html", "../page.html").stdout
     assert "&lt;b&gt;2.jpg" in (library.folder.parent / "page.html").read_text()
     assert "Moved 8 files" in library.run("duplicates", "--move-to", "aside").stderr
-    assert files_in(library.folder) == {"aside/" * name.startswith("old") + name: data for name, data in before.items()}
+    assert files_in(library.folder) == {
+        "aside/" * name.startswith("old") + name: data for name, data in before.items()
+    }
     assert library.json("info")["images"] == library.json("build-index")["images"] == 3
     assert "Moved 8 files" in library.run("duplicates", "--undo", "aside").stderr
     assert files_in(library.folder) == before
@@ -226,8 +246,13 @@ def test_a_changed_file_and_the_copy_of_a_missing_keeper_stay(library):
     (library.folder / "camera/1.jpg").unlink()
     save(library, "old backup/<b>2.jpg", scene(9))
     assert "out of reach or changed" in library.run("duplicates", "--move-to", "aside").stderr
-    assert sorted(files_in(library.folder / "aside")) == ["old backup/2019/other.jpg", "old backup/2019/other.jpg.xmp"]
-    assert "holds indexed files" in library.error("duplicates", "--json", "--under", "camera", "--move-to", "camera", status=2)
+    assert sorted(files_in(library.folder / "aside")) == [
+        "old backup/2019/other.jpg",
+        "old backup/2019/other.jpg.xmp",
+    ]
+    assert "holds indexed files" in library.error(
+        "duplicates", "--json", "--under", "camera", "--move-to", "camera", status=2
+    )
 
 
 def test_a_raw_and_its_jpeg_go_together_or_stay(bow):
@@ -288,5 +313,8 @@ def test_a_build_analyses_identical_files_once(bow):
     save(bow, "0.jpg", scene(1, (333, 240)))
     for number in range(1, 5):
         copy(bow, "0.jpg", f"{number}.jpg")
-    assert bow.run("build-index", "--threads", "1", through=with_fault(name_decoded=1)).stderr.count("decoding") == 1
+    assert (
+        bow.run("build-index", "--threads", "1", through=with_fault(name_decoded=1)).stderr.count("decoding")
+        == 1
+    )
     assert sum(result["match"] for result in bow.results(bow.altered("0.jpg")).values()) == 5

@@ -113,9 +113,8 @@ def test_results_that_cannot_be_written_are_a_failure(indexed):
 
 
 def test_only_a_terminal_gets_a_progress_bar(bow):
-    photo = bow.paint("0.jpg", 0, (640, 480))
-    for i in range(1, 80):
-        os.link(photo, bow.folder / f"{i}.jpg")
+    for i in range(40):
+        bow.paint(f"{i}.jpg", i, (640, 480))
     ours, theirs = pty.openpty()
     bow.run("build-index", "--threads", "1", stderr=theirs)
     assert b"/s " in os.read(ours, 1 << 16)

@@ -41,7 +41,9 @@ def shown_by_bow(bow, picture):
 
 
 def difference(a, b):
-    return np.abs(np.asarray(a.resize((40, 30), Image.Resampling.BOX), float) - b.resize((40, 30), Image.Resampling.BOX)).mean()
+    return np.abs(
+        np.asarray(a.resize((40, 30), Image.Resampling.BOX), float) - b.resize((40, 30), Image.Resampling.BOX)
+    ).mean()
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,9 @@ def difference(a, b):
 def test_each_container_gives_the_time_and_the_picture_of_a_shot(bow, name, options):
     film(bow.folder / name, shots((1, 1), (2, 1.2), (3, 1)), *options)
     assert "note" not in bow.run("build-index").stderr
-    assert stretches(bow, scene(2)) == [pytest.approx((1.1, 2.3), abs=0.11)]  # a cut may be placed a little late
+    assert stretches(bow, scene(2)) == [
+        pytest.approx((1.1, 2.3), abs=0.11)
+    ]  # a cut may be placed a little late
     assert difference(shown_by_bow(bow, scene(2)), scene(2)) < 4
     info = bow.json("info")
     assert (info["images"], info["items"]) == (1, 3)
@@ -82,22 +86,33 @@ def test_a_video_is_turned_and_stretched_as_a_player_shows_it(bow, tmp_path_fact
 @pytest.mark.parametrize("transfer", ["smpte2084", "arib-std-b67"])
 def test_high_dynamic_range_is_shown_with_its_colours(bow, transfer):
     source = "tin=iec61966-2-1:pin=bt709:min=gbr:rin=full"
-    convert = f"format=gbrp,zscale={source}:t={transfer}:p=bt2020:m=bt2020nc:r=limited:npl=203,format=yuv420p10le"
+    convert = (
+        f"format=gbrp,zscale={source}:t={transfer}:p=bt2020:m=bt2020nc:r=limited:npl=203,format=yuv420p10le"
+    )
     marks = ("-color_trc", transfer, "-color_primaries", "bt2020", "-colorspace", "bt2020nc")
     film(bow.folder / "a.mkv", shots((1, 0.2)), "-vf", convert, "-pix_fmt", "yuv420p10le", *marks)
     bow.run("build-index")
-    assert difference(shown_by_bow(bow, scene(1)), scene(1)) < 7 < difference(as_ffmpeg_shows(bow.folder / "a.mkv", 0), scene(1))
+    assert (
+        difference(shown_by_bow(bow, scene(1)), scene(1))
+        < 7
+        < difference(as_ffmpeg_shows(bow.folder / "a.mkv", 0), scene(1))
+    )
 
 
 def test_times_follow_an_edit_list(bow, tmp_path_factory):
-    whole = film(tmp_path_factory.mktemp("source") / "a.mp4", shots((1, 1), (2, 1), (3, 1)), "-sc_threshold", "0")
+    whole = film(
+        tmp_path_factory.mktemp("source") / "a.mp4", shots((1, 1), (2, 1), (3, 1)), "-sc_threshold", "0"
+    )
     ffmpeg("-ss", 1.4, "-i", whole, "-c", "copy", bow.folder / "trimmed.mp4")
     bow.run("build-index")
     assert [stretches(bow, scene(seed)) for seed in (1, 2, 3)] == [[], near((0, 0.6)), near((0.6, 1.6))]
 
 
 def test_joined_recordings_play_on(bow, tmp_path_factory):
-    parts = [film(tmp_path_factory.mktemp("part") / "a.mts", shots((seed, 1.2)), "-c:v", "libx264") for seed in (1, 2)]
+    parts = [
+        film(tmp_path_factory.mktemp("part") / "a.mts", shots((seed, 1.2)), "-c:v", "libx264")
+        for seed in (1, 2)
+    ]
     (bow.folder / "a.mts").write_bytes(b"".join(part.read_bytes() for part in parts))
     bow.run("build-index")
     assert stretches(bow, scene(2)) == near((1.2, 2.4))
@@ -108,7 +123,10 @@ def test_joined_recordings_play_on(bow, tmp_path_factory):
 def test_every_shot_is_found_each_time_that_it_is_shown_however_short(bow, seed):
     rng, plan, expected, frame = random.Random(seed), [], {}, 0
     while len(plan) < 14:
-        picture, frames = rng.choice([n for n in range(7) if not plan or n != plan[-1][0]]), rng.choice((1, 2, 5, 30))
+        picture, frames = (
+            rng.choice([n for n in range(7) if not plan or n != plan[-1][0]]),
+            rng.choice((1, 2, 5, 30)),
+        )
         plan.append((picture, frames / 25))
         expected.setdefault(picture, []).append((frame / 25, (frame + frames) / 25))
         frame += frames
@@ -157,7 +175,10 @@ def test_a_live_photo_is_listed_without_its_clip_unless_only_that_matches(bow):
     film(bow.folder / "IMG_1.MOV", shots((1, 2), (2, 1)))
     film(bow.folder / "other.mov", shots((1, 1)))
     bow.run("build-index")
-    assert sorted(os.path.basename(result["path"]) for result in search(bow, scene(1))) == ["IMG_1.JPG", "other.mov"]
+    assert sorted(os.path.basename(result["path"]) for result in search(bow, scene(1))) == [
+        "IMG_1.JPG",
+        "other.mov",
+    ]
     assert stretches(bow, scene(2)) == near((2, 3))
 
 
@@ -175,11 +196,18 @@ def test_a_clip_as_the_query_finds_its_stretch_of_the_film(bow, tmp_path_factory
     assert "at 0:02 (0:02 to 0:03)" in bow.run("search", clip, "--time", "0.8").stdout
 
 
-@pytest.mark.parametrize(("name", "options"), [("a.mp4", ("-movflags", "faststart")), ("a.mkv", ()), ("a.avi", ()), ("a.mts", ())])
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.mp4", ("-movflags", "faststart")), ("a.mkv", ()), ("a.avi", ()), ("a.mts", ())]
+)
 def test_what_can_be_read_of_a_cut_off_video_is_indexed(bow, name, options):
-    video = film(bow.folder / name, shots(*((seed, 1) for seed in range(8))), "-c:v", "libx264", "-bf", 0, *options)
+    video = film(
+        bow.folder / name, shots(*((seed, 1) for seed in range(8))), "-c:v", "libx264", "-bf", 0, *options
+    )
     video.write_bytes(video.read_bytes()[: video.stat().st_size // 2 | 1])
-    assert re.search(rf"{name} is indexed in part: it is cut off, and was read up to 0:0[345]", bow.run("build-index").stderr)
+    assert re.search(
+        rf"{name} is indexed in part: it is cut off, and was read up to 0:0[345]",
+        bow.run("build-index").stderr,
+    )
     assert stretches(bow, scene(1)) == near((1, 2))
 
 
@@ -252,7 +280,9 @@ def test_a_search_for_a_photo_loads_no_decoder_of_another_kind(bow):
 
     def loaded(query):
         command = [BIN / "bow-search", query]
-        log = subprocess.run(command, cwd=bow.folder, env={"LD_DEBUG": "files"}, capture_output=True, text=True, check=True).stderr
+        log = subprocess.run(
+            command, cwd=bow.folder, env={"LD_DEBUG": "files"}, capture_output=True, text=True, check=True
+        ).stderr
         return set(re.findall(r"libavcodec|libpoppler|libraw", log))
 
     assert (loaded("still.jpg"), loaded("a.mp4")) == (set(), {"libavcodec"})

@@ -277,7 +277,9 @@ def test_duplicates_are_those_of_the_command_and_move_aside_and_back(tmp_path):
     index = bow.open(tmp_path / "models")
     index.add(tmp_path / "photos")
     (group,) = index.duplicates(protect=tmp_path / "photos/backup", html=tmp_path / "page.html")
-    (printed,) = command("bow-duplicates", "--json", "--protect", tmp_path / "photos/backup", "--models", index.models)
+    (printed,) = command(
+        "bow-duplicates", "--json", "--protect", tmp_path / "photos/backup", "--models", index.models
+    )
     assert (group.keep.path, group.others[0].relation) == (printed["keep"]["path"], "identical")
     assert "identical" in group._repr_html_()
     assert "identical" in (tmp_path / "page.html").read_text()

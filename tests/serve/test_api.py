@@ -34,7 +34,14 @@ def test_every_operation_answers_as_the_openapi_document_says(server):
     openapi_spec_validator.validate(document)
     scene = str(server.folder / "photos/box/scene.png")
     values = {"path": scene, "photo": scene, "name": "box.png", "size": 64, "offset": 1, "limit": 2, "top": 2}
-    values |= {"region": "0,0,300,200", "metric": "l1", "p": 2, "features": "colour", "page": 1, "photo-page": 1}
+    values |= {
+        "region": "0,0,300,200",
+        "metric": "l1",
+        "p": 2,
+        "features": "colour",
+        "page": 1,
+        "photo-page": 1,
+    }
     values["under"] = values["protect"] = server.folder / "photos"
     operations = [(m, route) for m in METHODS for route, item in document["paths"].items() if m in item]
     for method, route in operations:

@@ -30,7 +30,9 @@ def film(path, frames, *options):
     """Encodes pictures at 25 a second."""
     size = "{}x{}".format(*frames[0].size)
     source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", size, "-r", 25, "-i", "-"]
-    ffmpeg(*source, "-pix_fmt", "yuv420p", *options, path, input=b"".join(frame.tobytes() for frame in frames))
+    ffmpeg(
+        *source, "-pix_fmt", "yuv420p", *options, path, input=b"".join(frame.tobytes() for frame in frames)
+    )
     return path
 
 
@@ -54,7 +56,11 @@ def pdf(path, *objects):
     text, offsets = b"%PDF-1.4\n", []
     for number, entry in enumerate(objects, 1):
         offsets.append(len(text))
-        body = b"<<%b/Length %d>>stream\n%b\nendstream" % (entry[0], len(entry[1]), entry[1]) if isinstance(entry, tuple) else entry
+        body = (
+            b"<<%b/Length %d>>stream\n%b\nendstream" % (entry[0], len(entry[1]), entry[1])
+            if isinstance(entry, tuple)
+            else entry
+        )
         text += b"%d 0 obj\n%b\nendobj\n" % (number, body)
     table = b"".join(b"%010d 00000 n \n" % offset for offset in offsets)
     count = len(objects) + 1
@@ -106,7 +112,13 @@ def dng(path, sensor, preview, orientation=1):
         50706: (1, [1, 4, 0, 0]),
         50721: (10, [part for number in from_xyz for part in (number, 10000)]),
     }
-    second = image(sensor, 2048, len(raw), [16], 1, 32803) | {254: (4, [0]), 33421: (3, [2, 2]), 33422: (1, [0, 1, 1, 2])}
-    head = (b"II*\0\x08\0\0\0" + _directory(first, 8)).ljust(1024, b"\0") + _directory(second, 1024).ljust(1024, b"\0")
+    second = image(sensor, 2048, len(raw), [16], 1, 32803) | {
+        254: (4, [0]),
+        33421: (3, [2, 2]),
+        33422: (1, [0, 1, 1, 2]),
+    }
+    head = (b"II*\0\x08\0\0\0" + _directory(first, 8)).ljust(1024, b"\0") + _directory(second, 1024).ljust(
+        1024, b"\0"
+    )
     path.write_bytes(head + raw + jpeg.getvalue())
     return path
