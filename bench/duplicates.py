@@ -1,9 +1,9 @@
 """bow-duplicates beside imagededup, and pairs and duplicates in large collections.
 
     duplicates.py published WORK PHOTOS [--peer PYTHON]   imagededup's test of altered photos
-    duplicates.py pairs MODELS FOLDER...                  bow-pairs, against scoring all photos for those in the folders
+    duplicates.py pairs MODELS FOLDER...                  bow-pairs, against exhaustive scoring
     duplicates.py copies WORK PHOTO                       200 and 2,000 copies of one photo
-    duplicates.py scale WORK POOL PHOTOS SIZE...          made-up photos, and a twentieth as many real duplicates
+    duplicates.py scale WORK POOL PHOTOS SIZE...          made-up photos, with 5% real duplicates
 
 POOL is a models folder of real photos, as scale.cpp takes it.
 """

@@ -1,6 +1,6 @@
 """Video: how often a still is traced to its film and time, and what indexing costs in time and bytes.
 
-The films are cut from pans over PHOTOS. They are indexed together with the clips, which should be real footage.
+The films are cut from pans over PHOTOS. They are indexed together with the clips, of real footage.
 """
 
 import argparse
@@ -88,7 +88,7 @@ def cropped(still: Image.Image, rng: random.Random) -> Image.Image:
 
 
 def subtitled(still: Image.Image, rng: random.Random) -> Image.Image:
-    words = ["nobody", "told", "me", "that", "we", "would", "have", "to", "leave", "before", "the", "morning", "came"]
+    words = ["nobody", "told", "me", "that", "we", "would", "leave", "before", "the", "morning"]
     lines = "\n".join(" ".join(rng.choices(words, k=6)) for _ in range(2))
     font = ImageFont.truetype(FONT, still.height // 16)
     place = (still.width / 2, still.height * 0.86)

@@ -96,7 +96,7 @@ Query Index::query(const std::string& path, const SearchOptions& options) const 
   const QueryMaker maker(*this, path, options);
   if (const std::optional<ItemId> offline = stamp_of(path) == 0 ? find(path) : std::nullopt)
     return maker.of_stored_words(*offline);
-  const FileOpener open = [path] { return std::make_unique<MediaFile>(path); };
+  FileOpener open = [path] { return std::make_unique<MediaFile>(path); };
   return maker.of_file(open, [&] { return open; });
 }
 
@@ -104,7 +104,7 @@ Query Index::query(ItemId photo, const SearchOptions& options) const {
   const std::string path = this->photo(photo).path;
   const QueryMaker maker(*this, path, options);
   if (stamp_of(path) == 0) return maker.of_stored_words(photo);
-  const FileOpener open = [index = *this, photo] { return open_unchanged(index, photo); };
+  FileOpener open = [index = *this, photo] { return open_unchanged(index, photo); };
   return maker.of_file(open, [&] { return open; });
 }
 

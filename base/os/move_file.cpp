@@ -55,8 +55,12 @@ void copy_durably(const fs::path& from, const fs::path& to) {
   const File copy(to, O_WRONLY | O_CREAT | O_EXCL);
   ::fchmod(copy.handle(), S_IRUSR | S_IWUSR);
   std::string piece(kPieceBytes, '\0');
-  for (uint64_t offset = 0; const size_t count = source.read_at(offset, piece); offset += count)
+  for (uint64_t offset = 0;;) {
+    const size_t count = source.read_at(offset, piece);
+    if (count == 0) break;
     copy.write_at(offset, std::string_view(piece).substr(0, count));
+    offset += count;
+  }
   copy_metadata(source, copy);
   copy.sync();
 }

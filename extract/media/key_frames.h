@@ -2,6 +2,8 @@
 
 // The frames that stand for a video.
 
+#include <cmath>
+
 #include "bow/base/file_jobs.h"
 #include "bow/extract/analyse.h"
 
@@ -18,7 +20,7 @@ struct FrameSpan {
   bool operator==(const FrameSpan&) const = default;
 };
 
-inline uint32_t milliseconds_of(double seconds) { return static_cast<uint32_t>(seconds * 1000 + 0.5); }
+inline uint32_t milliseconds_of(double seconds) { return static_cast<uint32_t>(std::lround(seconds * 1000)); }
 inline double seconds_of(uint32_t milliseconds) { return milliseconds / 1000.0; }
 
 struct Timeline {

@@ -32,7 +32,8 @@ std::vector<Rect> tiles_of(const PictureHeader& picture) {
                                              std::sqrt(std::max(1.0, pixels / kMostPixelsInSmallTiles))),
                             longer / kMostTilesInARow);
   const bool is_long = longer / kLongAspect >= std::max(shorter, side);
-  return (is_large || is_long) && shorter >= kLeastWidth ? cover_with_tiles(picture.size, side) : std::vector<Rect>();
+  return (is_large || is_long) && shorter >= kLeastWidth ? cover_with_tiles(picture.size, side)
+                                                         : std::vector<Rect>();
 }
 
 std::vector<Rect> cover_with_tiles(Size picture, int side) {

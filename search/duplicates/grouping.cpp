@@ -44,10 +44,12 @@ class Grouper {
     std::map<size_t, std::vector<MemberId>> by_set;
     for (const MemberId photo : copied_) by_set[sets_.find_set(size_t{photo})].push_back(photo);
     std::vector<std::vector<MemberId>> sets;
+    sets.reserve(by_set.size());
     for (auto& [root, set] : by_set) sets.push_back(std::move(set));
     for (int round = 0; round < kMostKeepersOfASet && !sets.empty(); ++round) sets = group_copies(sets);
     add_versions();
     std::vector<PhotoGroup> groups;
+    groups.reserve(groups_.size());
     for (auto& [keeper, members] : groups_) groups.push_back({keeper, std::move(members)});
     return groups;
   }
@@ -257,6 +259,7 @@ class Grouper {
       ++sources[version];
     }
     std::vector<MemberId> order;
+    order.reserve(versions.size());
     for (const auto& [source, taken] : versions) order.push_back(source);
     std::ranges::stable_sort(order, {}, [&](MemberId source) {
       return std::pair(sources[source], -std::ssize(versions[source]));

@@ -188,7 +188,7 @@ cv::Mat warped(const cv::Mat& first, Size first_full, Size second_full, const Af
     return std::clamp(static_cast<int>(std::lround(full / std::hypot(to_full(row, 0), to_full(row, 1)))), 1,
                       most);
   };
-  const cv::Mat source =
+  cv::Mat source =
       shrunk(first, {length(first_full.width, 0, first.cols), length(first_full.height, 1, first.rows)});
   const Affine to_source = from_grid(source.size(), first_full).inv() * to_full;
   if (source.size() == grid && cv::norm(to_source - Affine::eye(), cv::NORM_INF) < 1e-6) return source;

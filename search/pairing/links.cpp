@@ -47,7 +47,9 @@ std::vector<Finding> find_pairs_once(const Snapshot& snapshot, std::span<const I
     return std::tuple(a.ends(), is_flipped(b), b.to.score, a.from) <
            std::tuple(b.ends(), is_flipped(a), a.to.score, b.from);
   });
-  findings.erase(std::ranges::unique(findings, {}, &Finding::ends).begin(), findings.end());
+  findings.erase(std::unique(findings.begin(), findings.end(),
+                             [](const Finding& a, const Finding& b) { return a.ends() == b.ends(); }),
+                 findings.end());
   std::ranges::stable_sort(findings, {}, &Finding::from);
   return findings;
 }
@@ -85,8 +87,10 @@ std::vector<Link> find_links(const Snapshot& snapshot, std::span<const ItemId> m
   if (options.verify) {
     std::vector<std::vector<Link>> by_member(members.size());
     for_each_member(members.size(), "Verifying", monitor, [&](MemberId member) {
-      by_member[member] =
-          confirmed(snapshot, members, std::ranges::equal_range(findings, member, {}, &Finding::from));
+      const auto start_of = [&](MemberId from) {
+        return std::ranges::lower_bound(findings, from, {}, &Finding::from);
+      };
+      by_member[member] = confirmed(snapshot, members, {start_of(member), start_of(member + 1)});
     });
     for (const std::vector<Link>& found : by_member) links.insert(links.end(), found.begin(), found.end());
   } else {

@@ -134,7 +134,9 @@ std::vector<std::vector<Scored>> related_photos(std::span<const FirstLook> looks
   }
   for (std::vector<Scored>& list : related) {
     std::ranges::stable_sort(list, {}, &Scored::member);
-    list.erase(std::ranges::unique(list, {}, &Scored::member).begin(), list.end());
+    list.erase(std::unique(list.begin(), list.end(),
+                           [](const Scored& a, const Scored& b) { return a.member == b.member; }),
+               list.end());
     sort_scored(list);
     list.resize(std::min(list.size(), most));
   }

@@ -52,7 +52,7 @@ def document(path, pages, **options):
 
 
 def pdf(path, *objects):
-    """Numbers the objects from 1, of which the first is the catalogue. A pair is a dictionary and its stream."""
+    """Objects count from 1, starting with the catalogue. A pair is a dictionary and its stream."""
     text, offsets = b"%PDF-1.4\n", []
     for number, entry in enumerate(objects, 1):
         offsets.append(len(text))
