@@ -109,22 +109,30 @@ class Grouper {
                                 snapshot.path(photos_[second]), error.message().in(monitor_.interface)));
   }
 
-  /// Follows each photo's first lead, then each one's second, and so on. A lead between two sets of copies is
-  /// followed only once in each way, so many copies of a photo cost no more each than a few.
+  /// Each set of copies follows its likeliest lead, and the sets that turn out to be copies join (as in
+  /// Boruvka's algorithm). A lead between two sets is followed only once in each way, so many copies of a
+  /// photo cost no more each than a few. Later rounds follow ever more leads at once.
   void join_copies(std::span<const std::vector<LeadTo>> leads) {
+    constexpr int kCarefulRounds = 8;
+    std::vector<std::pair<size_t, Question>> waiting;
+    for (MemberId photo = 0; photo < leads.size(); ++photo) {
+      for (size_t rank = 0; rank < leads[photo].size(); ++rank)
+        waiting.push_back({rank, {photo, leads[photo][rank].other, leads[photo][rank].lead}});
+    }
+    std::ranges::stable_sort(waiting, {}, [](const auto& entry) { return entry.first; });
     std::set<Key> between_sets;
-    for (size_t rank = 0;; ++rank) {
+    for (int round = 0; !waiting.empty(); ++round) {
       std::vector<Question> questions;
-      bool any = false;
-      for (MemberId photo = 0; photo < leads.size(); ++photo) {
-        if (rank >= leads[photo].size()) continue;
-        any = true;
-        const auto [other, lead] = leads[photo][rank];
-        const Question of_sets{set_of(photo), set_of(other), lead};
-        if (of_sets.first != of_sets.second && between_sets.insert(key_of(of_sets)).second)
-          questions.push_back({photo, other, lead});
-      }
-      if (!any) return;
+      std::map<MemberId, size_t> followed;
+      std::erase_if(waiting, [&](const auto& entry) {
+        const Question& question = entry.second;
+        const Question of_sets{set_of(question.first), set_of(question.second), question.lead};
+        if (of_sets.first == of_sets.second) return true;
+        if (followed[of_sets.first] >> std::max(0, round - kCarefulRounds) != 0) return false;
+        ++followed[of_sets.first];
+        if (between_sets.insert(key_of(of_sets)).second) questions.push_back(question);
+        return true;
+      });
       ask(questions);
       for (const Question& question : questions) {
         const auto found = relation_of(question.first, question.second);

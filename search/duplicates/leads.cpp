@@ -11,8 +11,10 @@ namespace {
 
 /// Versions of one exposure share so many features that a few of them will do.
 constexpr SignatureTable::Effort kEffort{.features = 160, .window = 128, .flipped_features = 64};
-constexpr float kLeastScore = 1.5F * kScoreOfAVote;
+constexpr float kLeastScore = 3 * kScoreOfAVote;
+constexpr float kLeastMirroredScore = 2 * kScoreOfAVote;
 constexpr size_t kMostLeads = 8;
+constexpr size_t kMostFarLeads = 3;
 
 /// A photo with fewer features than this in the index may have copies that its features do not find.
 constexpr size_t kFewFeatures = 250;
@@ -97,8 +99,11 @@ std::vector<std::vector<LeadTo>> find_leads(const Snapshot& snapshot, std::span<
     for (const Scored& other : std::span(plain).first(std::min(plain.size(), kMostLeads))) {
       if (other.score >= kLeastScore) leads[member].push_back({other.member, {true, false}});
     }
-    for (const Scored& other : flipped_neighbours(table, member, {.mirrored = true}, plain))
-      leads[member].push_back({other.member, {true, true}});
+    for (const Scored& other : far_neighbours(plain, kMostFarLeads, kMostLeads))
+      leads[member].push_back({other.member, {true, false}});
+    for (const Scored& other : flipped_neighbours(table, member, {.mirrored = true}, plain)) {
+      if (other.score >= kLeastMirroredScore) leads[member].push_back({other.member, {true, true}});
+    }
   });
   add_leads_by_tone(snapshot, photos, leads);
   snapshot.require_intact();

@@ -46,7 +46,7 @@ struct Probe {
 
 /// About the steepest pixel of each small square. Positions are taken from the middle, in units of `radius`.
 std::vector<Probe> probes_of(const cv::Mat_<float>& second, const cv::Mat_<uint8_t>& shared, double radius) {
-  constexpr double kProbes = 1500;
+  constexpr double kProbes = 1000;
   constexpr double kLeastSquaredSlope = 1;
   const int step = std::max(2, static_cast<int>(std::sqrt(static_cast<double>(second.total()) / kProbes)));
   const int stride = 1 + step / 5;
@@ -123,7 +123,7 @@ Affine gauss_newton_step(const cv::Mat_<float>& first, std::span<const Probe> pr
 void fit_filter(cv::Mat_<float>& from, const cv::Mat_<float>& to) {
   constexpr int kSide = 5;
   constexpr int kTaps = kSide * kSide;
-  constexpr double kSamples = 6000;
+  constexpr double kSamples = 3000;
   constexpr float kRidge = 2000;
   const int stride = 1 + static_cast<int>(std::sqrt(static_cast<double>(from.total()) / kSamples));
   cv::Matx<float, kTaps, kTaps> normal = cv::Matx<float, kTaps, kTaps>::eye() * kRidge;
@@ -215,7 +215,7 @@ Overlay overlay_of(const GreyPicture& first, const GreyPicture& second, const Af
 
 Affine refined(const GreyPicture& first, const GreyPicture& second, Affine map, int most_side) {
   constexpr int kMostSteps = 10;
-  constexpr double kSettled = 0.01;  // pixels
+  constexpr double kSettled = 0.03;  // pixels
   constexpr size_t kLeastProbes = 12;
   const Overlay overlay = overlay_of(first, second, map, most_side);
   const double radius = std::max(overlay.second.cols, overlay.second.rows) / 2.0;

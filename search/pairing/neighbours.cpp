@@ -21,7 +21,7 @@ constexpr size_t kRescoredOfRelated = 5;  ///< times as many as are wanted
 constexpr float kLeastHint = 0.1F;
 /// Photos with the first of these scores show the same thing, and those with the second are near copies.
 constexpr float kClearScore = 6 * kScoreOfAVote;
-constexpr float kNearCopyScore = 80 * kScoreOfAVote;
+constexpr float kNearCopyScore = 60 * kScoreOfAVote;
 constexpr float kPromisingFlippedScore = kScoreOfAVote;
 constexpr size_t kMostFlipped = 8;
 
@@ -51,23 +51,10 @@ void rescore(const SignatureTable& table, MemberId member, std::span<Scored> oth
   sort_scored(others);
 }
 
-/// Takes from the ranking at geometrically growing depths, so that of any two groups of near copies, the
-/// photos of the smaller group reach the larger one.
-std::vector<Scored> far_neighbours(std::span<const Scored> ranking, size_t count) {
-  std::vector<Scored> far;
-  if (ranking.size() <= count || ranking[count - 1].score < kNearCopyScore) return far;
-  for (size_t depth = count; count >= 4 && depth < ranking.size();) {
-    depth = std::min(ranking.size(), depth + depth / 2);
-    if (ranking[depth - 1].score < kClearScore) break;
-    far.push_back(ranking[depth - 1]);
-  }
-  far.erase(far.begin(), far.end() - static_cast<ptrdiff_t>(std::min(far.size(), count / 4)));
-  return far;
-}
-
 /// What the table says of one photo.
 struct FirstLook {
   std::vector<Scored> ranking;
+  bool is_final = false;       ///< whether its order is good enough as it is
   uint32_t rescored = 0;       ///< how many at its start have their full score
   std::vector<Scored> forced;  ///< far and flipped neighbours, which take the places of the weakest others
 };
@@ -79,13 +66,16 @@ FirstLook look_up(const SignatureTable& table, MemberId member, size_t count, bo
   for (const QueryTransform flip :
        std::span(kQueryTransforms).subspan(to_verify ? 1 : kQueryTransforms.size()))
     std::ranges::move(flipped_neighbours(table, member, flip, ranking), std::back_inserter(flipped));
-  if (!table.is_exhaustive()) {
+  // Near copies need no finer order.
+  const bool is_in_clump = ranking.size() > count && ranking[count - 1].score >= kNearCopyScore;
+  look.is_final = table.is_exhaustive() || is_in_clump;
+  if (!look.is_final) {
     const auto promising = static_cast<size_t>(
         std::ranges::count_if(ranking, [](const Scored& other) { return other.score >= kPromisingScore; }));
     look.rescored = static_cast<uint32_t>(std::min(promising, kRescoredPerWanted * count));
     rescore(table, member, std::span(ranking).first(look.rescored));
   }
-  look.forced = far_neighbours(ranking, count);
+  if (is_in_clump) look.forced = far_neighbours(ranking, count / 4, count);
   // The last entry for a photo counts, so its best flip goes last.
   sort_scored(flipped);
   look.forced.insert(look.forced.end(), flipped.rbegin(), flipped.rend());
@@ -101,7 +91,7 @@ FirstLook look_up(const SignatureTable& table, MemberId member, size_t count, bo
 /// and to those that the table only hints at. These are the likeliest of them that have no full score yet.
 std::vector<Scored> further_candidates(MemberId member, const FirstLook& look,
                                        std::span<const std::vector<Scored>> related, size_t most) {
-  if (related[member].empty()) return {};
+  if (look.is_final || related[member].empty()) return {};
   std::unordered_map<MemberId, float> hints;
   for (const Scored& other : look.ranking) hints[other.member] += other.score / kPromisingScore;
   for (const Scored& near : related[member]) {
@@ -155,6 +145,17 @@ void force_into(std::vector<Scored>& ranking, std::span<const Scored> forced, si
 
 }  // namespace
 
+std::vector<Scored> far_neighbours(std::span<const Scored> ranking, size_t most, size_t depth) {
+  std::vector<Scored> far;
+  while (most > 0 && depth < ranking.size()) {
+    depth = std::min(ranking.size(), depth + depth / 2);
+    if (ranking[depth - 1].score < kClearScore) break;
+    far.push_back(ranking[depth - 1]);
+  }
+  far.erase(far.begin(), far.end() - static_cast<ptrdiff_t>(std::min(far.size(), most)));
+  return far;
+}
+
 std::vector<Scored> flipped_neighbours(const SignatureTable& table, MemberId member, QueryTransform flip,
                                        std::span<const Scored> plain) {
   std::vector<Scored> found = table.similar_to(member, flip);
@@ -180,7 +181,7 @@ std::vector<std::vector<Scored>> find_neighbours(const SignatureTable& table, si
     FirstLook look = std::move(looks[member]);
     std::vector<Scored> further = further_candidates(member, look, related, kRescoredOfRelated * count);
     std::vector<Scored>& ranking = neighbours[member] = std::move(look.ranking);
-    if (!further.empty() || (to_verify && !table.is_exhaustive())) ranking.resize(look.rescored);
+    if (!further.empty() || (to_verify && !look.is_final)) ranking.resize(look.rescored);
     rescore(table, member, further);
     ranking.insert(ranking.end(), further.begin(), further.end());
     sort_scored(ranking);

@@ -13,6 +13,11 @@ namespace bow {
 std::vector<std::vector<Scored>> find_neighbours(const SignatureTable& table, size_t count, bool to_verify,
                                                  const Monitor& monitor);
 
+/// Takes clearly related photos from a ranking at geometrically growing depths beyond `depth`, and returns
+/// the `most` deepest. So of any two groups of near copies, the photos of the smaller group reach the larger
+/// one.
+std::vector<Scored> far_neighbours(std::span<const Scored> ranking, size_t most, size_t depth);
+
 /// The members that a flip of one finds better than the photo itself does. `plain` is what that finds.
 std::vector<Scored> flipped_neighbours(const SignatureTable& table, MemberId member, QueryTransform flip,
                                        std::span<const Scored> plain);

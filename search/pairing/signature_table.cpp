@@ -24,6 +24,7 @@ constexpr float kChanceVotesPerWindow = 5;
 /// A feature with more hits than twice this is in a clump of copies. It votes for this many of the closest,
 /// and for as many spread over the rest, which keeps the clump tied to other views.
 constexpr ptrdiff_t kClosestHits = 12;
+constexpr size_t kWindowInAClump = 192;
 
 /// Among more photos than this, so many get one vote by chance that it says nothing.
 constexpr size_t kMostPhotosForLoneVotes = 5000;
@@ -214,23 +215,32 @@ QueryTerms SignatureTable::terms_of_member(MemberId member) const {
   return terms_of(features, snapshot_.item_size(members_[member]), snapshot_.vocabulary());
 }
 
-std::vector<Scored> SignatureTable::scan(const QueryTerms& query, MemberId own) const {
+std::vector<Hit> SignatureTable::hits_of(std::span<const QueryTerm> terms, size_t window) const {
   std::vector<TermList> lists;
-  for (const QueryTerm& term : query.terms) {
+  for (const QueryTerm& term : terms) {
     const size_t first = list_starts_[term.word];
     const size_t end = list_starts_[term.word + 1];
     size_t from = first;
-    if (end - first > window_) {
+    if (end - first > window) {
       size_t low = first;
-      for (size_t count = end - first; count > window_ / 4; count -= count / 2)
+      for (size_t count = end - first; count > window / 4; count -= count / 2)
         low += sort_key(signatures_[low + count / 2]) < sort_key(term.residual.signs) ? count / 2 : 0;
-      from = std::clamp(low + window_ / 8, first + window_ / 2, end - window_ / 2) - window_ / 2;
+      from = std::clamp(low + window / 8, first + window / 2, end - window / 2) - window / 2;
     }
-    lists.push_back({&term.residual, std::span(signatures_).subspan(from, std::min(window_, end - from)),
+    lists.push_back({&term.residual, std::span(signatures_).subspan(from, std::min(window, end - from)),
                      static_cast<uint32_t>(lists.size()), static_cast<uint32_t>(from)});
   }
   std::vector<Hit> hits;
   find_hits(lists, least_cosine_, SIZE_MAX, hits);
+  return hits;
+}
+
+std::vector<Scored> SignatureTable::scan(const QueryTerms& query, MemberId own) const {
+  // A few terms tell whether the photo lies in a large clump, where a wide window would find nothing new.
+  const std::span first_terms =
+      std::span(query.terms).first(window_ > kWindowInAClump ? std::min<size_t>(query.terms.size(), 16) : 0);
+  const bool is_in_clump = hits_of(first_terms, window_).size() > first_terms.size() * kWindowInAClump / 2;
+  std::vector<Hit> hits = hits_of(query.terms, is_in_clump ? kWindowInAClump : window_);
   thin_clumps(hits);
   for (const Hit& hit : hits) __builtin_prefetch(&owners_[hit.signature]);
   std::vector<uint32_t> voted_for(hits.size());

@@ -3,6 +3,7 @@
 // Finding the photos that share features, for all photos of a collection, in time that grows only with their
 // number.
 
+#include "bow/search/score/hits.h"
 #include "bow/search/score/word_scores.h"
 
 namespace bow {
@@ -53,6 +54,7 @@ class SignatureTable {
   void fill(const Monitor& monitor);
   void list_places();
   QueryTerms terms_of_member(MemberId member) const;
+  std::vector<Hit> hits_of(std::span<const QueryTerm> terms, size_t window) const;
   std::vector<Scored> scan(const QueryTerms& query, MemberId own) const;
 
   const Snapshot& snapshot_;
