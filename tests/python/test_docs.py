@@ -24,8 +24,9 @@ def folder(tmp_path, monkeypatch):
         (tmp_path / album).mkdir(parents=True)
         Image.open(SAMPLES / "graf1.png").reduce(4).save(tmp_path / album / "graf.jpg")
     shutil.copy(SAMPLES / "box_in_scene.png", tmp_path / "photos")
-    for name in ("query", "print", "shelf", "sunset", "snapshot", "a"):
+    for name in ("query", "print", "shelf", "sunset", "snapshot", "a", "still", "woodcut"):
         Image.open(BOX).save(tmp_path / f"{name}.jpg")
+    Image.open(BOX).save(tmp_path / "book.pdf")
     for name in ("a", "b"):
         (tmp_path / f"{name}.csv").write_text("1,2,3\n")
     (tmp_path / "truth.json").write_text('{"graf.jpg": {"easy": ["images/graf.jpg"]}}')
