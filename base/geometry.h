@@ -27,6 +27,8 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
+constexpr Rect whole_of(Size size) { return {0, 0, size.width, size.height}; }
+
 /// Top left, top right, bottom right and bottom left.
 inline std::vector<Point> corners_of(Rect area) {
   const auto left = static_cast<float>(area.x);

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -70,6 +71,12 @@ def server(models: object, *options: str) -> Iterator[tuple[int, int]]:
             process.kill()
 
 
+def fresh(folder: Path) -> Path:
+    """Deletes the folder, if there is one."""
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
+
+
 def photos_in(folder: Path, most: int | None = None) -> list[Path]:
     """The JPEGs of a folder, or an even spread of `most` of them."""
     photos = sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".jpg", ".jpeg"))
@@ -119,6 +126,13 @@ def print_head(names: Sequence[str]) -> None:
     print()
     print_row(*names)
     print_row(*["---"] * len(names))
+
+
+def print_shares(names: Sequence[str], outcomes: dict[str, list[tuple[bool, bool]]]) -> None:
+    """For each group, its size and the percentage that is true in each column."""
+    print_head(names)
+    for group, rows in sorted(outcomes.items()):
+        print_row(group, len(rows), *(100 * sum(column) / len(rows) for column in zip(*rows, strict=True)))
 
 
 def print_ratio(what: str, ours: float, peer: str, theirs: float) -> None:

@@ -2,15 +2,15 @@
 
 import argparse
 import random
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from common import BIN, bow, photos_in, print_head, print_row, run
+from common import BIN, bow, fresh, photos_in, print_head, print_row, print_shares, run
 from PIL import Image, ImageFilter
 
+COLUMNS = ("Queries", "Number", "First, %", "Confirmed, %")
 MOST_PAGES = 25  # of one PDF, as queries
 
 
@@ -32,17 +32,6 @@ def rescanned(page: Image.Image, rng: random.Random) -> Image.Image:
     return Image.fromarray((pixels * 0.85 + 20 + noise).clip(0, 255).astype(np.uint8))
 
 
-def fresh(folder: Path) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
-
-
-def print_shares(outcomes: dict[str, list[tuple[bool, bool]]]) -> None:
-    print_head(("Queries", "Number", "First, %", "Confirmed, %"))
-    for group, rows in sorted(outcomes.items()):
-        print_row(group, len(rows), *(100 * sum(column) / len(rows) for column in zip(*rows, strict=True)))
-
-
 def find_crops(work: Path, folder: Path) -> None:
     """Confirmed means that the crop's own photo is a match, and not only through another view."""
     photos, queries, rng = photos_in(folder.resolve()), work / "crops", random.Random(0)
@@ -61,7 +50,7 @@ def find_crops(work: Path, folder: Path) -> None:
             for result in answer["results"]
         ]
         outcomes[f"crops of {percent}%"].append((results[0][0], (True, True) in results))
-    print_shares(outcomes)
+    print_shares(COLUMNS, outcomes)
 
 
 def make_page_queries(queries: Path, documents: list[Path]) -> None:
@@ -90,7 +79,7 @@ def find_pages(work: Path, documents: list[Path]) -> None:
         first = answer["results"][0]
         right = documents[int(number)].samefile(first["path"]) and first["page"] == int(page)
         outcomes[form].append((right, right and first["match"]))
-    print_shares(outcomes)
+    print_shares(COLUMNS, outcomes)
 
 
 def time_documents(work: Path, documents: list[Path], peer: Path) -> None:

@@ -17,7 +17,7 @@ from itertools import cycle, permutations
 from pathlib import Path
 
 import scale
-from common import BENCH, bow, photos_in, print_head, print_row, run
+from common import BENCH, bow, fresh, photos_in, print_head, print_row, run
 from PIL import Image, ImageOps
 
 
@@ -44,8 +44,7 @@ def published(work: Path, photos: Path, peer: Path | None) -> None:
                 "square": photo.resize((photo.height, photo.height)),
             }.items():
                 altered.save(folder / f"{number}_{name}.jpg")
-    shutil.rmtree(work / "models", ignore_errors=True)
-    indexing = bow("build-index", folder, "--models", work / "models").seconds
+    indexing = bow("build-index", folder, "--models", fresh(work / "models")).seconds
     done = bow("duplicates", "--models", work / "models", "--json")
     groups = [[file["path"] for file in (group["keep"], *group["others"])] for group in done.answers()]
     print_head(("Engine", "Recall", "Precision", "Seconds"))
@@ -82,8 +81,7 @@ def copies(work: Path, path: Path) -> None:
     """No two have the same bytes."""
     print_head(("Copies", "Indexing, s", "bow-duplicates, s", "bow-pairs --groups, s", "Largest group"))
     for count in (200, 2000):
-        folder, models = work / f"copies-{count}", work / f"copies-{count}-models"
-        shutil.rmtree(models, ignore_errors=True)
+        folder, models = work / f"copies-{count}", fresh(work / f"copies-{count}-models")
         folder.mkdir(parents=True, exist_ok=True)
         photo = Image.open(path)
         for number in range(count):

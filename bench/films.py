@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from common import bow, photos_in, print_head, print_row, run
+from common import bow, fresh, photos_in, print_head, print_row, print_shares, run
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 RATE = 25
@@ -141,8 +141,7 @@ def make_set(work: Path, photos: Path, clips: list[Path]) -> None:
 
 
 def index(videos: Path, models: Path) -> float:
-    shutil.rmtree(models, ignore_errors=True)
-    return bow("build-index", videos, "--models", models).seconds
+    return bow("build-index", videos, "--models", fresh(models)).seconds
 
 
 def trace_stills(work: Path) -> None:
@@ -157,9 +156,7 @@ def trace_stills(work: Path) -> None:
         )
         for group in (form, kind, "all"):
             outcomes[group].append((right, right and first["match"]))
-    print_head(("Stills", "Number", "Right, %", "And a match, %"))
-    for group, rows in sorted(outcomes.items()):
-        print_row(group, len(rows), *(100 * sum(column) / len(rows) for column in zip(*rows, strict=True)))
+    print_shares(("Stills", "Number", "Right, %", "And a match, %"), outcomes)
 
 
 def measure_costs(work: Path) -> None:

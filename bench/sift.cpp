@@ -10,6 +10,7 @@
 
 #include "bow/base/io/files.h"
 #include "bow/base/parallel.h"
+#include "bow/base/support/squared_distance.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/media/folder_listing.h"
 #include "bow/extract/opencv.h"
@@ -18,7 +19,6 @@
 #include "bow/search/verify/homography.h"
 #include "bow/tools/command.h"
 #include "bow/vocab/kmeans.h"
-#include "bow/vocab/quantise/means.h"
 
 namespace bow {
 namespace {

@@ -37,8 +37,6 @@ Image pixels_of(const Picture& picture, Rect area) {
                                  std::max(1, down(area.height))});
 }
 
-Rect whole(Size size) { return {0, 0, size.width, size.height}; }
-
 /// The side at which a picture must be decoded for `area` of it to have `side`.
 double side_for_area(Size full, Rect area, double side) {
   return std::max(side, side * nominal_side(full) / nominal_side({area.width, area.height}));
@@ -56,7 +54,7 @@ ExtractorSettings for_tile(ExtractorSettings extractor, Rect tile) {
 Analysis analyse_area(const Picture& picture, Position position, Rect area, const AnalysisOptions& options) {
   const auto side = static_cast<int>(options.extractor.max_side);
   Image part;
-  if (area != whole(picture.full)) {
+  if (area != whole_of(picture.full)) {
     part = bounded(pixels_of(picture, area), side);
   } else if (const Size size = bounded(picture.image.size(), side + 1); size != picture.image.size()) {
     part = resized(picture.image, bounded(picture.image.size(), side));
@@ -85,7 +83,9 @@ Analysis analyse_input(const std::filesystem::path& file, const AnalysisOptions&
 }  // namespace
 
 Analysis analyse(const Pictures& pictures, Position position, const AnalysisOptions& options) {
-  const auto area_in = [&](Size full) { return options.region ? clip(*options.region, full) : whole(full); };
+  const auto area_in = [&](Size full) {
+    return options.region ? clip(*options.region, full) : whole_of(full);
+  };
   const auto side = [&](const PictureHeader& header) {
     const double usual = options.extractor.max_side;
     if (header.size == Size()) return static_cast<int>(usual);
@@ -115,7 +115,7 @@ std::vector<Analysis> analyse_in_tiles(const Pictures& pictures, Position positi
     position = pictures.resolve(position);
     const Picture picture = pictures.read(position, side);
     std::vector<Rect> areas = tiling({picture.full, picture.origin});
-    areas.insert(areas.begin(), whole(picture.full));
+    areas.insert(areas.begin(), whole_of(picture.full));
     std::vector<Analysis> analyses(areas.size());
     parallel_for(areas.size(), [&](size_t i) {
       analyses[i] =

@@ -63,8 +63,7 @@ std::string search_parts(const MediaFile& file, const Vocabulary& vocabulary, co
   return choose_key_frames(file, vocabulary.parts().extractor, search_frame, progress).defect;
 }
 
-}  // namespace
-
+/// With `by_page`, a document has an answer for each page. Anything else has one answer.
 std::vector<Answer> answers_to(const Index& index, const Query& query, const SearchOptions& given,
                                const WordScorer& score_words, bool by_page, const FileProgress& progress) {
   const PreparedQuery& first = checked(query, snapshot_of(index));
@@ -99,6 +98,8 @@ std::vector<Answer> answers_to(const Index& index, const Query& query, const Sea
     throw QueryError(query.name(), error);
   }
 }
+
+}  // namespace
 
 Answer Index::search(const Query& query, const SearchOptions& options, const WordScorer& score_words) const {
   return std::move(answers_to(*this, query, options, score_words, false, [](double, double) {})[0]);

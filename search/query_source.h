@@ -1,6 +1,5 @@
 #pragma once
 
-#include "bow/base/file_jobs.h"
 #include "bow/extract/media/media_file.h"
 #include "bow/search/index.h"
 
@@ -17,9 +16,5 @@ struct QuerySource {
 
 /// The file of an indexed photo. Throws as Index::read does.
 std::unique_ptr<MediaFile> open_unchanged(const Index& index, ItemId photo);
-
-/// With `by_page`, a document has an answer for each page. Anything else has one answer.
-std::vector<Answer> answers_to(const Index& index, const Query& query, const SearchOptions& options,
-                               const WordScorer& score_words, bool by_page, const FileProgress& progress);
 
 }  // namespace bow

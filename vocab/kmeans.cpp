@@ -8,6 +8,7 @@
 #include "bow/base/parallel.h"
 #include "bow/base/support/buckets.h"
 #include "bow/base/support/random.h"
+#include "bow/base/support/squared_distance.h"
 #include "bow/vocab/quantise/centroid_index.h"
 #include "bow/vocab/quantise/means.h"
 

@@ -4,7 +4,7 @@
 #include <opencv2/core.hpp>
 
 #include "bow/base/parallel.h"
-#include "bow/vocab/quantise/means.h"
+#include "bow/base/support/squared_distance.h"
 
 namespace bow {
 

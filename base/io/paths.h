@@ -24,6 +24,8 @@ std::string absolute_path(const fs::path& path);
 /// As absolute_path, with the links among its folders resolved.
 std::string real_path(const fs::path& path);
 
+inline std::string without_extension(const std::string& path) { return fs::path(path).replace_extension(); }
+
 /// The rest of `path` after `folder`, if it lies there, and otherwise all of it.
 inline std::string name_under(const std::string& path, const std::string& folder) {
   return is_under(path, folder) && path != folder ? path.substr(folder == "/" ? 1 : folder.size() + 1) : path;

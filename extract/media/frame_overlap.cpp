@@ -5,6 +5,8 @@
 #include <numbers>
 #include <opencv2/core.hpp>
 
+#include "bow/base/support/median.h"
+#include "bow/base/support/squared_distance.h"
 #include "bow/extract/opencv.h"
 
 namespace bow {
@@ -33,12 +35,6 @@ struct Motion {
   Point shift;
 };
 
-float squared_distance(const Descriptor& a, const Descriptor& b) {
-  int sum = 0;
-  for (size_t i = 0; i < kDescriptorSize; ++i) sum += (a[i] - b[i]) * (a[i] - b[i]);
-  return static_cast<float>(sum);
-}
-
 bool is_alike(const Keypoint& a, const Keypoint& b) {
   const float turn = std::abs(a.angle - b.angle);
   return std::min(turn, 2 * std::numbers::pi_v<float> - turn) < kMostTurn && a.scale < kMostZoom * b.scale &&
@@ -59,7 +55,8 @@ std::vector<Motion> tentative_motions(const Features& first, const Features& sec
     const Keypoint* to = nullptr;
     for (size_t j = 0; j < compared_count(second); ++j) {
       if (!is_alike(from, second.keypoints[j])) continue;
-      const float distance = squared_distance(first.descriptors[i], second.descriptors[j]);
+      const auto distance = static_cast<float>(
+          squared_distance(first.descriptors[i].data(), second.descriptors[j].data(), kDescriptorSize));
       runner_up = std::min(runner_up, std::max(best, distance));
       if (distance < best) std::tie(best, to) = std::pair(distance, &second.keypoints[j]);
     }
@@ -128,8 +125,7 @@ FrameOverlap overlap_of(const Features& first, const Features& second) {
     all += weight;
     shown += weight * std::min(1.0F, cell.matched / (kUsualRepeatability * cell.features));
   }
-  std::ranges::sort(shifts);
-  return {all > 0 ? shown / all : 1, all / cells.size(), shifts.empty() ? 0 : shifts[shifts.size() / 2]};
+  return {all > 0 ? shown / all : 1, all / cells.size(), shifts.empty() ? 0 : median_of(shifts)};
 }
 
 Features compared_features(const Features& features) { return best_features(features, kComparedFeatures); }

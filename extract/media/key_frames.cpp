@@ -97,9 +97,9 @@ struct Likeness {
 
 /// How much of `frame` is in `other`.
 Likeness likeness_of(const FrameView& frame, const FrameView& other) {
-  const FrameOverlap overlap = overlap_of(frame.features, other.features);
   const float change = change_between(frame.sketch, other.sketch);
   if (change < kLeastChange) return {1, 0};
+  const FrameOverlap overlap = overlap_of(frame.features, other.features);
   const float by_sketch = change < kMostChangeOfLookalike ? 1 : 0;
   return {(overlap.detail * overlap.share + kScantDetail * by_sketch) / (overlap.detail + kScantDetail),
           overlap.shift};
@@ -199,7 +199,7 @@ class Chooser {
     const Size full = candidate_->picture.full;
     full_ |= !keep_({{0, seconds_of(span.time)},
                      full,
-                     {0, 0, full.width, full.height},
+                     whole_of(full),
                      std::move(features),
                      describe_appearance(candidate_->picture.image)});
     candidate_.reset();

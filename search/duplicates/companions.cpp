@@ -5,11 +5,6 @@
 #include "bow/extract/media/file_kind.h"
 
 namespace bow {
-namespace {
-
-std::string stem_of(const std::string& path) { return fs::path(path).replace_extension(); }
-
-}  // namespace
 
 std::vector<std::string> Companions::starting_with(const std::string& stem) {
   const auto [folder, is_new] = folders_.try_emplace(fs::path(stem).parent_path());
@@ -27,9 +22,9 @@ std::vector<std::string> Companions::starting_with(const std::string& stem) {
 }
 
 std::vector<std::string> Companions::namesakes_of(const std::string& path) {
-  std::vector<std::string> paths = starting_with(stem_of(path));
+  std::vector<std::string> paths = starting_with(without_extension(path));
   std::erase_if(paths, [&](const std::string& other) {
-    return other == path || stem_of(other) != stem_of(path) || !kind_by_name(other);
+    return other == path || without_extension(other) != without_extension(path) || !kind_by_name(other);
   });
   return paths;
 }
@@ -44,10 +39,11 @@ std::vector<std::string> Companions::partners_of(const std::string& path) {
 }
 
 std::vector<std::string> Companions::sidecars_of(const std::string& path, bool with_shared) {
-  std::vector<std::string> paths = starting_with(stem_of(path));
+  std::vector<std::string> paths = starting_with(without_extension(path));
   std::erase_if(paths, [&](const std::string& other) {
     const bool is_own = other.starts_with(path + '.');
-    return !has_sidecar_name(other) || !(is_own || (with_shared && stem_of(other) == stem_of(path)));
+    return !has_sidecar_name(other) ||
+           !(is_own || (with_shared && without_extension(other) == without_extension(path)));
   });
   return paths;
 }

@@ -23,8 +23,6 @@ constexpr double kSlackPixels = 1.6;
 /// more pixels.
 constexpr double kLeastFramedShare = 0.3;
 
-Rect whole_of(Size size) { return {0, 0, size.width, size.height}; }
-
 int sign_of(bool first, bool second) { return static_cast<int>(first) - static_cast<int>(second); }
 
 int first_decided(std::initializer_list<int> signs) {
@@ -70,14 +68,12 @@ class AlignedPair {
   }
 
  private:
-  /// How many pixels of the first lie across one of the second.
-  double zoom() const { return std::sqrt(std::abs(cv::determinant(map_))); }
+  double zoom() const { return zoom_of(map_); }
 
   /// Whether a map only scales and turns by quarters, to within the slack.
   bool is_undistorted(const Affine& map) const {
-    const bool is_sideways = std::abs(map(0, 1)) > std::abs(map(0, 0));
-    const double cos = is_sideways ? 0 : (map(0, 0) + map(1, 1)) / 2;
-    const double sin = is_sideways ? (map(1, 0) - map(0, 1)) / 2 : 0;
+    const double cos = is_sideways(map) ? 0 : (map(0, 0) + map(1, 1)) / 2;
+    const double sin = is_sideways(map) ? (map(1, 0) - map(0, 1)) / 2 : 0;
     const cv::Matx22d error(map(0, 0) - cos, map(0, 1) + sin, map(1, 0) - sin, map(1, 1) - cos);
     const Size size = second_.grey.full;
     // Rounding the shorter side changes the scale of the longer.

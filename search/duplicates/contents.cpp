@@ -61,11 +61,10 @@ void Contents::choose_photo(size_t content) {
                                         [&](ItemId item) { return snapshot_of(index_).path(item); });
 }
 
-PresentFile Contents::describe(ItemId item) {
-  const IndexedFile indexed = snapshot_of(index_).file_of(item);
+PresentFile Contents::describe(const IndexedFile& indexed, Size size) {
   const std::string& path = indexed.path;
   std::error_code error;
-  PresentFile file{{path, snapshot_of(index_).item_size(item), status_of(path).bytes, indexed.content},
+  PresentFile file{{path, size, status_of(path).bytes, indexed.content},
                    !protected_.empty() && (covers(protected_, path) || covers(protected_, target_of(path))),
                    fs::is_symlink(path, error)};
   file.modified = modification_time(path);
@@ -86,7 +85,8 @@ const std::vector<PresentFile>& Contents::files_of(size_t content) {
        std::span(items_).subspan(starts_[content], starts_[content + 1] - starts_[content])) {
     const IndexedFile indexed = snapshot_of(index_).file_of(item);
     if (is_at(indexed, indexed.path)) {
-      by_inode[device_and_inode(indexed.path)].push_back(describe(item));
+      by_inode[device_and_inode(indexed.path)].push_back(
+          describe(indexed, snapshot_of(index_).item_size(item)));
     } else if (absent_.first++ == 0) {
       absent_.second = indexed.path;
     }

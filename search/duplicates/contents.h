@@ -41,7 +41,7 @@ class Contents final : public Standing {
   }
 
  private:
-  PresentFile describe(ItemId item);
+  PresentFile describe(const IndexedFile& indexed, Size size);
   void choose_photo(size_t content);
 
   const Index& index_;

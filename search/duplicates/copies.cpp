@@ -90,13 +90,12 @@ int compare_resolution(const GreyPicture& larger, const GreyPicture& smaller, co
   // Only a reduction by a whole factor is free of blur. What is left of the ratio lies under two and a half.
   const int factor = std::max(1, static_cast<int>(std::ceil(ratio / 2.5)));
   // Warping would blur, so the larger one is only turned, and the smaller takes its shape.
-  const bool is_turned = std::abs(map(0, 1)) > std::abs(map(0, 0));
   const cv::Size size(std::max(1, larger.pixels.cols / factor), std::max(1, larger.pixels.rows / factor));
   cv::Mat reduced;
   cv::Mat enlarged;
   cv::resize(larger.pixels(cv::Rect({0, 0}, size * factor) & cv::Rect({0, 0}, larger.pixels.size())), reduced,
              size, 0, 0, cv::INTER_AREA);
-  cv::resize(smaller.pixels, enlarged, is_turned ? cv::Size(size.height, size.width) : size, 0, 0,
+  cv::resize(smaller.pixels, enlarged, is_sideways(map) ? cv::Size(size.height, size.width) : size, 0, 0,
              cv::INTER_LANCZOS4);
   const double own = finest_energy(reduced) + kEnergyOfNoise;
   const double gain = std::log(own / (finest_energy(enlarged) + kEnergyOfNoise));
@@ -112,8 +111,7 @@ int compare_resolution(const GreyPicture& larger, const GreyPicture& smaller, co
 
 bool colours_agree(const Specimen& first, const Specimen& second, const Affine& map) {
   // Compression spoils colours over several pixels, which is much of a thumbnail.
-  const double least_width =
-      second.grey.full.width * std::min(1.0, std::sqrt(std::abs(cv::determinant(map))));
+  const double least_width = second.grey.full.width * std::min(1.0, zoom_of(map));
   const double sigma = 1.5 * std::clamp(2 * second.colour.cols / least_width, 1.0, 8.0);
   const auto smooth = [&](const cv::Mat& colour) {
     cv::Mat real;

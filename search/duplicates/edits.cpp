@@ -5,6 +5,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "bow/base/support/median.h"
 #include "bow/search/verify/polygon.h"
 
 namespace bow {
@@ -112,8 +113,7 @@ LocalChanges local_changes(Overlay overlay, Size second_full, bool is_print) {
       gains.push_back(block.second / block.first);
   }
   if (gains.size() < kLeastAgreeingBlocks) return {};
-  std::ranges::nth_element(gains, gains.begin() + std::ssize(gains) / 2);
-  const float gain = gains[gains.size() / 2];
+  const float gain = median_of(gains);
 
   cv::Mat_<uint8_t> marks =
       cv::Mat_<uint8_t>::zeros(overlay.second.rows / kBlockSide, overlay.second.cols / kBlockSide);
@@ -150,7 +150,7 @@ Surroundings surroundings_of(const GreyPicture& picture, std::span<const Point> 
   const double scale = 1.0 * picture.pixels.cols / width;
   std::vector<cv::Point2f> corners;
   for (const Point corner : outline) corners.push_back(cv::Point2f(corner.x, corner.y) * scale);
-  around.is_whole = std::ranges::all_of(corners_of({0, 0, width, height}), [&](Point corner) {
+  around.is_whole = std::ranges::all_of(corners_of(whole_of(picture.full)), [&](Point corner) {
     return cv::pointPolygonTest(corners, cv::Point2f(corner.x, corner.y) * scale, true) > -slack * scale;
   });
   if (around.is_whole) return around;

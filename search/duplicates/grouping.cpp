@@ -245,8 +245,8 @@ class Grouper {
   /// How much of the source a version shows.
   float share_of(MemberId source, MemberId version) const {
     const Size size = snapshot_of(index_).item_size(photos_[source]);
-    return std::min(1.0F, area_of(relation_of(source, version)->second.in_keeper) /
-                              area_of(corners_of({0, 0, size.width, size.height})));
+    return std::min(
+        1.0F, area_of(relation_of(source, version)->second.in_keeper) / area_of(corners_of(whole_of(size))));
   }
 
   bool has_copies(MemberId photo) { return groups_.contains(photo) || standing_.has_twins(photo); }

@@ -37,7 +37,7 @@ std::vector<Parcel> parcels_of(std::span<const DuplicateGroup> groups) {
   for (const DuplicateGroup& group : groups) {
     for (const Duplicate& file : group.others) {
       if (file.is_movable() && !keepers.contains(file.path) && leaving.insert(file.path).second)
-        by_stem[fs::path(file.path).replace_extension()].files.emplace_back(&file, &group.keep);
+        by_stem[without_extension(file.path)].files.emplace_back(&file, &group.keep);
     }
   }
   Companions companions;

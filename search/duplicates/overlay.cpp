@@ -4,6 +4,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "bow/base/support/median.h"
+
 namespace bow {
 namespace {
 
@@ -29,10 +31,9 @@ cv::Mat shrunk(const cv::Mat& pixels, cv::Size size) {
 }
 
 cv::Size grid_for(const GreyPicture& first, const GreyPicture& second, const Affine& map, int most_side) {
-  const double zoom = std::sqrt(std::abs(cv::determinant(map)));
   const double scale =
-      std::min({1.0 * second.pixels.cols / second.full.width, zoom * first.pixels.cols / first.full.width,
-                most_side / nominal_side(second.full)});
+      std::min({1.0 * second.pixels.cols / second.full.width,
+                zoom_of(map) * first.pixels.cols / first.full.width, most_side / nominal_side(second.full)});
   const Size size = scaled(second.full, scale);
   return {std::min(size.width, second.pixels.cols), std::min(size.height, second.pixels.rows)};
 }
@@ -101,8 +102,7 @@ Affine gauss_newton_step(const cv::Mat_<float>& first, std::span<const Probe> pr
   const double gain = std::sqrt(products / squares);
   std::vector<double> errors;
   for (size_t i = 0; i < probes.size(); ++i) errors.push_back(std::abs(probes[i].grey - gain * greys[i]));
-  std::ranges::nth_element(errors, errors.begin() + std::ssize(errors) / 2);
-  const double spread = 1 + 3 * errors[errors.size() / 2];
+  const double spread = 1 + 3 * median_of(std::move(errors));
   cv::Matx66d normal = cv::Matx66d::eye() * kDamping;
   cv::Vec6d right;
   for (size_t i = 0; i < probes.size(); ++i) {
@@ -164,14 +164,20 @@ std::vector<Point> mapped_by(const Affine& map, std::vector<Point> points) {
   return points;
 }
 
-Affine whole_map(Size first, Size second, int turns, bool mirrored) {
-  const std::vector<Point> corners = corners_of({0, 0, first.width, first.height});
-  const Point origin = corners[turns];
-  const Point right = corners[(turns + (mirrored ? 3 : 1)) % 4];
-  const Point down = corners[(turns + (mirrored ? 1 : 3)) % 4];
+double zoom_of(const Affine& map) { return std::sqrt(std::abs(cv::determinant(map))); }
+
+bool is_sideways(const Affine& map) { return std::abs(map(0, 1)) > std::abs(map(0, 0)); }
+
+Affine map_of_corners(Size second, Point origin, Point right, Point down) {
   return Affine(right.x - origin.x, down.x - origin.x, origin.x, right.y - origin.y, down.y - origin.y,
                 origin.y, 0, 0, 1) *
          scaling(1.0 / second.width, 1.0 / second.height);
+}
+
+Affine whole_map(Size first, Size second, int turns, bool mirrored) {
+  const std::vector<Point> corners = corners_of(whole_of(first));
+  return map_of_corners(second, corners[turns], corners[(turns + (mirrored ? 3 : 1)) % 4],
+                        corners[(turns + (mirrored ? 1 : 3)) % 4]);
 }
 
 cv::Mat blurred(const cv::Mat& pixels, double sigma) {
@@ -206,8 +212,8 @@ Overlay overlay_of(const GreyPicture& first, const GreyPicture& second, const Af
   overlay.shared = cv::Mat_<uint8_t>::zeros(grid);
   std::vector<cv::Point> outline;
   const auto within_reach = [](float value) { return cvRound(std::clamp(value, -30'000.0F, 30'000.0F)); };
-  for (const Point corner : mapped_by((map * from_grid(grid, second.full)).inv(),
-                                      corners_of({0, 0, first.full.width, first.full.height})))
+  for (const Point corner :
+       mapped_by((map * from_grid(grid, second.full)).inv(), corners_of(whole_of(first.full))))
     outline.emplace_back(within_reach(corner.x), within_reach(corner.y));
   cv::fillConvexPoly(overlay.shared, outline, 255);
   return overlay;

@@ -12,6 +12,15 @@ using Affine = cv::Matx33d;
 Point mapped_by(const Affine& map, Point point);
 std::vector<Point> mapped_by(const Affine& map, std::vector<Point> points);
 
+/// How many pixels of the first picture lie across one of the second.
+double zoom_of(const Affine& map);
+
+/// Whether it turns by about a quarter, either way.
+bool is_sideways(const Affine& map);
+
+/// The map that takes the top left, top right and bottom left corners of the second picture to these points.
+Affine map_of_corners(Size second, Point origin, Point right, Point down);
+
 /// The map between two whole pictures that takes the second's corners to the first's, starting with corner
 /// number `turns`, and running backwards if `mirrored`.
 Affine whole_map(Size first, Size second, int turns, bool mirrored);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bow/base/support/median.h"
 #include "bow/search/index_state.h"
 #include "bow/search/pairing/neighbours.h"
 
@@ -32,8 +33,7 @@ std::pair<Affine, double> fit_affine(std::span<const Correspondence> points, Aff
     }
     map = right * normal.inv();
   }
-  std::ranges::nth_element(errors, errors.begin() + std::ssize(errors) / 2);
-  return {map, errors[errors.size() / 2]};
+  return {map, median_of(std::move(errors))};
 }
 
 std::array<Affine, 8> whole_maps(Size first, Size second) {
@@ -58,11 +58,9 @@ std::optional<Affine> place_by_features(const Index& index, ItemId first, ItemId
 
   const std::vector<Point> corners = alignment.projection(corners_of(query.area));
   const Affine start =
-      Affine(corners[1].x - corners[0].x, corners[3].x - corners[0].x, corners[0].x,
-             corners[1].y - corners[0].y, corners[3].y - corners[0].y, corners[0].y, 0, 0, 1) *
-      Affine(1.0 / query.area.width, 0, 0, 0, 1.0 / query.area.height, 0, 0, 0, 1);
+      map_of_corners({query.area.width, query.area.height}, corners[0], corners[1], corners[3]);
   // The features of a thumbnail are placed only as well as its pixels allow.
-  const double zoom = std::sqrt(std::abs(cv::determinant(start)));
+  const double zoom = zoom_of(start);
   const double allowed =
       std::max({kMostMedianError * Extent(snapshot.item_size(first)).pixels,
                 kMostMedianError * zoom * Extent(snapshot.item_size(second)).pixels, zoom, 1.0});
@@ -97,7 +95,7 @@ std::optional<Affine> whole_map_near(const Affine& map, Size first, Size second,
     const auto is_near = [&](Point corner) {
       return squared_gap(mapped_by(map, corner), mapped_by(whole, corner)) <= slack * slack;
     };
-    if (std::ranges::all_of(corners_of({0, 0, second.width, second.height}), is_near)) return whole;
+    if (std::ranges::all_of(corners_of(whole_of(second)), is_near)) return whole;
   }
   return std::nullopt;
 }

@@ -122,8 +122,7 @@ class Walker {
   /// The query's own file adds only what lies around a region.
   bool adds_nothing(const Ranked& match) const {
     const Size size = in_.snapshot.item_size(match.photo);
-    return in_.verifier.is_query(match.photo) &&
-           (in_.area == Rect{0, 0, size.width, size.height} || match.verdict.inliers == 0);
+    return in_.verifier.is_query(match.photo) && (in_.area == whole_of(size) || match.verdict.inliers == 0);
   }
 
   /// The surest nodes go first, unless an earlier step has found them so easily that they look the same.

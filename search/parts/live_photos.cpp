@@ -5,8 +5,6 @@ namespace {
 
 constexpr double kMostSecondsOfAClip = 6;
 
-std::string without_extension(const std::string& path) { return fs::path(path).replace_extension(); }
-
 }  // namespace
 
 bool LivePhotos::has_photo_for(const Ranked& frame) {

@@ -60,7 +60,7 @@ PreparedQuery query_from_index(const Snapshot& snapshot, ItemId photo) {
   const Size size = snapshot.item_size(photo);
   const ItemLocation location = snapshot.location(photo);
   PreparedQuery query{snapshot.vocabulary().id(),
-                      {0, 0, size.width, size.height},
+                      whole_of(size),
                       {},
                       snapshot.appearance(photo),
                       snapshot.content(photo),

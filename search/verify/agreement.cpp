@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "bow/base/support/median.h"
 #include "bow/search/verify/epipole.h"
 
 namespace bow {
@@ -208,9 +209,7 @@ float median_shift(std::span<const FeatureMatch> inliers, Extent query, Extent p
   for (const FeatureMatch& match : inliers)
     squares.push_back(squared_gap({match.from.x / query.width, match.from.y / query.height},
                                   {match.to.x / photo.width, match.to.y / photo.height}));
-  const auto median = squares.begin() + std::ssize(squares) / 2;
-  std::ranges::nth_element(squares, median);
-  return std::sqrt(*median);
+  return std::sqrt(median_of(std::move(squares)));
 }
 
 }  // namespace

@@ -7,10 +7,10 @@
 
 #include "bow/base/parallel.h"
 #include "bow/base/support/random.h"
+#include "bow/base/support/squared_distance.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/targets.h"
 #include "bow/vocab/kmeans.h"
-#include "bow/vocab/quantise/means.h"
 #include "bow/vocab/query_terms.h"
 #include "bow/vocab/train.h"
 

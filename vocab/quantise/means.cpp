@@ -4,15 +4,6 @@
 
 namespace bow {
 
-uint32_t squared_distance(const uint8_t* a, const uint8_t* b, size_t dimension) {
-  int32_t sum = 0;
-  for (size_t i = 0; i < dimension; ++i) {
-    const auto difference = static_cast<int16_t>(a[i] - b[i]);
-    sum += difference * difference;
-  }
-  return static_cast<uint32_t>(sum);
-}
-
 void mean_of(Vectors points, std::span<const uint32_t> members, uint8_t* mean) {
   constexpr size_t kBatch = 256;  // the sum of this many bytes fits in 16 bits
   constexpr size_t kLookAhead = 8;

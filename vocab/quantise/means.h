@@ -4,8 +4,6 @@
 
 namespace bow {
 
-uint32_t squared_distance(const uint8_t* a, const uint8_t* b, size_t dimension);
-
 /// Writes the rounded mean of some points, of which there is at least one.
 void mean_of(Vectors points, std::span<const uint32_t> members, uint8_t* mean);
 
