@@ -13,7 +13,7 @@ set(public_base api error geometry message monitor option parallel process rows 
 set(public_extract codecs decode encode features image media transform)
 set(public_vocab kmeans train)
 set(public_invindex info models staging training update uploads)
-set(public_search classify collection distance duplicates evaluate export html index json metric options pairs result)
+set(public_search classify collection colmap distance duplicates evaluate export html index json metric options pairs result)
 set(public_search/measures matrix pair)
 foreach(folder ${BOW_FOLDERS} search/measures)
   foreach(header ${public_${folder}})

@@ -127,13 +127,7 @@ std::vector<Analysis> analyse_in_tiles(const Pictures& pictures, Position positi
 
 Features photo_features(const PhotoInput& photo, const ExtractorSettings& settings) {
   Analysis analysis = analyse(photo, {.extractor = settings, .appearance = false});
-  Features& features = analysis.features;
-  const float across = static_cast<float>(analysis.area.width) / static_cast<float>(features.size.width);
-  const float down = static_cast<float>(analysis.area.height) / static_cast<float>(features.size.height);
-  for (Keypoint& point : features.keypoints)
-    point = {point.x * across, point.y * down, point.scale * across, point.angle, point.response};
-  features.size = {analysis.area.width, analysis.area.height};
-  return std::move(features);
+  return in_pixels_of(std::move(analysis.features), {analysis.area.width, analysis.area.height});
 }
 
 }  // namespace bow

@@ -71,6 +71,12 @@ VImage open_photo(const PictureFormat& format, std::string_view bytes, int direc
   return image;
 }
 
+std::string exif_text(const VImage& image, const char* field) {
+  const std::string value = image.get_typeof(field) != 0 ? image.get_string(field) : "";
+  // libvips follows each value with a description in brackets.
+  return value.substr(0, value.find(" ("));
+}
+
 Origin origin_of(const VImage& image) {
   constexpr double kMillimetresPerInch = 25.4;
   if (image.get_typeof("exif-ifd2-FocalLength") != 0 || image.get_typeof("exif-ifd2-FNumber") != 0)
@@ -153,11 +159,7 @@ Size photo_size(std::string_view bytes) {
 Provenance provenance_of(std::string_view photo) {
   Provenance found;
   with_photo(photo, {}, [&](const PhotoHeader& header, const VImage& image, std::string_view bytes) {
-    // libvips follows each value with a description in brackets.
-    const auto text = [&](const char* field) {
-      const std::string value = image.get_typeof(field) != 0 ? image.get_string(field) : "";
-      return value.substr(0, value.find(" ("));
-    };
+    const auto text = [&](const char* field) { return exif_text(image, field); };
     // libvips sees only the first frame of an animated PNG.
     const bool is_animated = header.format == &kPng
                                  ? bytes.substr(0, bytes.find("IDAT")).find("acTL") != std::string_view::npos
@@ -170,6 +172,21 @@ Provenance provenance_of(std::string_view photo) {
              header.format == &kHeif,
              is_animated,
              image.has_alpha() || image.format() != VIPS_FORMAT_UCHAR};
+  });
+  return found;
+}
+
+Metadata metadata_of(std::string_view photo) {
+  Metadata found;
+  with_photo(photo, {.turned = false}, [&](const PhotoHeader& header, const VImage& image, std::string_view) {
+    found = {header.format, header.size, {}};
+    const std::unique_ptr<char*, decltype(&g_strfreev)> fields(vips_image_get_fields(image.get_image()),
+                                                               g_strfreev);
+    for (char** field = fields.get(); *field != nullptr; ++field) {
+      const std::string_view name = *field;
+      if (name.starts_with("exif-ifd"))
+        found.exif.emplace(name.substr(name.rfind('-') + 1), exif_text(image, *field));
+    }
   });
   return found;
 }

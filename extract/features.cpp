@@ -16,6 +16,15 @@ Features best_features(const Features& features, size_t count) {
           {features.descriptors.begin(), features.descriptors.begin() + kept}};
 }
 
+Features in_pixels_of(Features features, Size size) {
+  const float across = static_cast<float>(size.width) / static_cast<float>(features.size.width);
+  const float down = static_cast<float>(size.height) / static_cast<float>(features.size.height);
+  for (Keypoint& point : features.keypoints)
+    point = {point.x * across, point.y * down, point.scale * across, point.angle, point.response};
+  features.size = size;
+  return features;
+}
+
 Options options_of(ExtractorSettings& settings) {
   return {
       choice_option("extractor", settings.extractor, kExtractorNames, "Implementation of SIFT"),

@@ -41,6 +41,9 @@ struct Features {
 /// The first `count` of features that are best first.
 Features best_features(const Features& features, size_t count);
 
+/// The same features in their image at another size.
+Features in_pixels_of(Features features, Size size);
+
 enum class Extractor : uint32_t { kFast, kOpenCv, kVlFeat, kVlFeatAffine };
 constexpr std::array<std::string_view, 4> kExtractorNames = {"fast", "opencv", "vlfeat", "vlfeat-affine"};
 

@@ -135,6 +135,15 @@ std::string to_json(const UpdateReport& report) {
                {"interrupted", report.interrupted}});
 }
 
+std::string to_json(const ColmapReport& report) {
+  Json parts = Json::array();
+  for (const std::vector<std::string>& part : report.parts) parts.push_back(texts(part));
+  return Json{{"photos", report.photos},     {"added", report.added},       {"skipped", report.skipped},
+              {"pairs", report.pairs},       {"verified", report.verified}, {"parts", parts},
+              {"alone", texts(report.alone)}}
+      .dump();
+}
+
 std::string to_json(const Pair& pair) {
   Json json = {
       {"a", json_text(pair.first)}, {"b", json_text(pair.second)}, {"score", reported_score(pair.score)}};

@@ -6,6 +6,7 @@
 #include "bow/invindex/info.h"
 #include "bow/invindex/update.h"
 #include "bow/search/classify.h"
+#include "bow/search/colmap.h"
 #include "bow/search/duplicates.h"
 #include "bow/search/evaluate.h"
 #include "bow/search/pairs.h"
@@ -19,6 +20,7 @@ BOW_API std::string to_json(const TruthEvaluation& evaluation);
 BOW_API std::string to_json(const IndexInfo& info);
 BOW_API std::string to_json(const UpdateReport& report);
 BOW_API std::string to_json(const Pair& pair);
+BOW_API std::string to_json(const ColmapReport& report);
 BOW_API std::string to_json(const DuplicateGroup& group);
 BOW_API std::string to_json(std::span<const std::string> group);
 

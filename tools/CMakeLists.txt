@@ -4,7 +4,7 @@ target_include_directories(bow_command PUBLIC ${PROJECT_BINARY_DIR}/include)
 target_compile_definitions(bow_command PRIVATE BOW_VERSION="${PROJECT_VERSION}")
 target_compile_options(bow_command PRIVATE -O1)
 
-foreach(command train build-index search eval classify pairs duplicates distance info)
+foreach(command train build-index search eval classify pairs colmap duplicates distance info)
   string(REPLACE - _ source ${command})
   add_executable(bow-${command} ${source}.cpp)
   target_link_libraries(bow-${command} PRIVATE bow_command bow)

@@ -39,7 +39,8 @@ void Command::list(const std::string& name, std::vector<std::string>& field, con
 }
 
 int Command::run(int argc, char** argv, const std::function<bool()>& job) {
-  text("models", "DIR", models_, "Folder of the vocabulary and the index (default: ./models)");
+  if (has_models)
+    text("models", "DIR", models_, "Folder of the vocabulary and the index (default: ./models)");
   add({threads_option(threads_)});
   CLI::App app(summary_, name_);
   app.footer("Examples:\n" + examples_);

@@ -32,6 +32,7 @@ class Command {
   Models models() const { return Models(models_); }
 
   Console console;
+  bool has_models = true;  ///< whether it takes --models
 
  private:
   struct List {

@@ -29,23 +29,10 @@ std::vector<uint8_t> gather(Vectors points, std::span<const uint32_t> chosen) {
 void sort_into_cells(Clustering& clustering, size_t dimension, uint64_t seed, std::vector<uint32_t>& labels) {
   const Vectors centroids(clustering.centroids, dimension);
   if (centroids.size() <= kMostCentroidsWithoutCells) return;
-  // This number of cells balances the cost of choosing cells against that of searching them.
-  const auto count = static_cast<size_t>(2 * std::sqrt(centroids.size()));
-  const Clustering coarse = kmeans(centroids, {count, kCellIterations, seed});
-  const std::vector<uint32_t> cell_of = assign(centroids, coarse);
-  const Buckets cells(cell_of.size(), count, [&](size_t i) { return cell_of[i]; });
-
-  std::vector<uint32_t> used;
-  clustering.cells.ends.clear();
-  for (uint32_t cell = 0; cell < count; ++cell) {
-    if (cells[cell].empty()) continue;
-    used.push_back(cell);
-    clustering.cells.ends.push_back(cells.starts[cell + 1]);
-  }
-  clustering.cells.centres = gather({coarse.centroids, dimension}, used);
-  clustering.centroids = gather(centroids, cells.members);
-  std::vector<uint32_t> renumbered(cells.members.size());
-  for (uint32_t i = 0; i < renumbered.size(); ++i) renumbered[cells.members[i]] = i;
+  CellLayout layout = lay_out_cells(centroids, kCellIterations, seed);
+  clustering = {std::move(layout.vectors), std::move(layout.cells)};
+  std::vector<uint32_t> renumbered(layout.order.size());
+  for (uint32_t i = 0; i < renumbered.size(); ++i) renumbered[layout.order[i]] = i;
   for (uint32_t& label : labels) label = renumbered[label];
 }
 
@@ -91,6 +78,24 @@ void move_centroids(Vectors points, std::span<const uint32_t> labels, Random& ra
 }
 
 }  // namespace
+
+CellLayout lay_out_cells(Vectors vectors, size_t iterations, uint64_t seed) {
+  // This number of cells balances the cost of choosing cells against that of searching them.
+  const auto count = static_cast<size_t>(2 * std::sqrt(vectors.size()));
+  const Clustering coarse = kmeans(vectors, {count, iterations, seed});
+  const std::vector<uint32_t> cell_of = assign(vectors, coarse);
+  const Buckets cells(cell_of.size(), count, [&](size_t i) { return cell_of[i]; });
+
+  CellLayout layout{gather(vectors, cells.members), cells.members, {}};
+  std::vector<uint32_t> used;
+  for (uint32_t cell = 0; cell < count; ++cell) {
+    if (cells[cell].empty()) continue;
+    used.push_back(cell);
+    layout.cells.ends.push_back(cells.starts[cell + 1]);
+  }
+  layout.cells.centres = gather({coarse.centroids, vectors.dimension}, used);
+  return layout;
+}
 
 std::vector<uint32_t> assign(Vectors points, const Clustering& clustering) {
   std::vector<uint32_t> labels;

@@ -31,6 +31,16 @@ struct Cells {
   std::vector<uint32_t> ends;  ///< one past the last centroid of each cell; empty if there are no cells
 };
 
+/// Vectors in the order of their cells.
+struct CellLayout {
+  std::vector<uint8_t> vectors;
+  std::vector<uint32_t> order;  ///< where each stood before
+  Cells cells;
+};
+
+/// Groups four or more vectors into cells by k-means.
+CellLayout lay_out_cells(Vectors vectors, size_t iterations, uint64_t seed);
+
 constexpr size_t kMaxWords = size_t{1} << 20;
 
 struct KMeansOptions {

@@ -14,6 +14,12 @@ Features opencv_sift(const Image& grey, const ExtractorSettings& settings);
 Features vlfeat_sift(const Image& grey, const ExtractorSettings& settings);
 Features vlfeat_affine_sift(const Image& grey, const ExtractorSettings& settings);
 
+namespace sift {
+class ScaleSpace;
+/// The fast extractor, with a pyramid whose memory the caller keeps from one large image to the next.
+Features features_in(ScaleSpace& space, const Image& grey, const ExtractorSettings& settings);
+}  // namespace sift
+
 Descriptor root_sift(std::span<const float, kDescriptorSize> sift);
 
 }  // namespace bow

@@ -59,13 +59,7 @@ std::vector<Keypoint> oriented_or_upright(std::span<const Keypoint> keypoints,
 
 }  // namespace
 
-Features fast_sift(const Image& grey, const ExtractorSettings& settings) {
-  // Each thread reuses its pyramid's memory, since page faults on fresh memory cost more than the blurring.
-  // Only a pyramid far larger than a reduced photo's is freed.
-  constexpr size_t kMostPixelsKept = 4'000'000;
-  thread_local sift::ScaleSpace kept;
-  sift::ScaleSpace passing;
-  sift::ScaleSpace& space = grey.pixels.size() <= kMostPixelsKept ? kept : passing;
+Features sift::features_in(ScaleSpace& space, const Image& grey, const ExtractorSettings& settings) {
   const bool retrieval = settings.variant == SiftVariant::kRetrieval;
   const auto within_budget = [&](std::vector<Keypoint> keypoints) {
     keypoints.resize(std::min<size_t>(keypoints.size(), settings.max_features));
@@ -87,6 +81,15 @@ Features fast_sift(const Image& grey, const ExtractorSettings& settings) {
   std::vector<Descriptor> descriptors =
       sift::describe(space, keypoints, retrieval ? kRetrievalPatch : sift::PatchShape());
   return {grey.size(), std::move(keypoints), std::move(descriptors)};
+}
+
+Features fast_sift(const Image& grey, const ExtractorSettings& settings) {
+  // Each thread reuses its pyramid's memory, since page faults on fresh memory cost more than the blurring.
+  // Only a pyramid far larger than a reduced photo's is freed.
+  constexpr size_t kMostPixelsKept = 4'000'000;
+  thread_local sift::ScaleSpace kept;
+  sift::ScaleSpace passing;
+  return sift::features_in(grey.pixels.size() <= kMostPixelsKept ? kept : passing, grey, settings);
 }
 
 }  // namespace bow

@@ -19,9 +19,11 @@ from bow._photos import Photo
 from bow.arrays import Clusters, Features, distance, kmeans, sift
 from bow.errors import BusyError, DamageError, Error, NoIndexError, PhotoError, UsageError
 from bow.index import Index, open, train
+from bow.reconstruction import colmap
 from bow.results import (
     Answer,
     Classification,
+    ColmapReport,
     DuplicateFile,
     DuplicateGroup,
     Evaluation,
@@ -41,6 +43,7 @@ __all__ = [
     "BusyError",
     "Classification",
     "Clusters",
+    "ColmapReport",
     "DamageError",
     "DuplicateFile",
     "DuplicateGroup",
@@ -60,6 +63,7 @@ __all__ = [
     "TruthEvaluation",
     "UpdateReport",
     "UsageError",
+    "colmap",
     "distance",
     "kmeans",
     "open",

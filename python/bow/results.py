@@ -186,6 +186,22 @@ class MoveReport:
 
 
 @dataclass(frozen=True)
+class ColmapReport:
+    photos: int
+    """In the database now."""
+    added: int
+    skipped: int
+    pairs: int
+    """That have been matched, in this run or an earlier one."""
+    verified: int
+    parts: list[list[str]]
+    """The names of the photos that verified pairs connect, largest part first."""
+    alone: list[str]
+    reasons: dict[str, str]
+    """Why each skipped file was skipped, by path."""
+
+
+@dataclass(frozen=True)
 class Evaluation:
     """Shares are in percent. P and R are precision and recall at 1, 5, 10 and 20 results."""
 

@@ -71,6 +71,7 @@ using Paths = std::vector<std::string>;
 void bind_training(py::module_& module);
 void bind_collection(py::module_& module);
 void bind_index(py::module_& module);
+void bind_colmap(py::module_& module);
 void bind_arrays(py::module_& module);
 
 }  // namespace bow::python

@@ -53,5 +53,6 @@ PYBIND11_MODULE(_core, module) {
   bind_training(module);
   bind_index(module);
   bind_collection(module);
+  bind_colmap(module);
   bind_arrays(module);
 }

@@ -83,6 +83,13 @@ py::object value_of(const MoveReport& report, const py::object& reasons) {
                                    "skipped"_a = report.skipped, "reasons"_a = reasons);
 }
 
+py::object value_of(const ColmapReport& report, const py::object& reasons) {
+  return result_type("ColmapReport")("photos"_a = report.photos, "added"_a = report.added,
+                                     "skipped"_a = report.skipped, "pairs"_a = report.pairs,
+                                     "verified"_a = report.verified, "parts"_a = value_of(report.parts),
+                                     "alone"_a = value_of(report.alone), "reasons"_a = reasons);
+}
+
 py::object value_of(const Evaluation& evaluation) {
   const Figures& figures = evaluation.figures;
   py::dict at_cutoffs;

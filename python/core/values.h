@@ -15,6 +15,7 @@ py::object value_of(const Classification& classification);
 py::object value_of(const Pair& pair);
 py::object value_of(const DuplicateGroup& group);
 py::object value_of(const MoveReport& report, const py::object& reasons);
+py::object value_of(const ColmapReport& report, const py::object& reasons);
 py::object value_of(const Evaluation& evaluation);
 py::object value_of(const TruthEvaluation& evaluation);
 py::object value_of(const IndexInfo& info);

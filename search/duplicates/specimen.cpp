@@ -14,8 +14,6 @@ constexpr int kUsualSide = 1024;
 constexpr int kColourSide = 192;
 /// A picture of 48 megapixels is read whole.
 constexpr int kDetailedSide = 8192;
-/// Each takes about a megabyte.
-constexpr size_t kMostRecent = 256;
 constexpr float kFlatnessOfPrint = 0.4F;
 
 GreyPicture grey_of(const Picture& picture) { return {as_mat(to_grey(picture.image)).clone(), picture.full}; }
@@ -23,28 +21,21 @@ GreyPicture grey_of(const Picture& picture) { return {as_mat(to_grey(picture.ima
 }  // namespace
 
 std::shared_ptr<const Specimen> Specimens::get(ItemId photo) {
-  std::unique_lock lock(mutex_);
-  if (const auto place = places_.find(photo); place != places_.end()) {
-    recent_.splice(recent_.begin(), recent_, place->second);
-    return recent_.front();
-  }
-  lock.unlock();
+  return recent_.get(photo, [&] { return read(photo); });
+}
+
+Specimen Specimens::read(ItemId photo) const {
   const std::unique_ptr<MediaFile> file = open_unchanged(index_, photo);
   const Picture picture = open_pictures(*file)->read({}, any_picture_at(kUsualSide));
   Image colour(bounded(picture.image.size(), kColourSide), picture.image.channels);
   cv::resize(as_mat(picture.image), as_mat(colour), {colour.width, colour.height}, 0, 0, cv::INTER_AREA);
   colour = to_rgb(in_srgb(std::move(colour), picture.profile));
-  auto specimen = std::make_shared<const Specimen>(
-      Specimen{photo, grey_of(picture), as_mat(colour).clone(), provenance_of(file->bytes()),
-               flatness_of(snapshot_of(index_).appearance(photo)) > kFlatnessOfPrint, file->size()});
-  lock.lock();
-  if (places_.contains(photo)) return specimen;
-  places_[photo] = recent_.insert(recent_.begin(), specimen);
-  if (recent_.size() > kMostRecent) {
-    places_.erase(recent_.back()->photo);
-    recent_.pop_back();
-  }
-  return specimen;
+  return {photo,
+          grey_of(picture),
+          as_mat(colour).clone(),
+          provenance_of(file->bytes()),
+          flatness_of(snapshot_of(index_).appearance(photo)) > kFlatnessOfPrint,
+          file->size()};
 }
 
 GreyPicture Specimens::in_detail(const Specimen& specimen) const {

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <list>
-#include <map>
-#include <mutex>
 #include <opencv2/core.hpp>
 
+#include "bow/base/support/recent_values.h"
 #include "bow/extract/media/provenance.h"
 #include "bow/search/index.h"
 
@@ -37,12 +35,13 @@ class Specimens {
   GreyPicture in_detail(const Specimen& specimen) const;
 
  private:
-  using Recent = std::list<std::shared_ptr<const Specimen>>;
+  /// Each takes about a megabyte.
+  static constexpr size_t kMostRecent = 256;
+
+  Specimen read(ItemId photo) const;
 
   const Index& index_;
-  std::mutex mutex_;
-  Recent recent_;  ///< the latest first
-  std::map<ItemId, Recent::iterator> places_;
+  RecentValues<ItemId, Specimen> recent_{kMostRecent};
 };
 
 }  // namespace bow

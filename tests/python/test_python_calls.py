@@ -9,11 +9,28 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import room
 from python_support import BIN, BOX, wait_until
 
 import bow
 
 POINTS = np.random.default_rng(0).integers(0, 256, (100_000, 128), np.uint8)
+
+
+def test_colmap_reports_parts_progress_and_skips(tmp_path):
+    room.photograph_corner(tmp_path / "images", range(3))
+    (tmp_path / "images/empty.jpg").touch()
+    stages = set()
+    report = bow.colmap(
+        tmp_path / "images",
+        tmp_path / "db.db",
+        single_camera=True,
+        max_features=500,
+        progress=lambda stage, *_: stages.add(stage),
+    )
+    assert (report.parts, report.verified) == ([[f"view {step}.jpg" for step in range(3)]], 3)
+    assert report.reasons == {str(tmp_path / "images/empty.jpg"): "the file is empty"}
+    assert {"Extracting", "Matching"} <= stages
 
 
 def test_progress_comes_on_the_calling_thread_and_reaches_the_end(photos, tmp_path):

@@ -7,8 +7,6 @@
 namespace bow {
 namespace {
 
-constexpr size_t kProbedCells = 8;
-
 std::vector<Neighbour> nearest_columns(const ByteMatrix& matrix, Vectors points, size_t count) {
   std::vector<Neighbour> found(points.size() * count);
   std::vector<Neighbour*> lists(points.size());
@@ -30,11 +28,11 @@ CentroidIndex::CentroidIndex(Vectors centroids, const Cells& cells)
   }
 }
 
-std::vector<Neighbour> CentroidIndex::nearest(Vectors points, size_t count) const {
+std::vector<Neighbour> CentroidIndex::nearest(Vectors points, size_t count, size_t probes) const {
   if (cells_.empty()) return nearest_columns(top_, points, count);
 
   // Cell by cell rather than point by point, so that the kernel has whole tiles to work on.
-  const size_t probes = std::min(kProbedCells, cells_.size());
+  probes = std::min(probes, cells_.size());
   const std::vector<Neighbour> probed = nearest_columns(top_, points, probes);
   const Buckets visits(probed.size(), cells_.size(), [&](size_t i) { return probed[i].id; });
   std::vector<Neighbour> found(points.size() * count);

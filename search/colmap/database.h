@@ -1,0 +1,81 @@
+#pragma once
+
+// COLMAP's database in the schema of its release 3.13, which later releases migrate when they open it.
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "bow/base/io/paths.h"
+#include "bow/search/colmap/two_view.h"
+
+namespace SQLite {  // NOLINT(readability-identifier-naming)
+class Database;
+}
+
+namespace bow::colmap {
+
+using ImageId = uint32_t;
+/// The smaller id comes first.
+using ImagePair = std::pair<ImageId, ImageId>;
+
+/// Tells whether a file still holds what was read.
+struct FileVersion {
+  uint64_t stamp = 0;
+  uint64_t checksum = 0;
+};
+
+struct StoredImage {
+  ImageId id = 0;
+  std::optional<FileVersion> version;  ///< unless another program added it
+  bool is_paired = false;              ///< whether all its pairs have been matched
+};
+
+/// By their names in the folder of images.
+using StoredImages = std::map<std::string, StoredImage>;
+
+struct NewImage {
+  std::string name;
+  FileVersion version;
+  Camera camera;
+  std::optional<std::string> camera_key;  ///< images with the same key share a camera
+  std::optional<GpsPosition> position;
+  Features features;
+};
+
+/// Its calls may come from any thread, and each change is a transaction. They throw an Error that names the
+/// file.
+class Database {
+ public:
+  /// Opens or creates it, and keeps other programs out. It refuses a file that it did not write, or wrote
+  /// with other `settings`.
+  Database(fs::path file, const std::string& settings);
+  ~Database();
+
+  const fs::path& file() const { return file_; }
+
+  StoredImages images() const;
+  /// Replaces the image of that name, if there is one, and drops its pairs. Throws PhotoError if the camera
+  /// that it must share has another size.
+  void add(const NewImage& image);
+  void restamp(ImageId image, uint64_t stamp);
+  View view(ImageId image) const;
+  std::vector<Descriptor> descriptors(ImageId image) const;
+
+  /// Each pair that has been matched, and whether the mapper will use it.
+  std::map<ImagePair, bool> pairs() const;
+  void add(ImagePair pair, std::span<const Match> matches, const PairGeometry& geometry);
+  void mark_all_paired();
+
+ private:
+  template <class Work>
+  auto locked(const Work& work) const;
+  int64_t camera_for(const NewImage& image);
+  void remove(const std::string& name);
+
+  fs::path file_;
+  std::unique_ptr<SQLite::Database> sql_;
+  mutable std::mutex mutex_;
+};
+
+}  // namespace bow::colmap
