@@ -27,7 +27,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def judged(scene: Path, database: Path) -> list[float]:
-    """Photos, points, the reprojection error in pixels, and the median error of the centres in millimetres."""
+    """Photos, points, the reprojection error in pixels, and the median error of the centres in mm."""
     models = pycolmap.incremental_mapping(database, scene / "images", database.parent)
     model = max(models.values(), key=lambda model: model.num_reg_images())
     images = [image for image in model.images.values() if image.has_pose]
