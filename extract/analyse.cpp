@@ -61,9 +61,10 @@ Analysis analyse_area(const Picture& picture, Position position, Rect area, cons
   }
   const Image& image = part.pixels.empty() ? picture.image : part;
   Analysis analysis{position, picture.full, area, {}, {}, picture.origin};
-  parallel_for(2, [&](size_t job) {
+  parallel_for(options.embedder != nullptr ? 3 : 2, [&](size_t job) {
     if (job == 0 && options.features) analysis.features = extract_features(to_grey(image), options.extractor);
     if (job == 1 && options.appearance) analysis.appearance = describe_appearance(image, picture.profile);
+    if (job == 2) analysis.embedding = options.embedder->embed(image, picture.profile);
   });
   return analysis;
 }
@@ -105,7 +106,8 @@ Analysis analyse(const PhotoInput& photo, const AnalysisOptions& options) {
 }
 
 std::vector<Analysis> analyse_in_tiles(const Pictures& pictures, Position position,
-                                       const ExtractorSettings& extractor, const Tiling& tiling) {
+                                       const ExtractorSettings& extractor, const Tiling& tiling,
+                                       const Embedder* embedder) {
   const auto side = [&](const PictureHeader& header) {
     const std::vector<Rect> tiles = tiling(header);
     return static_cast<int>(tiles.empty() ? extractor.max_side
@@ -118,8 +120,9 @@ std::vector<Analysis> analyse_in_tiles(const Pictures& pictures, Position positi
     areas.insert(areas.begin(), whole_of(picture.full));
     std::vector<Analysis> analyses(areas.size());
     parallel_for(areas.size(), [&](size_t i) {
-      analyses[i] =
-          analyse_area(picture, position, areas[i], {i == 0 ? extractor : for_tile(extractor, areas[i])});
+      analyses[i] = analyse_area(picture, position, areas[i],
+                                 i == 0 ? AnalysisOptions{.extractor = extractor, .embedder = embedder}
+                                        : AnalysisOptions{for_tile(extractor, areas[i])});
     });
     return analyses;
   });

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "bow/extract/appearance.h"
+#include "bow/extract/embedding.h"
 #include "bow/extract/features.h"
 #include "bow/extract/media/pictures.h"
 
@@ -15,6 +16,7 @@ struct AnalysisOptions {
   std::optional<Rect> region = {};  ///< in pixels of the full-size picture; it is clipped to that
   bool features = true;             ///< whether to extract SIFT
   bool appearance = true;           ///< whether to describe colour, texture and shape
+  const Embedder* embedder = nullptr;
 };
 
 struct Analysis {
@@ -24,6 +26,7 @@ struct Analysis {
   Features features;
   Appearance appearance;
   Origin origin = Origin::kUnknown;
+  Embedding embedding = {};
 };
 
 // All of these throw PhotoError with the cause alone.
@@ -37,8 +40,9 @@ Analysis analyse(const PhotoInput& photo, const AnalysisOptions& options);
 /// Chooses the tiles of a picture.
 using Tiling = std::function<std::vector<Rect>(const PictureHeader&)>;
 
-/// The whole picture, and then each of its tiles.
+/// The whole picture, and then each of its tiles. Those get no embedding.
 std::vector<Analysis> analyse_in_tiles(const Pictures& pictures, Position position,
-                                       const ExtractorSettings& extractor, const Tiling& tiling);
+                                       const ExtractorSettings& extractor, const Tiling& tiling,
+                                       const Embedder* embedder = nullptr);
 
 }  // namespace bow

@@ -21,7 +21,8 @@ struct IndexInfo {
   std::vector<std::string> excluded;  ///< the files and folders that were removed by name, and are kept out
   std::vector<std::string> advice;    ///< what the user should do next, if anything
   bool compact = false;
-  Kinds kinds = kAllKinds;  ///< that a build reads
+  Kinds kinds = kAllKinds;     ///< that a build reads
+  std::string embedding = {};  ///< the name or the path of its model, if it has one
 };
 
 /// What to report for a models folder that has no index yet.

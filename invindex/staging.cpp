@@ -33,7 +33,8 @@ size_t stage_photos(const Models& models, const Vocabulary& vocabulary, std::spa
                     const Monitor& monitor) {
   const CrashJournal journal(models, {photos.begin(), photos.end()});
   const Monitor guarded = journal.guarding(monitor);
-  const Kinds kinds = kinds_to_read(models);
+  const Places places = committed_places(models);
+  const auto embedder = embedder_of(places.embedding);
   make_folder(models.staging());
   std::vector<FileRecord> records;
   size_t items = 0;
@@ -41,14 +42,16 @@ size_t stage_photos(const Models& models, const Vocabulary& vocabulary, std::spa
   const auto write = [&] {
     count += records.size();
     items = 0;
-    if (!records.empty()) write_segment(models.staging(), vocabulary, std::exchange(records, {}));
+    if (!records.empty())
+      write_segment(models.staging(), vocabulary, std::exchange(records, {}), places.embedding.id());
   };
   const auto read = [&](size_t i, const FileProgress& progress) -> Finish {
     const auto record = std::make_shared<FileRecord>();
     try {
       guarded.reading(photos[i]);
       const MediaFile file(photos[i]);
-      if (includes(kinds, file.kind())) *record = analyse_file(file, file.checksum(), vocabulary, progress);
+      if (includes(places.kinds, file.kind()))
+        *record = analyse_file(file, file.checksum(), vocabulary, embedder.get(), progress);
       record->row = {kSystemRoot, rest_under(absolute_path(photos[i]), "/"), file.stamp(), file.size()};
     } catch (const PhotoError&) {
       record->items.clear();

@@ -12,8 +12,8 @@ namespace bow {
 /// What new photos will be indexed with: the trained vocabulary, else the index's own, else the built-in one.
 BOW_API std::shared_ptr<const Vocabulary> target_vocabulary(const Models& models);
 
-/// Applies Update::rebuild, compact and kinds without reading any photo, so that photos_to_index and the
-/// workers follow them.
+/// Applies Update::rebuild, compact, kinds and embedding without reading any photo, so that photos_to_index
+/// and the workers follow them.
 BOW_API void begin_update(const Models& models, const Update& update, const Monitor& monitor = {});
 
 /// Indexes some of the paths from photos_to_index into a staged segment, and returns how many. Staging a

@@ -72,17 +72,38 @@ Options options_of(Update& update) {
                     if (given) update.compact = compact;
                   }};
   };
-  return {compactness("compact", true, "Keep about 8 KB of each photo instead of 40; it is remembered"),
-          compactness("no-compact", false, "With --rebuild: turn a compact index into a full one"),
-          {"kinds", "KIND,...", "What to read: " + join(kKindNames) + " (default: all); it is remembered",
-           [&](std::string_view text) {
-             update.kinds.emplace();
-             for (const std::string& name : split(text, ','))
-               update.kinds->set(parse_choice(option_name("kinds"), name, kKindNames));
-           }},
-          flag_option("rebuild", update.rebuild, "Index everything again with today's defaults"),
-          list_option("drop-unplugged", "FOLDER", update.drop_unplugged,
-                      "Drop the photos of the drives that are no longer at this folder")};
+  const auto channels = [](const std::string& name, std::optional<std::array<float, 3>>& field, double least,
+                           const std::string& help) {
+    return Option{name, "R,G,B", help, [=, &field](std::string_view text) {
+                    const std::vector<std::string> parts = split(text, ',');
+                    if (parts.size() != 1 && parts.size() != 3)
+                      throw UsageError(worded("{} takes one number or three", option_name(name)));
+                    field.emplace();
+                    for (size_t i = 0; i < 3; ++i)
+                      (*field)[i] = static_cast<float>(
+                          parse_number(option_name(name), parts[i % parts.size()], least, 1));
+                  }};
+  };
+  return {
+      compactness("compact", true, "Keep about 8 KB of each photo instead of 40; it is remembered"),
+      compactness("no-compact", false, "With --rebuild: turn a compact index into a full one"),
+      {"kinds", "KIND,...", "What to read: " + join(kKindNames) + " (default: all); it is remembered",
+       [&](std::string_view text) {
+         update.kinds.emplace();
+         for (const std::string& name : split(text, ','))
+           update.kinds->set(parse_choice(option_name("kinds"), name, kKindNames));
+       }},
+      text_option("embedding", "MODEL", update.embedding,
+                  "Also store a learned embedding: dinov2-small, an ONNX file, or none; it is remembered"),
+      count_option("embedding-size", update.embedding_size, 1, 4096,
+                   "Side of the model's input, if it fixes none (default: 224)"),
+      channels("embedding-mean", update.embedding_mean, 0,
+               "Subtracted from its pixels, which run from 0 to 1 (default: ImageNet's)"),
+      channels("embedding-std", update.embedding_std, 1e-6,
+               "What they are then divided by (default: ImageNet's)"),
+      flag_option("rebuild", update.rebuild, "Index everything again with today's defaults"),
+      list_option("drop-unplugged", "FOLDER", update.drop_unplugged,
+                  "Drop the photos of the drives that are no longer at this folder")};
 }
 
 }  // namespace bow

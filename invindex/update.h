@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,7 +24,8 @@ struct Update {
   std::vector<std::string> photos = {};
   /// Files and folders to take out. They stay out until they are named in `photos`.
   std::vector<std::string> remove = {};
-  /// Whether a newly trained vocabulary is taken up, which reads every indexed photo again.
+  /// Whether a newly trained vocabulary is taken up, and missing embeddings are made. Both read indexed
+  /// photos again.
   bool adopt_vocabulary = true;
   /// Photos to store in the models folder and to add. If the update fails, those that it stored and did not
   /// commit are deleted again.
@@ -44,6 +46,13 @@ struct Update {
   std::optional<Kinds> kinds = {};
   /// Whether the remembered folders are read if there are no `photos` and nothing is removed.
   bool rescan = true;
+  /// The model of the embedding that each picture gets from now on: `dinov2-small`, the path of an ONNX file,
+  /// or `none`. If it is empty, an index goes on as before.
+  std::string embedding = {};
+  /// The side of its input in pixels, and the mean and standard deviation of red, green and blue from 0 to 1.
+  uint32_t embedding_size = 0;
+  std::optional<std::array<float, 3>> embedding_mean = {};
+  std::optional<std::array<float, 3>> embedding_std = {};
 };
 
 BOW_API Options options_of(Update& update);
@@ -60,6 +69,7 @@ struct UpdateReport {
   size_t photos = 0;                ///< in the index now
   bool interrupted = false;         ///< the monitor cancelled it; what was read by then is committed
   std::vector<std::string> stored;  ///< the paths of Update::uploads, in their order
+  size_t embedded = 0;              ///< files that were indexed already, and have got their embedding now
 };
 
 /// Brings the index up to date with the disk. When it returns, the changes would survive a kill.

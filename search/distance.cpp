@@ -12,9 +12,11 @@
 #include "bow/search/index.h"
 #include "bow/search/index_state.h"
 #include "bow/search/lookalike/appearance_distances.h"
+#include "bow/search/lookalike/embedding_distances.h"
 #include "bow/search/lookalike/word_distances.h"
 #include "bow/search/measures/number_file.h"
 #include "bow/search/measures/palettes.h"
+#include "bow/search/score/embedding_scores.h"
 
 namespace bow {
 namespace {
@@ -54,15 +56,20 @@ double photo_distance(const Input& a, const Input& b, const DistanceOptions& opt
                               {signature_of(b.appearance().palette), b.name});
 
   std::optional<Index> index;
-  if (feature == Feature::kWords || (metric == Metric::kMahalanobis && !matrix)) index.emplace(models);
+  if (feature == Feature::kWords || feature == Feature::kEmbedding ||
+      (metric == Metric::kMahalanobis && !matrix))
+    index.emplace(models);
   if (!matrix && metric == Metric::kQuadratic) matrix = {bin_similarities(feature), "of bin similarities"};
   if (!matrix && metric == Metric::kMahalanobis)
     matrix = {shrunk_covariance(AppearanceSet(snapshot_of(*index)), feature),
               "of the collection's covariance"};
   const auto histogram = [&](const Input& photo) {
+    if (feature == Feature::kEmbedding)
+      return unit_vector(embedding_to_compare(prepared(index->query(photo.name, photo.bytes, {}))).values);
     if (feature != Feature::kWords) return histogram_of(photo.appearance(), feature, metric);
-    return word_histogram(prepared(index->query(photo.name, photo.bytes, {})).variants[0].bag,
-                          state_of(*index).lookalikes().tf_idf(), metric);
+    return word_histogram(
+        prepared(index->query(photo.name, photo.bytes, {.no_embedding = true})).variants[0].bag,
+        state_of(*index).lookalikes().tf_idf(), metric);
   };
   const std::vector<double> first = histogram(a);
   const std::vector<double> second = histogram(b);

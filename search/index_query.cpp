@@ -10,6 +10,18 @@ bool can_answer(const PreparedQuery& query, const SearchOptions& options) {
   return !query.variants[0].terms.terms.empty() || !by_words_alone(options) || options.is_instance_search();
 }
 
+std::shared_ptr<const Embedder> embedder_for(const Index& index, const SearchOptions& options) {
+  const bool is_named =
+      std::ranges::count(options.features, Feature::kEmbedding, &WeightedFeature::feature) > 0;
+  if (options.no_embedding || !(is_named || options.is_instance_search())) return nullptr;
+  try {
+    return embedder_of(embedding_model_of(index));
+  } catch (const Error& error) {
+    throw Error(error.cause(), worded("{}{}search with --no-embedding", error.remedy(),
+                                      error.remedy().empty() ? "" : ", or "));
+  }
+}
+
 QueryError::QueryError(const std::string& name, const PhotoError& reason)
     : PhotoError(worded("cannot search for {}: {}", name, reason.cause()),
                  reason.remedy().empty() ? "check it, or choose another photo" : reason.remedy()),
@@ -19,7 +31,7 @@ QueryError::QueryError(const std::string& name, const PhotoError& reason)
 class QueryMaker {
  public:
   QueryMaker(const Index& index, const std::string& name, const SearchOptions& options)
-      : index_(index), name_(name), options_(options) {}
+      : index_(index), name_(name), options_(options), embedder_(embedder_for(index, options)) {}
 
   /// `keep` is called if the file is needed again, and returns what opens it then.
   Query of_file(const FileOpener& open, const std::function<FileOpener()>& keep) const {
@@ -30,7 +42,8 @@ class QueryMaker {
         query.source_ = std::make_shared<const QuerySource>(QuerySource{keep(), file->kind()});
       // Reading all of a video for one frame of it would take too long.
       const uint64_t content = file->kind() == Kind::kVideo ? 0 : file->checksum();
-      PreparedQuery prepared = prepare_query(*pictures, options_.position, content, vocabulary(), options_);
+      PreparedQuery prepared =
+          prepare_query(*pictures, options_.position, content, vocabulary(), options_, embedder_.get());
       if (!query.source_ && !options_.region &&
           has_more_detail({prepared.area.width, prepared.area.height}, vocabulary())) {
         prepared.in_tiles = [again = keep(), position = prepared.position,
@@ -46,13 +59,14 @@ class QueryMaker {
     return named([&](Query&) {
       const Size full = pixels.size();
       if (options_.region || !has_more_detail(full, vocabulary()))
-        return prepare_query(*open_pixels(pixels), options_.position, 0, vocabulary(), options_);
+        return prepare_query(*open_pixels(pixels), options_.position, 0, vocabulary(), options_,
+                             embedder_.get());
       // The query may outlive the pixels, and tiles need at most half the side of a large picture.
       const Size half{std::max(1, full.width / 2), std::max(1, full.height / 2)};
       const auto kept =
           std::make_shared<const Image>(has_more_detail(half, vocabulary()) ? resized(pixels, half) : pixels);
-      PreparedQuery prepared =
-          prepare_query(*open_pixels(*kept, full), options_.position, 0, vocabulary(), options_);
+      PreparedQuery prepared = prepare_query(*open_pixels(*kept, full), options_.position, 0, vocabulary(),
+                                             options_, embedder_.get());
       prepared.in_tiles = [kept, full, settings = query_settings(vocabulary())](const Tiling& tiling) {
         return analyse_in_tiles(*open_pixels(*kept, full), {}, settings, tiling);
       };
@@ -67,7 +81,10 @@ class QueryMaker {
       const IndexedPhoto indexed = index_.photo(file);
       if (options_.position == Position() && (indexed.kind == Kind::kVideo || indexed.pages > 1))
         throw PhotoError("it is out of reach", worded("plug its drive in, or give --page or --time"));
-      return query_from_index(snapshot_of(index_), index_.part_at(file, options_.position));
+      const ItemId item = index_.part_at(file, options_.position);
+      PreparedQuery query = query_from_index(snapshot_of(index_), item);
+      query.embedding = snapshot_of(index_).embedding(item, embedding_model_of(index_).id());
+      return query;
     });
   }
 
@@ -90,6 +107,7 @@ class QueryMaker {
   const Index& index_;
   const std::string& name_;
   const SearchOptions& options_;
+  std::shared_ptr<const Embedder> embedder_;
 };
 
 Query Index::query(const std::string& path, const SearchOptions& options) const {

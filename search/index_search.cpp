@@ -39,13 +39,15 @@ SearchOptions options_for(const Query& query, SearchOptions options) {
 using PartSearch = std::function<Finish(const PreparedQuery&)>;
 
 /// Searches for each page or key frame of a file, and returns what is wrong with that, if anything.
-std::string search_parts(const MediaFile& file, const Vocabulary& vocabulary, const SearchOptions& options,
+std::string search_parts(const MediaFile& file, const Index& index, const SearchOptions& options,
                          const PartSearch& search, const FileProgress& progress) {
+  const Vocabulary& vocabulary = snapshot_of(index).vocabulary();
+  const auto embedder = embedder_for(index, options);
   if (file.kind() != Kind::kVideo) {
     const auto pictures = open_pictures(file);
     const uint64_t content = file.checksum();
     const auto search_page = [&](Position page) {
-      PreparedQuery query = prepare_query(*pictures, page, content, vocabulary, options);
+      PreparedQuery query = prepare_query(*pictures, page, content, vocabulary, options, embedder.get());
       if (!options.region && has_more_detail({query.area.width, query.area.height}, vocabulary))
         query.in_tiles = [&](const Tiling& tiling) {
           return analyse_in_tiles(*pictures, page, query_settings(vocabulary), tiling);
@@ -60,7 +62,7 @@ std::string search_parts(const MediaFile& file, const Vocabulary& vocabulary, co
     search(query_of(std::move(frame), 0, vocabulary, options))();
     return true;
   };
-  return choose_key_frames(file, vocabulary.parts().extractor, search_frame, progress).defect;
+  return choose_key_frames(file, vocabulary.parts().extractor, search_frame, progress, embedder.get()).defect;
 }
 
 /// With `by_page`, a document has an answer for each page. Anything else has one answer.
@@ -89,8 +91,7 @@ std::vector<Answer> answers_to(const Index& index, const Query& query, const Sea
       answers.push_back(answer_to(first));
       return answers;
     }
-    const std::string defect =
-        search_parts(*source->open(), snapshot_of(index).vocabulary(), query.options(), search, progress);
+    const std::string defect = search_parts(*source->open(), index, query.options(), search, progress);
     if (!by_page) answers.push_back({query.name(), merged.best(options.top), !options.no_verify});
     answers.back().defect = defect;
     return answers;

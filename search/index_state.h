@@ -50,6 +50,13 @@ class IndexState {
 
 inline const Snapshot& snapshot_of(const Index& index) { return state_of(index).commit.snapshot; }
 
+inline const EmbeddingModel& embedding_model_of(const Index& index) {
+  return state_of(index).commit.manifest.places.embedding;
+}
+
+/// Null unless the index has a model, and a search with these options uses it.
+std::shared_ptr<const Embedder> embedder_for(const Index& index, const SearchOptions& options);
+
 /// The deepest folder that holds the indexed folders. The index must not be empty.
 std::string common_folder(const Index& index);
 

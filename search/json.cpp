@@ -117,6 +117,7 @@ std::string to_json(const IndexInfo& info) {
                {"extractor", kExtractorNames[static_cast<size_t>(info.extractor)]},
                {"compact", info.compact},
                {"kinds", names_of(info.kinds)},
+               {"embedding", info.embedding.empty() ? Json() : Json(json_text(info.embedding))},
                {"folders", texts(info.folders)},
                {"excluded", texts(info.excluded)},
                {"advice", texts(info.advice)}});
@@ -126,6 +127,7 @@ std::string to_json(const UpdateReport& report) {
   return dump({{"added", report.added},
                {"refreshed", report.refreshed},
                {"moved", report.moved},
+               {"embedded", report.embedded},
                {"dropped", report.dropped},
                {"removed", report.removed},
                {"unchanged", report.unchanged},
@@ -138,10 +140,13 @@ std::string to_json(const UpdateReport& report) {
 std::string to_json(const ColmapReport& report) {
   Json parts = Json::array();
   for (const std::vector<std::string>& part : report.parts) parts.push_back(texts(part));
-  return Json{{"photos", report.photos},     {"added", report.added},       {"skipped", report.skipped},
-              {"pairs", report.pairs},       {"verified", report.verified}, {"parts", parts},
-              {"alone", texts(report.alone)}}
-      .dump();
+  return dump({{"photos", report.photos},
+               {"added", report.added},
+               {"skipped", report.skipped},
+               {"pairs", report.pairs},
+               {"verified", report.verified},
+               {"parts", parts},
+               {"alone", texts(report.alone)}});
 }
 
 std::string to_json(const Pair& pair) {

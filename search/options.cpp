@@ -77,6 +77,7 @@ Options options_of(SearchOptions& options) {
        [&](std::string_view text) { options.features = parse_features(text); }},
       flag_option("no-verify", options.no_verify, "Skip geometric verification; nothing is then a match"),
       flag_option("no-colour", options.no_colour, "Let colour have no say in the default search"),
+      flag_option("no-embedding", options.no_embedding, "Search as if the index had no learned embedding"),
       flag_option("no-expand", options.no_expand, "Do not search on from the best results"),
       list_option("under", "FOLDER", options.under,
                   "Rank only the photos in this folder; it may be given several times"),

@@ -10,8 +10,9 @@
 
 namespace bow {
 
-enum class Feature { kWords, kColour, kTexture, kShape };
-constexpr std::array<std::string_view, 4> kFeatureNames = {"words", "colour", "texture", "shape"};
+enum class Feature { kWords, kColour, kTexture, kShape, kEmbedding };
+constexpr std::array<std::string_view, 5> kFeatureNames = {"words", "colour", "texture", "shape",
+                                                           "embedding"};
 
 constexpr std::string_view name_of(Feature feature) { return kFeatureNames[static_cast<size_t>(feature)]; }
 
@@ -39,6 +40,7 @@ struct SearchOptions {
   std::vector<std::string> under = {};  ///< folders, in one of which each result must lie
   Position position = {};    ///< one page or frame of the query; by default a document or a video means all
   bool merge_pages = false;  ///< whether Index::search_all gives a document one answer, as Index::search does
+  bool no_embedding = false;
 };
 
 Feature parse_feature(std::string_view name);

@@ -12,6 +12,7 @@
 #include "bow/extract/sift/blur.h"
 #include "bow/extract/sift/describe.h"
 #include "bow/extract/sift/extrema.h"
+#include "bow/search/score/embedding_kernel.h"
 #include "bow/search/score/hits.h"
 #include "bow/search/score/votes.h"
 #include "bow/tests/support/targets.h"
@@ -24,6 +25,30 @@ std::vector<uint8_t> random_bytes(size_t count, Random& random, int levels = 256
   std::vector<uint8_t> bytes(count);
   for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random() % levels * 255 / (levels - 1));
   return bytes;
+}
+
+TEST(Kernels, EmbeddingsAreProjectedAsByAPlainLoop) {
+  on_every_target([] {
+    Random random(1);
+    for (const size_t length : {64, 384, 512}) {
+      const auto bytes = random_bytes(4 * length, random, length == 512 ? 2 : 256);
+      std::vector<int8_t> rows(4 * length);
+      for (size_t i = 0; i < 3 * length; ++i) rows[i] = static_cast<int8_t>(bytes[i] - 128);
+      const std::vector<int16_t> query(rows.data(), rows.data() + length);
+      std::array<float, 4> found{};
+      project_on_rows(query, rows, found.data());
+      for (size_t row = 0; row < 3; ++row) {
+        double product = 0;
+        double square = 0;
+        for (size_t i = 0; i < length; ++i) {
+          product += query[i] * rows[row * length + i];
+          square += std::pow(rows[row * length + i], 2);
+        }
+        EXPECT_NEAR(found[row], product / std::sqrt(square), 1e-3);
+      }
+      EXPECT_TRUE(std::isnan(found[3]));
+    }
+  });
 }
 
 TEST(Kernels, NearestCentroidsEqualBruteForceAndTiesGoToTheFirst) {

@@ -11,6 +11,8 @@ foreach(command train build-index search eval classify pairs colmap duplicates d
   target_compile_options(bow-${command} PRIVATE -O1)
 endforeach()
 
+configure_file(fetch_embedding.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bow-fetch-embedding COPYONLY)
+
 file(GLOB serve_sources CONFIGURE_DEPENDS serve/*.cpp)
 file(GLOB serve_documents CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} serve/page/* serve/openapi.json)
 add_executable(bow-serve ${serve_sources})

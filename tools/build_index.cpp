@@ -13,6 +13,7 @@ std::string summary(const UpdateReport& report, double seconds) {
   for (const auto& [count, what] : {std::pair(report.added, "added"),
                                     {report.refreshed, "refreshed"},
                                     {report.moved, "moved"},
+                                    {report.embedded, "embedded"},
                                     {report.dropped, "dropped"},
                                     {report.removed, "removed"},
                                     {report.unchanged, "unchanged"},

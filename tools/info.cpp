@@ -17,6 +17,7 @@ std::string table(const IndexInfo& info) {
                   megabytes(info.bytes), counted(info.segments, "segment"), info.format);
   if (info.items != info.images) text += fmt::format("searched    {} photos, pages and frames\n", info.items);
   if (info.kinds != kAllKinds) text += fmt::format("kinds       {}\n", fmt::join(names_of(info.kinds), ", "));
+  if (!info.embedding.empty()) text += fmt::format("embedding   {}\n", printable(info.embedding));
   for (const std::string& folder : info.folders) text += fmt::format("folder      {}\n", printable(folder));
   for (const std::string& path : info.excluded) text += fmt::format("kept out    {}\n", printable(path));
   for (const std::string& advice : info.advice) text += fmt::format("advice      {}\n", printable(advice));

@@ -1,8 +1,13 @@
 #!/usr/bin/env python3
-"""Search by the class token of facebook/dinov2-small, on the CPU: dinov2.py index|search PHOTOS WORK."""
+"""Search by the class token of facebook/dinov2-small, on the CPU: dinov2.py index|search PHOTOS WORK.
+
+dinov2.py time PHOTO... prints the milliseconds that one takes, once the model is loaded.
+"""
 
 import json
 import sys
+import time
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +32,13 @@ def pixels(path: Path) -> torch.Tensor:
     return torch.from_numpy(standard).float().permute(2, 0, 1)
 
 
+@cache
+def loaded_model() -> Any:
+    return AutoModel.from_pretrained(MODEL).eval()
+
+
 def describe(paths: list[Path]) -> Any:
-    model = AutoModel.from_pretrained(MODEL).eval()
+    model = loaded_model()
     with torch.inference_mode():
         batches = (
             torch.stack([pixels(path) for path in paths[i : i + BATCH]]) for i in range(0, len(paths), BATCH)
@@ -56,5 +66,15 @@ def main(job: str, photos: str, work: str) -> None:
         )
 
 
+def print_time(paths: list[Path]) -> None:
+    describe(paths[:BATCH])
+    start = time.perf_counter()
+    describe(paths)
+    print("embed", 1000 * (time.perf_counter() - start) / len(paths))
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1] == "time":
+        print_time(list(map(Path, sys.argv[2:])))
+    else:
+        main(*sys.argv[1:])

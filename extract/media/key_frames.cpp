@@ -109,7 +109,8 @@ Likeness likeness_of(const FrameView& frame, const FrameView& other) {
 /// shows the start of its span, so it stands for as much before it as after it.
 class Chooser {
  public:
-  explicit Chooser(const std::function<bool(Analysis)>& keep) : keep_(keep) {}
+  Chooser(const std::function<bool(Analysis)>& keep, const Embedder* embedder)
+      : keep_(keep), embedder_(embedder) {}
 
   bool is_full() const { return full_; }
 
@@ -201,11 +202,14 @@ class Chooser {
                      full,
                      whole_of(full),
                      std::move(features),
-                     describe_appearance(candidate_->picture.image)});
+                     describe_appearance(candidate_->picture.image),
+                     Origin::kUnknown,
+                     embedder_ != nullptr ? embedder_->embed(candidate_->picture.image) : Embedding()});
     candidate_.reset();
   }
 
   const std::function<bool(Analysis)>& keep_;
+  const Embedder* embedder_;
   std::vector<FrameSpan> spans_;
   std::deque<KeyFrame> remembered_;  ///< the one that was used last comes first
   uint32_t frames_ = 0;
@@ -220,7 +224,8 @@ class Chooser {
 }  // namespace
 
 Timeline choose_key_frames(const MediaFile& file, const ExtractorSettings& extractor,
-                           const std::function<bool(Analysis)>& keep, const FileProgress& progress) {
+                           const std::function<bool(Analysis)>& keep, const FileProgress& progress,
+                           const Embedder* embedder) {
   ExtractorSettings settings = extractor;
   settings.max_features = std::min(settings.max_features, static_cast<uint32_t>(kMostFrameFeatures));
   const SideChooser side = any_picture_at(std::min(kFrameSide, static_cast<int>(extractor.max_side)));
@@ -228,7 +233,7 @@ Timeline choose_key_frames(const MediaFile& file, const ExtractorSettings& extra
   return naming_lack_of_memory([&]() -> Timeline {
     const auto video = open_frames(file, usable_threads());
     Sampler sampler;
-    Chooser chooser(keep);
+    Chooser chooser(keep, embedder);
     while (video->skim()) {
       const double time = std::min(video->time(), kMostSeconds);
       if (time == kMostSeconds)

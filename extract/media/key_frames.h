@@ -32,6 +32,7 @@ struct Timeline {
 /// Reads a video once, in bounded memory, and hands each key frame to `keep` until that returns false.
 /// `progress` gets seconds. Throws PhotoError with the cause alone.
 Timeline choose_key_frames(const MediaFile& video, const ExtractorSettings& extractor,
-                           const std::function<bool(Analysis)>& keep, const FileProgress& progress);
+                           const std::function<bool(Analysis)>& keep, const FileProgress& progress,
+                           const Embedder* embedder);
 
 }  // namespace bow

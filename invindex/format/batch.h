@@ -16,6 +16,10 @@ class Batch final : public ItemSource {
   Size item_size(size_t item) const override { return items_[item].size; }
   ItemLocation location(size_t item) const override { return items_[item].location; }
   const Appearance& appearance(size_t item) const override { return items_[item].appearance; }
+  std::span<const int8_t> embedding(size_t item, uint64_t model) const override {
+    const Embedding& held = items_[item].embedding;
+    return std::span(held.values).first(held.model == model ? held.values.size() : 0);
+  }
   std::string_view word_list(size_t item) const override { return word_lists_[item]; }
   size_t feature_count(size_t item) const override { return items_[item].features.words.size(); }
   const Postings& postings() const override { return postings_; }

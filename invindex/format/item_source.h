@@ -26,6 +26,8 @@ class ItemSource {
   virtual Size item_size(size_t item) const = 0;
   virtual ItemLocation location(size_t item) const = 0;
   virtual const Appearance& appearance(size_t item) const = 0;
+  /// It is empty unless the item has one of that model.
+  virtual std::span<const int8_t> embedding(size_t item, uint64_t model) const = 0;
   /// As pack_words makes it.
   virtual std::string_view word_list(size_t item) const = 0;
   virtual size_t feature_count(size_t item) const = 0;

@@ -14,10 +14,13 @@ void describe(auto& fields, SegmentRef& ref) { fields(ref.segment, ref.file_tabl
 void describe(auto& fields, Generation& generation) {
   fields(generation.vocabulary, generation.analysis, generation.segments);
 }
+void describe(auto& fields, EmbeddingModel& model) {
+  fields(model.name, model.checksum, model.side, model.mean, model.deviation);
+}
 void describe(auto& fields, Manifest& manifest) {
   Places& places = manifest.places;
   fields(manifest.home, places.folders, places.roots, places.exclusions, places.lost, places.kinds,
-         manifest.generations);
+         places.embedding, manifest.generations);
 }
 
 std::string save_manifest(const Manifest& manifest) { return seal(kManifestFile, serialise(manifest)); }

@@ -73,6 +73,7 @@ struct Places {
   std::vector<Exclusion> exclusions;
   PathSet lost;                           ///< photos of damaged segments that have yet to be read again
   uint32_t kinds = kAllKinds.to_ulong();  ///< the Kinds of file that are read
+  EmbeddingModel embedding = {};
 };
 
 void describe(auto& fields, Witness& witness) { fields(witness.path, witness.content, witness.bytes); }

@@ -12,13 +12,18 @@ ItemRecord item_of(const Analysis& analysis, Kind kind, const Vocabulary& vocabu
                               milliseconds_of(analysis.position.time.value_or(0)),
                               size == analysis.full ? Rect() : analysis.area};
   Quantised quantised = quantise(vocabulary, analysis.features);
-  return {size, location, std::move(quantised.bag), std::move(quantised.features), analysis.appearance};
+  return {size,
+          location,
+          std::move(quantised.bag),
+          std::move(quantised.features),
+          analysis.appearance,
+          analysis.embedding};
 }
 
 }  // namespace
 
 FileRecord analyse_file(const MediaFile& file, uint64_t content, const Vocabulary& vocabulary,
-                        const FileProgress& progress) {
+                        const Embedder* embedder, const FileProgress& progress) {
   FileRecord record{{}, content, {}};
   size_t features = 0;
   const auto add = [&](ItemRecord& item) {
@@ -34,7 +39,7 @@ FileRecord analyse_file(const MediaFile& file, uint64_t content, const Vocabular
       add(item);
       return !is_full();
     };
-    Timeline timeline = choose_key_frames(file, vocabulary.extractor(), keep, progress);
+    Timeline timeline = choose_key_frames(file, vocabulary.extractor(), keep, progress, embedder);
     record.timeline = std::move(timeline.spans);
     if (!timeline.defect.empty())
       record.defect =
@@ -44,7 +49,7 @@ FileRecord analyse_file(const MediaFile& file, uint64_t content, const Vocabular
   const auto pictures = open_pictures(file);
   const auto read = [&](Position page) -> Finish {
     const std::vector<Analysis> analyses =
-        analyse_in_tiles(*pictures, page, vocabulary.extractor(), tiles_of);
+        analyse_in_tiles(*pictures, page, vocabulary.extractor(), tiles_of, embedder);
     const auto items = std::make_shared<std::vector<ItemRecord>>(analyses.size());
     parallel_for(analyses.size(),
                  [&](size_t i) { (*items)[i] = item_of(analyses[i], file.kind(), vocabulary); });
@@ -56,7 +61,7 @@ FileRecord analyse_file(const MediaFile& file, uint64_t content, const Vocabular
 
 FileRecord analyse_file(std::string_view bytes, const Vocabulary& vocabulary) {
   const MediaFile file("", bytes);
-  return analyse_file(file, file.checksum(), vocabulary, [](double, double) {});
+  return analyse_file(file, file.checksum(), vocabulary, nullptr, [](double, double) {});
 }
 
 }  // namespace bow

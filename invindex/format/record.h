@@ -50,6 +50,7 @@ struct ItemRecord {
   Bag bag;
   LocalFeatures features;
   Appearance appearance;
+  Embedding embedding = {};
 };
 
 struct FileRecord {
@@ -70,7 +71,7 @@ constexpr uint32_t kAnalysisVersion = 2;
 
 /// Everything but the row, for a file with the checksum `content`. Throws PhotoError.
 FileRecord analyse_file(const MediaFile& file, uint64_t content, const Vocabulary& vocabulary,
-                        const FileProgress& progress);
+                        const Embedder* embedder, const FileProgress& progress);
 FileRecord analyse_file(std::string_view bytes, const Vocabulary& vocabulary);
 
 }  // namespace bow

@@ -37,6 +37,11 @@ Segment::Segment(const fs::path& path)
     word_lists_ = file_->section("BYITEM");
   }
   appearances_ = file_->array<Appearance>("LOOKS", size());
+  embedding_model_ = file_->section("EMBMODEL");
+  embeddings_ = file_->section("EMBEDS");
+  if (embeddings_.size > size() * kMostEmbeddingBytes ||
+      embeddings_.size % std::max<size_t>(1, size() * kEmbeddingStep) != 0)
+    damaged("its embeddings have the wrong size");
 }
 
 template <class Parse>
@@ -96,6 +101,21 @@ ItemLocation Segment::location(size_t item) const {
 
 const Appearance& Segment::appearance(size_t item) const {
   return file_->read<Appearance>(appearances_, item, 1)[0];
+}
+
+uint64_t Segment::embedding_model() const {
+  return embeddings_.size == 0 ? 0 : file_->read<uint64_t>(embedding_model_, 0, 1)[0];
+}
+
+std::span<const int8_t> Segment::embeddings(size_t begin, size_t end, uint64_t model) const {
+  if (model == 0 || model != embedding_model()) return {};
+  const size_t bytes = embeddings_.size / size();
+  return file_->read<int8_t>(embeddings_, begin * bytes, (end - begin) * bytes);
+}
+
+std::span<const int8_t> Segment::embedding(size_t item, uint64_t model) const {
+  const std::span<const int8_t> values = embeddings(item, item + 1, model);
+  return std::ranges::any_of(values, [](int8_t value) { return value != 0; }) ? values : values.first(0);
 }
 
 std::string_view Segment::stored_words(size_t item) const {

@@ -44,6 +44,11 @@ class Segment final : public ItemSource {
   Size item_size(size_t item) const override { return entry(item).size; }
   ItemLocation location(size_t item) const override;
   const Appearance& appearance(size_t item) const override;
+  /// The id of the model whose embeddings it holds, or zero.
+  uint64_t embedding_model() const;
+  std::span<const int8_t> embedding(size_t item, uint64_t model) const override;
+  /// Those of a run of items, with zeros where one is missing. It is empty unless they are of that model.
+  std::span<const int8_t> embeddings(size_t begin, size_t end, uint64_t model) const;
   std::string_view word_list(size_t item) const override;
   size_t feature_count(size_t item) const override;
 
@@ -78,6 +83,8 @@ class Segment final : public ItemSource {
   Section spans_{};
   Section feature_counts_{};
   Section appearances_{};
+  Section embedding_model_{};
+  Section embeddings_{};
   Section word_lists_{};
 };
 

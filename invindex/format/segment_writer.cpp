@@ -19,7 +19,7 @@ struct SourceItem {
   uint32_t file;  ///< in the new segment
 };
 
-constexpr size_t kItemSections = 7;
+constexpr size_t kItemSections = 9;
 
 void write_items(SectionWriter& out, std::span<const Content> contents, std::span<const SourceItem> items) {
   const auto for_each_item = [&](std::string_view tag, const auto& put) {
@@ -51,14 +51,28 @@ void write_items(SectionWriter& out, std::span<const Content> contents, std::spa
                 [&](const ItemSource& source, size_t item, uint32_t) { out.put(source.word_list(item)); });
 }
 
+void write_embeddings(SectionWriter& out, std::span<const std::span<const int8_t>> embeddings,
+                      uint64_t model) {
+  size_t bytes = 0;
+  for (const auto embedding : embeddings) bytes = std::max(bytes, embedding.size());
+  if (bytes == 0) return;
+  const std::string missing(bytes, '\0');
+  out.section("EMBMODEL", [&] { out.put(bytes_of_value(model)); });
+  out.section("EMBEDS", [&] {
+    for (const auto embedding : embeddings)
+      out.put(embedding.size() == bytes ? bytes_of(embedding) : missing);
+  });
+}
+
 }  // namespace
 
 fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
-                       std::span<const Selection> selections) {
+                       std::span<const Selection> selections, uint64_t embedding_model) {
   std::vector<FileRow> rows;
   std::vector<Content> contents;
   std::vector<SourceItem> items;
   std::vector<SpanEntry> spans;
+  std::vector<std::span<const int8_t>> embeddings;
   std::vector<Renumbering> renumberings;
   uint64_t postings = 0;
   for (const Selection& from : selections) {
@@ -73,6 +87,9 @@ fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
       for (size_t item = content.first_item; item < content.first_item + content.items; ++item) {
         renumbering.new_ids[item] = static_cast<LocalId>(items.size());
         items.push_back({from.source, item, static_cast<uint32_t>(contents.size() - 1)});
+        const auto added = from.embeddings.find(item);
+        embeddings.push_back(added != from.embeddings.end() ? std::span(added->second.values)
+                                                            : from.source->embedding(item, embedding_model));
         // A word takes at least a byte of the list, so this bounds the counts too.
         postings += std::max(from.source->feature_count(item), from.source->word_list(item).size());
       }
@@ -87,13 +104,14 @@ fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
   write_file_rows(out, rows);
   write_items(out, contents, items);
   if (!spans.empty()) out.section("SPANS", [&] { out.put(bytes_of(spans)); });
+  write_embeddings(out, embeddings, embedding_model);
   write_postings(out, renumberings, vocabulary);
   out.commit();
   return file;
 }
 
-fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
-                       std::vector<FileRecord> records) {
+fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary, std::vector<FileRecord> records,
+                       uint64_t embedding_model) {
   Selection all{nullptr, {}, {}};
   for (FileRecord& record : records) {
     all.files.push_back(static_cast<LocalId>(all.rows.size()));
@@ -101,7 +119,7 @@ fs::path write_segment(const fs::path& folder, const Vocabulary& vocabulary,
   }
   const Batch batch(std::move(records), vocabulary);
   all.source = &batch;
-  return write_segment(folder, vocabulary, {&all, 1});
+  return write_segment(folder, vocabulary, {&all, 1}, embedding_model);
 }
 
 }  // namespace bow

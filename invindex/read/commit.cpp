@@ -94,9 +94,9 @@ Commit open_commit(const Models& models, const Commit* earlier) {
   }
 }
 
-Kinds kinds_to_read(const Models& models) {
-  if (!fs::exists(models.manifest_file())) return kAllKinds;
-  return load_manifest(models.manifest_file(), read_manifest_bytes(models)).places.kinds;
+Places committed_places(const Models& models) {
+  if (!fs::exists(models.manifest_file())) return {};
+  return load_manifest(models.manifest_file(), read_manifest_bytes(models)).places;
 }
 
 }  // namespace bow

@@ -24,7 +24,7 @@ Manifest load_manifest(const fs::path& file, std::string_view bytes);
 std::shared_ptr<const Vocabulary> open_vocabulary(const Models& models, uint64_t id);
 void require_vocabulary(const Segment& segment, const Vocabulary& vocabulary);
 
-/// The kinds of file that the index reads, or that a new one would.
-Kinds kinds_to_read(const Models& models);
+/// Those of the latest commit, or of a new index. They say what is read, and how.
+Places committed_places(const Models& models);
 
 }  // namespace bow

@@ -67,7 +67,8 @@ IndexInfo describe_index(const Models& models, const Commit& commit, Interface i
                  .excluded = kept_out(models, places),
                  .advice = {},
                  .compact = vocabulary.is_compact(),
-                 .kinds = Kinds(places.kinds)};
+                 .kinds = Kinds(places.kinds),
+                 .embedding = places.embedding.name};
   for (const LiveSegment& part : snapshot.parts()) {
     info.items += items_without_tiles(part);
     info.bytes += part.segment->storage()->map().bytes().size();

@@ -138,6 +138,12 @@ const Appearance& Snapshot::appearance(ItemId item) const {
   return part.segment->appearance(item - part.first);
 }
 
+Embedding Snapshot::embedding(ItemId item, uint64_t model) const {
+  const LiveSegment& part = segment_of(item);
+  const std::span<const int8_t> values = part.segment->embedding(item - part.first, model);
+  return {model, {values.begin(), values.end()}};
+}
+
 LocalFeatures Snapshot::features(ItemId item, std::span<const uint8_t> wanted) const {
   const LiveSegment& part = segment_of(item);
   return part.segment->features(item - part.first, wanted);
@@ -184,8 +190,8 @@ FileRecord Snapshot::record(FileId file) const {
   FileRecord record{{}, content.checksum, {}, part.segment->timeline(file - part.first_file)};
   for (size_t local = content.first_item; local < content.first_item + content.items; ++local) {
     const auto item = static_cast<ItemId>(part.first + local);
-    record.items.push_back(
-        {item_size(item), part.segment->location(local), bag(item), features(item), appearance(item)});
+    record.items.push_back({item_size(item), part.segment->location(local), bag(item), features(item),
+                            appearance(item), embedding(item, part.segment->embedding_model())});
   }
   return record;
 }

@@ -64,6 +64,8 @@ class Snapshot {
   std::vector<FrameSpan> timeline(ItemId item) const;
   double duration(ItemId item) const;
   const Appearance& appearance(ItemId item) const;
+  /// It is empty unless the item has one of the model with that id.
+  Embedding embedding(ItemId item, uint64_t model) const;
   /// As Segment::features.
   LocalFeatures features(ItemId item, std::span<const uint8_t> wanted = {}) const;
   size_t feature_count(ItemId item) const;

@@ -28,6 +28,7 @@ class Ingester {
         before_(writer.generations[generation]),
         changes_(changes),
         kinds_(writer.places().kinds),
+        embedding_(writer.places().embedding),
         monitor_(monitor),
         new_rows_(changes.new_rows),
         removed_(changes.superseded) {
@@ -97,8 +98,10 @@ class Ingester {
       if (follows_a_twin(number, content)) return [this, number, content] { accept_twin(number, content); };
       monitor_.reading(job.file.path);
       return [this, &job,
-              record = std::make_shared<FileRecord>(analyse_file(
-                  file, content, before_.vocabulary(), progress))] { accept_new(job, std::move(*record)); };
+              record = std::make_shared<FileRecord>(analyse_file(file, content, before_.vocabulary(),
+                                                                 embedder_of(embedding_).get(), progress))] {
+        accept_new(job, std::move(*record));
+      };
     } catch (const UnreadablePhoto& error) {
       return [this, &job, error] { skip(job, error, 0); };
     } catch (const PhotoError& error) {
@@ -193,6 +196,7 @@ class Ingester {
   const Snapshot before_;
   const Changes& changes_;
   const Kinds kinds_;
+  const EmbeddingModel embedding_;
   const Monitor& monitor_;
   std::vector<std::pair<uint64_t, FileId>> by_content_;
   std::unordered_multimap<uint64_t, FileId>

@@ -4,6 +4,7 @@
 
 #include "bow/base/support/wording.h"
 #include "bow/invindex/read/describe.h"
+#include "bow/invindex/sync/embeddings.h"
 #include "bow/invindex/sync/fingerprint.h"
 #include "bow/invindex/sync/ingest.h"
 #include "bow/invindex/sync/removal.h"
@@ -206,6 +207,7 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   const size_t target = choose_generation(writer, update.adopt_vocabulary && reads,
                                           update.rebuild && !first_build, update.compact);
 
+  choose_embedding(writer, update);
   size_t removed = remove_by_name(writer, update.remove);
   removed += keep_kinds(writer, update.kinds);
   const size_t unplugged = drop_unplugged(writer, update.drop_unplugged);
@@ -224,6 +226,10 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   writer.set_places(without_unused_roots(writer.places(), writer.generations));
   writer.commit();
   writer.tidy(monitor);
+  if (update.adopt_vocabulary && (reads || !update.embedding.empty()) && !report.interrupted) {
+    report.embedded = complete_embeddings(writer, monitor);
+    report.interrupted = !writer.places().embedding.empty() && monitor.cancelled();
+  }
   report.removed = removed;
   report.dropped += unplugged;
   report.photos = writer.generations[0].file_count();
@@ -235,8 +241,11 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
 
 void commit_generation(const WriteLock& lock, const Update& update, const Monitor& monitor) {
   Writer writer(lock, monitor);
-  if (writer.generations.empty() && !update.compact.value_or(false) && !update.kinds) return;
+  if (writer.generations.empty() && !update.compact.value_or(false) && !update.kinds &&
+      update.embedding.empty())
+    return;
   choose_generation(writer, true, update.rebuild, update.compact);
+  choose_embedding(writer, update);
   keep_kinds(writer, update.kinds);
   writer.commit();
 }

@@ -15,6 +15,8 @@ LiveSegment open_live_segment(const fs::path& file) {
   return new_live_segment(std::make_shared<const Segment>(file));
 }
 
+}  // namespace
+
 Selection live_files(const LiveSegment& part) {
   Selection selection{part.segment.get(), {}, {}};
   for (size_t file = 0; file < part.segment->files(); ++file) {
@@ -24,8 +26,6 @@ Selection live_files(const LiveSegment& part) {
   }
   return selection;
 }
-
-}  // namespace
 
 Writer::Writer(const WriteLock& lock, const Monitor& monitor) : models_(lock.models()) {
   Recovery state = recover(models_, monitor);
@@ -39,14 +39,24 @@ Writer::Writer(const WriteLock& lock, const Monitor& monitor) : models_(lock.mod
 
 void Writer::add(size_t generation, std::vector<FileRecord> records) {
   if (records.empty()) return;
-  attach(generation,
-         write_segment(models_.index(), generations[generation].vocabulary(), std::move(records)));
+  attach(generation, write_segment(models_.index(), generations[generation].vocabulary(), std::move(records),
+                                   places_.embedding.id()));
 }
 
 void Writer::attach(size_t generation, const fs::path& file) {
   std::vector<LiveSegment> parts = generations[generation].parts();
   parts.push_back(open_live_segment(file));
   generations[generation] = generations[generation].with_parts(std::move(parts));
+}
+
+void Writer::replace(size_t generation, size_t part, const Selection& selection) {
+  Snapshot& snapshot = generations[generation];
+  std::vector<LiveSegment> parts = snapshot.parts();
+  parts[part] = open_live_segment(
+      write_segment(models_.index(), snapshot.vocabulary(), {&selection, 1}, places_.embedding.id()));
+  snapshot.require_intact();
+  snapshot = snapshot.with_parts(std::move(parts));
+  commit();
 }
 
 void Writer::set_places(Places places) {
@@ -71,7 +81,8 @@ void Writer::tidy(const Monitor& monitor) {
         }
       }
       if (!selections.empty())
-        parts.push_back(open_live_segment(write_segment(models_.index(), snapshot.vocabulary(), selections)));
+        parts.push_back(open_live_segment(
+            write_segment(models_.index(), snapshot.vocabulary(), selections, places_.embedding.id())));
       snapshot.require_intact();
       snapshot = snapshot.with_parts(std::move(parts));
       commit();

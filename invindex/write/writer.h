@@ -1,11 +1,14 @@
 #pragma once
 
 #include "bow/base/monitor.h"
-
+#include "bow/invindex/format/segment_writer.h"
 #include "bow/invindex/read/snapshot.h"
 #include "bow/invindex/write/write_lock.h"
 
 namespace bow {
+
+/// The files of a segment that are not removed.
+Selection live_files(const LiveSegment& part);
 
 /// The one writer of a models folder. Nothing that it changes is seen, or lasts, until commit().
 class Writer {
@@ -21,6 +24,8 @@ class Writer {
   void add(size_t generation, std::vector<FileRecord> records);
   /// Takes in a segment that lies in the index folder already.
   void attach(size_t generation, const fs::path& file);
+  /// Puts a segment made of `selection` in the place of one part of a generation, and commits.
+  void replace(size_t generation, size_t part, const Selection& selection);
 
   /// Merges small segments and sheds removed photos, which changes ids. Commits after each step.
   void tidy(const Monitor& monitor);

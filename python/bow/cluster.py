@@ -198,7 +198,7 @@ class ClusterIndex(Index):
     ) -> UpdateReport:
         """The workers index the files first, so that the update has only to publish their segments."""
         with self._turn:
-            if any(options.get(name) for name in ("rebuild", "compact", "no_compact", "kinds")):
+            if any(options.get(name) for name in ("rebuild", "compact", "no_compact", "kinds", "embedding")):
                 _core.begin_update(call(options, listener), self._models)
             if files or not (uploads or remove):
                 self._stage(files, listener)

@@ -75,6 +75,10 @@ class Index:
         rebuild: bool = False,
         compact: bool | None = None,
         kinds: str | Iterable[str] | None = None,
+        embedding: Path | None = None,
+        embedding_size: int | None = None,
+        embedding_mean: float | Iterable[float] | None = None,
+        embedding_std: float | Iterable[float] | None = None,
         drop_unplugged: Path | Iterable[Path] | None = None,
         progress: Progress = None,
         threads: int | None = None,
@@ -84,7 +88,7 @@ class Index:
         A photo in memory is first stored in the models folder, under `name` if there is one: "eiffel/1.png"
         gives it the class eiffel. Without `photos` it reads the remembered folders, or else the current one.
         `compact` applies to a new or rebuilt index, and is remembered. So is `kinds`, which names what to
-        read: photo, raw, document and video.
+        read: photo, raw, document and video. So is `embedding`: "dinov2-small", an ONNX file or "none".
         """
         given = _photos.listed(photos)
         if name is not None and (len(given) != 1 or _photos.is_path(given[0])):
@@ -100,6 +104,10 @@ class Index:
             "compact": compact is True,
             "no_compact": compact is False,
             "kinds": kinds,
+            "embedding": embedding,
+            "embedding_size": embedding_size,
+            "embedding_mean": embedding_mean,
+            "embedding_std": embedding_std,
             "drop_unplugged": drop_unplugged,
             "threads": threads,
         }

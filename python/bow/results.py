@@ -256,6 +256,8 @@ class Info:
     compact: bool
     kinds: list[str]
     """The kinds of file that are read."""
+    embedding: str | None
+    """The name or the path of its model."""
 
 
 @dataclass(frozen=True)
@@ -282,3 +284,5 @@ class UpdateReport:
     """Why each skipped photo was skipped, by path."""
     stored: list[str] = field(default_factory=list)
     """Where the photos that were given in memory are now, in their order."""
+    embedded: int = 0
+    """Files that were indexed already, and have got their embedding now."""

@@ -119,6 +119,7 @@ py::object value_of(const IndexInfo& info) {
                              "method"_a = kMethodNames[static_cast<size_t>(info.method)],
                              "extractor"_a = kExtractorNames[static_cast<size_t>(info.extractor)],
                              "compact"_a = info.compact, "kinds"_a = names_of(info.kinds),
+                             "embedding"_a = info.embedding.empty() ? py::none() : value_of(info.embedding),
                              "folders"_a = value_of(info.folders), "advice"_a = value_of(info.advice));
 }
 
@@ -129,10 +130,10 @@ py::object value_of(const TrainReport& report) {
 
 py::object value_of(const UpdateReport& report, const py::object& reasons) {
   return result_type("UpdateReport")(
-      "added"_a = report.added, "refreshed"_a = report.refreshed, "moved"_a = report.moved,
-      "dropped"_a = report.dropped, "removed"_a = report.removed, "unchanged"_a = report.unchanged,
-      "skipped"_a = report.skipped, "other_files"_a = report.other_files, "images"_a = report.photos,
-      "reasons"_a = reasons, "stored"_a = value_of(report.stored));
+      "added"_a = report.added, "embedded"_a = report.embedded, "refreshed"_a = report.refreshed,
+      "moved"_a = report.moved, "dropped"_a = report.dropped, "removed"_a = report.removed,
+      "unchanged"_a = report.unchanged, "skipped"_a = report.skipped, "other_files"_a = report.other_files,
+      "images"_a = report.photos, "reasons"_a = reasons, "stored"_a = value_of(report.stored));
 }
 
 }  // namespace bow::python

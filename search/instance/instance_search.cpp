@@ -5,6 +5,7 @@
 
 #include "bow/search/instance/match_graph.h"
 #include "bow/search/instance/points.h"
+#include "bow/search/score/embedding_scores.h"
 
 namespace bow {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 constexpr float kChanceEvidence = 12;
 constexpr float kPointsPerEvidence = 0.25F;
 constexpr float kPointsPerInlier = 0.3F;
+/// For each standard deviation by which the embedding is nearer than the typical one.
+constexpr float kPointsPerLikeness = 2;
 /// Verification goes deeper after a photo whose inliers are this likely to be more than chance, be it a match
 /// or not.
 constexpr float kEncouragingProbability = 0.5F;
@@ -30,7 +33,7 @@ constexpr size_t kShortlistByWords = 6;
 constexpr size_t kLeastMatchesSought = 100;
 /// The colours of this many of the best matches count as the query's do.
 constexpr size_t kColourExamples = 4;
-constexpr size_t kVerifiedAfterWalk = 4;
+constexpr size_t kVerifiedOfNewPool = 4;
 
 bool is_match(const Ranked& ranked) { return ranked.verdict.match; }
 
@@ -72,6 +75,7 @@ class Search {
     pool_ = first_pool();
     if (!options_.no_colour) colour_.add_to(pool_);
     if (!options_.no_verify) verify_shortlist();
+    if (uses_embedding()) add_embedding();
   }
 
   std::vector<Ranked> finish() {
@@ -95,6 +99,8 @@ class Search {
     }
     return pictures.size();
   }
+
+  bool uses_embedding() const { return !options_.no_embedding && !query_.embedding.empty(); }
 
   size_t matches_lacking() const {
     return options_.top - std::min(options_.top, count_pictures(matches_, is_match));
@@ -127,6 +133,47 @@ class Search {
     matches_ = take_matches(pool_);
   }
 
+  /// The words have had their shortlist, so the embedding can only add matches. As with colour, those that
+  /// are known show how far it can be trusted: little for a logo in clutter.
+  void add_embedding() {
+    likeness_ = embedding_deviations(snapshot_, query_.embedding);
+    std::vector<float> deviations;
+    for (const Ranked& match : matches_) {
+      if (!match.verdict.copy) deviations.push_back(likeness_[match.photo]);
+    }
+    likeness_weight_ = kPointsPerLikeness * trust_from(deviations);
+    renew_pool(verified_of_pool());
+    std::ranges::move(take_matches(pool_), std::back_inserter(matches_));
+  }
+
+  std::vector<Ranked> verified_of_pool() const {
+    std::vector<Ranked> verified;
+    std::ranges::copy_if(pool_, std::back_inserter(verified), &Ranked::verified);
+    return verified;
+  }
+
+  float likeness_points(ItemId photo) const {
+    return likeness_.empty() ? 0 : likeness_weight_ * likeness_[photo];
+  }
+
+  /// Makes a pool of `unconfirmed` and of the best photos that have not been verified, and verifies a few of
+  /// those.
+  void renew_pool(std::vector<Ranked> unconfirmed) {
+    pool_ = std::move(unconfirmed);
+    const size_t verified = pool_.size();
+    std::vector<bool> seen(points_.size());
+    for (const std::vector<Ranked>* ranking : {&matches_, &pool_}) {
+      for (const Ranked& ranked : *ranking) seen[ranked.photo] = true;
+    }
+    Scores order = points_;
+    for (ItemId photo = 0; photo < likeness_.size(); ++photo) order[photo] += likeness_points(photo);
+    for (Ranked& ranked : best_of(snapshot_, candidates_, order, std::max(kPoolSize, depth_))) {
+      if (!seen[ranked.photo]) pool_.push_back(std::move(ranked));
+    }
+    rescore(std::span(pool_).subspan(verified));
+    if (!options_.no_verify) verify_in_blocks(verified, kVerifiedOfNewPool);
+  }
+
   /// Verifies the pool in blocks from position `verified`, until the second half of a block has nothing
   /// beyond chance or there is enough. Returns the length of the verified prefix.
   size_t verify_in_blocks(size_t verified, size_t block) {
@@ -144,7 +191,8 @@ class Search {
   }
 
   float points_of(const Ranked& ranked) const {
-    return points_[ranked.photo] + (options_.no_colour ? 0 : colour_(ranked.photo)) +
+    return points_[ranked.photo] + likeness_points(ranked.photo) +
+           (options_.no_colour ? 0 : colour_(ranked.photo)) +
            kPointsPerEvidence * std::max(0.0F, ranked.verdict.evidence - kChanceEvidence) +
            kPointsPerInlier * ranked.verdict.probability * static_cast<float>(ranked.verdict.inliers);
   }
@@ -165,10 +213,10 @@ class Search {
 
   /// Adds the matches that the match graph leads to, and makes a new pool of what is like them.
   void walk() {
-    std::vector<Ranked> unconfirmed;
-    std::ranges::copy_if(pool_, std::back_inserter(unconfirmed), &Ranked::verified);
-    Walk walk = walk_match_graph({snapshot_, verifier_, query_.area, candidates_, score_words_, matches_,
-                                  unconfirmed, matches_lacking()});
+    const std::vector<Ranked> unconfirmed = verified_of_pool();
+    Walk walk =
+        walk_match_graph({snapshot_, verifier_, query_.area, candidates_, score_words_, matches_, unconfirmed,
+                          matches_lacking(), uses_embedding() ? query_.embedding.model : 0});
     if (walk.points.empty()) return;
     // A match shows more than a region does, so its colours are not those of the region.
     for (size_t i = 0, accepted = 0; i < matches_.size() && accepted < kColourExamples && !options_.region;
@@ -181,17 +229,7 @@ class Search {
     if (matches_lacking() == 0) return pool_.clear();
 
     std::ranges::transform(points_, walk.points, points_.begin(), std::plus());
-    pool_ = std::move(walk.unconfirmed);
-    const size_t verified = pool_.size();
-    std::vector<bool> seen(points_.size());
-    for (const std::vector<Ranked>* ranking : {&matches_, &pool_}) {
-      for (const Ranked& ranked : *ranking) seen[ranked.photo] = true;
-    }
-    for (Ranked& ranked : best_of(snapshot_, candidates_, points_, std::max(kPoolSize, depth_))) {
-      if (!seen[ranked.photo]) pool_.push_back(std::move(ranked));
-    }
-    rescore(std::span(pool_).subspan(verified));
-    verify_in_blocks(verified, kVerifiedAfterWalk);
+    renew_pool(std::move(walk.unconfirmed));
     append_matches(take_matches(pool_));
   }
 
@@ -203,7 +241,9 @@ class Search {
   const VariantScorer& score_words_;
   const Verifier& verifier_;
   ColourPoints colour_;
-  Scores points_;  ///< for the query's words, and later from the match graph too
+  Scores points_;    ///< for the query's words, and later from the match graph too
+  Scores likeness_;  ///< by the embedding, if there is one
+  float likeness_weight_ = 0;
   std::vector<Ranked> matches_;
   std::vector<Ranked> pool_;  ///< the best of the other photos
 };

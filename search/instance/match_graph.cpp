@@ -37,6 +37,8 @@ constexpr float kVisibleToConfirm = 0.5F;
 
 /// Unrelated photos get up to this many points above the typical one.
 constexpr float kChancePoints = 3;
+/// The same for their embeddings, in standard deviations.
+constexpr float kChanceLikeness = 2;
 /// A photo whose chain has this much evidence passes on its points in full.
 constexpr float kFullEvidence = 60;
 /// One step gives a photo at most this many points, and half of them for a word score of kHalfwayPoints.
@@ -81,7 +83,7 @@ Verdict chained(const Node& from, const Verdict& link, const Sighting& sighting)
 
 /// What the search for one node has found.
 struct Step {
-  Scores word_points;  ///< above those of the typical photo
+  Scores word_points;  ///< above those of the typical photo, with those for the embedding
   std::vector<Node> reached;
   std::vector<ItemId> known;   ///< nodes that it found again
   std::vector<ItemId> beside;  ///< photos that share something with the node, but not the subject
@@ -171,6 +173,12 @@ class Walker {
                                 : subject_of(in_.verifier.align(node.photo, corners_of(in_.area)), in_.area);
     const SubjectFeatures features(subject, query.variants[0].terms);
     step.subject_share = features.share();
+    const Scores likeness =
+        embedding_deviations(in_.snapshot, in_.snapshot.embedding(node.photo, in_.embedding_model));
+    // An embedding describes the whole photo, and so says less where the subject is small.
+    for (ItemId photo = 0; photo < likeness.size(); ++photo)
+      step.word_points[photo] +=
+          std::sqrt(step.subject_share) * std::max(0.0F, likeness[photo] - kChanceLikeness);
     const Verifier verifier(in_.snapshot, query);
     const bool may_confirm = chain_probability(node) >= kVerdict.least_probability;
     size_t failures = 0;

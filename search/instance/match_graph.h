@@ -16,6 +16,7 @@ struct WalkInput {
   std::span<const Ranked> matches;      ///< to start from
   std::span<const Ranked> unconfirmed;  ///< the other photos that have been verified
   size_t wanted;                        ///< the walk may end once it has this many more matches
+  uint64_t embedding_model = 0;         ///< if its neighbours are followed too
 };
 
 struct Walk {

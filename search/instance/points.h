@@ -10,6 +10,14 @@ namespace bow {
 /// Converts word scores to points, and returns those of the typical photo, which are about four.
 float standardise(Scores& scores, const Snapshot& snapshot);
 
+/// For each ItemId, by how many standard deviations its embedding is nearer to `query` than that of the
+/// typical photo. It is never negative, and there are no values if `query` is empty.
+Scores embedding_deviations(const Snapshot& snapshot, const Embedding& query);
+
+/// How far to trust a cue such as colour, from 0 to 1, given by how many standard deviations each confirmed
+/// match stands out in it.
+float trust_from(std::span<const float> deviations);
+
 /// Points for having the colours of a query.
 class ColourPoints {
  public:

@@ -65,15 +65,10 @@ std::vector<double> fuse_expanded(std::vector<Channel> channels) {
   const std::vector<double> first = fuse(channels);
   std::vector<double> fused = first;
   for (const size_t count : kSeeds) {
-    const std::vector<size_t> seeds = best_photos(fused, count);
+    std::vector<std::pair<size_t, double>> seeds;
+    for (const size_t seed : best_photos(fused, count)) seeds.emplace_back(seed, fused[seed]);
     for (Channel& channel : channels) {
-      if (channel.whitened == nullptr) continue;
-      const Rows<float> points = channel.whitened->points();
-      std::vector<double> mean(points.length);
-      for (const size_t seed : seeds) {
-        for (size_t k = 0; k < mean.size(); ++k) mean[k] += fused[seed] * points[seed][k];
-      }
-      channel.scores = channel.whitened->similarities(std::move(mean));
+      if (channel.around) channel.scores = channel.around(seeds);
     }
     fused = fuse(channels);
   }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <vector>
-
-#include "bow/search/lookalike/whitened_feature.h"
 
 namespace bow {
 
@@ -11,8 +11,8 @@ struct Channel {
   double weight = 1;
   /// Higher is more similar. Minus infinity means that the photo has no score under this Feature.
   std::vector<double> scores;
-  /// Set if the scores are cosines in an embedding, so that they can be recomputed for an expanded query.
-  const WhitenedFeature* whitened = nullptr;
+  /// The scores for the mean of some photos, each with its weight. It is set if the scores are cosines.
+  std::function<std::vector<double>(std::span<const std::pair<size_t, double>>)> around = {};
 };
 
 /// The weighted mean of the channels, each in standard deviations from its mean over the collection.

@@ -50,6 +50,10 @@ Matrix shape_similarities() {
 }  // namespace
 
 bool suits(Metric metric, Feature feature) {
+  // An embedding is a vector with signs, and no histogram.
+  constexpr std::array kOfVectors = {Metric::kCosine,    Metric::kL1,        Metric::kL2,
+                                     Metric::kMinkowski, Metric::kChebyshev, Metric::kPearson};
+  if (feature == Feature::kEmbedding) return std::ranges::count(kOfVectors, metric) > 0;
   switch (metric) {
     case Metric::kAsmk:
       return feature == Feature::kWords;

@@ -6,9 +6,12 @@
 
 #include "bow/base/support/wording.h"
 #include "bow/search/lookalike/appearance_distances.h"
+#include "bow/search/lookalike/embedding_distances.h"
 #include "bow/search/lookalike/fusion.h"
+#include "bow/search/lookalike/whitened_feature.h"
 #include "bow/search/lookalike/word_distances.h"
 #include "bow/search/measures/palettes.h"
+#include "bow/search/score/embedding_scores.h"
 
 namespace bow {
 namespace {
@@ -87,11 +90,16 @@ class Lookalikes::State {
       channels.back().weight = named.weight;
     }
     const bool expand = !options.no_expand && photos_.size() >= kLeastPhotosToLearnFrom &&
-                        std::ranges::any_of(channels, &Channel::whitened);
+                        std::ranges::any_of(channels, [](const Channel& channel) {
+                          return static_cast<bool>(channel.around);
+                        });
     const std::vector<double> scores = by_id(expand                ? fuse_expanded(channels)
                                              : channels.size() > 1 ? fuse(channels)
                                                                    : channels[0].scores);
-    return best_of(snapshot_, candidates, Scores(scores.begin(), scores.end()), options.top);
+    std::vector<Ranked> ranking =
+        best_of(snapshot_, candidates, Scores(scores.begin(), scores.end()), options.top);
+    std::erase_if(ranking, [](const Ranked& ranked) { return !std::isfinite(ranked.score); });
+    return ranking;
   }
 
  private:
@@ -113,6 +121,9 @@ class Lookalikes::State {
   /// The distance to each live photo.
   std::vector<double> distances(const PreparedQuery& query, Feature feature,
                                 const SearchOptions& options) const {
+    if (feature == Feature::kEmbedding)
+      return embedding_distances(snapshot_, photos_, embedding_to_compare(query),
+                                 {*options.metric, options.p});
     if (feature != Feature::kWords) {
       const auto make = [&] { return std::make_unique<AppearanceDistances>(appearances(), feature); };
       return feature_caches_[static_cast<size_t>(feature)].distances.get(make)->from(
@@ -145,6 +156,12 @@ class Lookalikes::State {
     return distances;
   }
 
+  std::vector<double> cosines(const Embedding& query) const {
+    std::vector<double> values = embedding_distances(snapshot_, photos_, query, {Metric::kCosine});
+    for (double& value : values) value = 1 - value;
+    return values;
+  }
+
   Channel channel(const PreparedQuery& query, Feature feature, const SearchOptions& options) const {
     Channel channel;
     if (options.metric.value_or(Metric::kAsmk) != Metric::kAsmk) {
@@ -153,10 +170,26 @@ class Lookalikes::State {
       const Scores scores = best_variant_scores(
           query, [&](const QueryVariant& variant) { return word_scores(snapshot_, variant.terms); });
       for (const ItemId photo : photos_) channel.scores.push_back(scores[photo]);
+    } else if (feature == Feature::kEmbedding) {
+      channel.scores = cosines(embedding_to_compare(query));
+      channel.around = [this, model = query.embedding.model](auto seeds) {
+        std::vector<std::pair<Embedding, double>> weighted;
+        for (const auto& [seed, weight] : seeds)
+          weighted.emplace_back(snapshot_.embedding(photos_[seed], model), weight);
+        return cosines(mean_embedding(weighted));
+      };
     } else {
       const auto make = [&] { return WhitenedFeature(appearances(), feature); };
-      channel.whitened = &feature_caches_[static_cast<size_t>(feature)].whitened.get(make);
-      channel.scores = channel.whitened->similarities(channel.whitened->point_of(query.appearance));
+      const WhitenedFeature& whitened = feature_caches_[static_cast<size_t>(feature)].whitened.get(make);
+      channel.scores = whitened.similarities(whitened.point_of(query.appearance));
+      channel.around = [&whitened](auto seeds) {
+        const Rows<float> points = whitened.points();
+        std::vector<double> mean(points.length);
+        for (const auto& [seed, weight] : seeds) {
+          for (size_t k = 0; k < mean.size(); ++k) mean[k] += weight * points[seed][k];
+        }
+        return whitened.similarities(std::move(mean));
+      };
     }
     return channel;
   }

@@ -99,17 +99,16 @@ std::string searches_table(const Trials& trials) {
 std::string measures_table(const Trials& trials) {
   std::string heads = R"(<tr><th rowspan="2">Measure)";
   std::string subheads = "<tr>";
-  for (const std::string_view feature : kFeatureNames) {
-    heads += fmt::format(R"(<th colspan="3">{})", feature);
+  for (const Feature feature : trials.features) {
+    heads += fmt::format(R"(<th colspan="3">{})", name_of(feature));
     subheads += "<th>mAP<th>P@20<th>ms";
   }
   std::string rows;
   for (size_t m = 0; m < kMetricNames.size(); ++m) {
     rows += row_head(kMetricNames[m]);
-    for (size_t f = 0; f < kFeatureNames.size(); ++f) {
+    for (const Feature feature : trials.features) {
       const auto trial = std::ranges::find_if(trials.measures, [&](const Trial& tried) {
-        return tried.options.metric == static_cast<Metric>(m) &&
-               tried.options.features[0].feature == static_cast<Feature>(f);
+        return tried.options.metric == static_cast<Metric>(m) && tried.options.features[0].feature == feature;
       });
       if (trial == trials.measures.end()) {
         rows += R"(<td colspan="3">–)";

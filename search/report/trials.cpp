@@ -24,7 +24,7 @@ std::vector<Sampled> read_sample(const Index& index, const Evaluation& evaluatio
   if (evaluation.outcomes.size() <= 2 * count)
     count = evaluation.outcomes.size();  // use them all, so that the page's figures agree
   // A photo without words can still be a query by colour, texture or shape.
-  options.features = {{Feature::kColour}};
+  options.features = {{Feature::kColour}, {Feature::kEmbedding}};
   Random random(1);
   std::vector<Sampled> sample;
   for (const uint32_t i : draw(count, evaluation.outcomes.size(), random)) {
@@ -55,7 +55,7 @@ void run(Trial& trial, const Index& index, std::span<const Sampled> sample,
   std::ranges::sort(trial.seconds);
 }
 
-Trials plan(const SearchOptions& evaluated) {
+Trials plan(const SearchOptions& evaluated, bool has_embedding) {
   Trials trials;
   const auto add = [&](std::vector<Trial>& list, std::vector<WeightedFeature> features,
                        std::optional<Metric> metric) {
@@ -75,6 +75,8 @@ Trials plan(const SearchOptions& evaluated) {
   add(trials.searches, {}, {});
   for (size_t f = 0; f < kFeatureNames.size(); ++f) {
     const auto feature = static_cast<Feature>(f);
+    if (feature == Feature::kEmbedding && !has_embedding) continue;
+    trials.features.push_back(feature);
     add(trials.searches, {{feature}}, {});
     for (size_t m = 0; m < kMetricNames.size(); ++m) {
       if (suits(static_cast<Metric>(m), feature)) add(trials.measures, {{feature}}, static_cast<Metric>(m));
@@ -102,13 +104,14 @@ std::string typed(const SearchOptions& options) {
   if (options.negative) parts.emplace_back("--negative");
   if (options.no_verify) parts.emplace_back("--no-verify");
   if (options.no_colour) parts.emplace_back("--no-colour");
+  if (options.no_embedding) parts.emplace_back("--no-embedding");
   if (options.no_expand) parts.emplace_back("--no-expand");
   return parts.empty() ? "default search" : fmt::format("{}", fmt::join(parts, " "));
 }
 
 Trials run_trials(const Index& index, const Evaluation& evaluation, const SearchOptions& options,
                   std::span<const std::string> classes, const Monitor& monitor) {
-  Trials trials = plan(options);
+  Trials trials = plan(options, !embedding_model_of(index).empty() && !options.no_embedding);
   const Stopwatch reading;
   const std::vector<Sampled> sample = read_sample(index, evaluation, options);
   trials.queries = sample.size();

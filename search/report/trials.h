@@ -13,6 +13,7 @@ struct Trial {
 };
 
 struct Trials {
+  std::vector<Feature> features;  ///< those that the index has
   size_t queries = 0;
   double seconds_to_read = 0;  ///< the mean time to read a query and extract its features
   /// The evaluated search, the default one, each feature alone, and all of them fused.

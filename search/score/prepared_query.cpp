@@ -27,6 +27,7 @@ PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vo
       vocabulary.id(),  analysis.area, {}, analysis.appearance, content, false, std::move(analysis.features),
       analysis.position};
   query.origin = analysis.origin;
+  query.embedding = std::move(analysis.embedding);
   for (const QueryTransform transform : kQueryTransforms) {
     if ((options.mirror || !transform.mirrored) && (options.negative || !transform.negative))
       query.variants.push_back(variant_of(query.features, transform, vocabulary));
@@ -35,10 +36,14 @@ PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vo
 }
 
 PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_t content,
-                            const Vocabulary& vocabulary, const SearchOptions& options) {
+                            const Vocabulary& vocabulary, const SearchOptions& options,
+                            const Embedder* embedder) {
   Analysis analysis;
   parallel_for(2, [&](size_t job) {
-    if (job == 0) analysis = analyse(pictures, position, {query_settings(vocabulary), options.region});
+    if (job == 0)
+      analysis =
+          analyse(pictures, position,
+                  {.extractor = query_settings(vocabulary), .region = options.region, .embedder = embedder});
     if (job == 1) vocabulary.prepare();
   });
   return query_of(std::move(analysis), content, vocabulary, options);

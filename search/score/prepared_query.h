@@ -30,6 +30,7 @@ struct PreparedQuery {
   Origin origin = Origin::kUnknown;
   /// Analyses the picture again, in tiles. It is empty unless those would show more.
   std::function<std::vector<Analysis>(const Tiling&)> in_tiles = {};
+  Embedding embedding = {};  ///< if the index has a model, and the search can use it
 };
 
 /// `features` are those of the untransformed query.
@@ -42,7 +43,8 @@ PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vo
 
 /// Applies the region option too. Throws PhotoError, whose message does not name the photo.
 PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_t content,
-                            const Vocabulary& vocabulary, const SearchOptions& options);
+                            const Vocabulary& vocabulary, const SearchOptions& options,
+                            const Embedder* embedder = nullptr);
 
 /// How a query is read. It is not stored, so it has the usual number of features even if the index keeps
 /// fewer.

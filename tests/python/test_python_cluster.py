@@ -1,6 +1,7 @@
 """The cluster, on a real `dask scheduler` and `dask worker` processes on loopback."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from media import document, film, scene, shots
 from python_support import BOX, command, wait_until
+from tiny_model import tiny_model
 
 import bow
 import bow.cluster
@@ -113,6 +115,17 @@ def test_workers_index_books_and_films_and_a_cut_off_one_is_named(cluster, tmp_p
     assert "clip.mkv, at 0:00" in found["clip.mkv"]._repr_html_()
     assert [(answer.page, len(answer.matches)) for answer in index.search_all(book)] == [(1, 1), (2, 3)]
     assert {result.query_page for result in index.search(book.read_bytes()).matches} == {1, 2}
+
+
+def test_workers_embed_as_one_machine_does(cluster, photos, tmp_path):
+    model = tiny_model(tmp_path / "tiny.onnx")
+    cluster.client.run(os.putenv, "BOW_ONNXRUNTIME", os.environ["BOW_ONNXRUNTIME"])
+    indexes = cluster.open(tmp_path / "a"), bow.open(tmp_path / "b")
+    for index in indexes:
+        assert index.add(photos, embedding=model, embedding_mean=(0.5, 0.5, 0.5)).embedded == 0
+        assert index.info().embedding == str(model)
+    for options in ({}, {"features": "embedding"}):
+        assert indexes[0].search(BOX, **options) == indexes[1].search(BOX, **options)
 
 
 def test_a_commit_during_a_search_does_not_mix_two_indexes(cluster, photos, tmp_path):

@@ -14,6 +14,7 @@
 #include "bow/search/index_state.h"
 #include "bow/search/lookalike/fusion.h"
 #include "bow/search/lookalike/histograms.h"
+#include "bow/search/lookalike/whitening.h"
 #include "bow/search/report/curves.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/temp_folder.h"
