@@ -25,18 +25,6 @@ Rect clip(Rect region, Size size) {
   return {left, top, static_cast<int>(right - left), static_cast<int>(bottom - top)};
 }
 
-/// The pixels that show `area` of the full-size photo.
-Image pixels_of(const Picture& picture, Rect area) {
-  const auto across = [&](int x) {
-    return static_cast<int>(int64_t{x} * picture.image.width / picture.full.width);
-  };
-  const auto down = [&](int y) {
-    return static_cast<int>(int64_t{y} * picture.image.height / picture.full.height);
-  };
-  return cropped(picture.image, {across(area.x), down(area.y), std::max(1, across(area.width)),
-                                 std::max(1, down(area.height))});
-}
-
 /// The side at which a picture must be decoded for `area` of it to have `side`.
 double side_for_area(Size full, Rect area, double side) {
   return std::max(side, side * nominal_side(full) / nominal_side({area.width, area.height}));
@@ -83,20 +71,34 @@ Analysis analyse_input(const std::filesystem::path& file, const AnalysisOptions&
 
 }  // namespace
 
-Analysis analyse(const Pictures& pictures, Position position, const AnalysisOptions& options) {
-  const auto area_in = [&](Size full) {
-    return options.region ? clip(*options.region, full) : whole_of(full);
+Image pixels_of(const Picture& picture, Rect area) {
+  area = clip(area, picture.full);
+  const auto across = [&](int x) {
+    return static_cast<int>(int64_t{x} * picture.image.width / picture.full.width);
   };
-  const auto side = [&](const PictureHeader& header) {
-    const double usual = options.extractor.max_side;
-    if (header.size == Size()) return static_cast<int>(usual);
+  const auto down = [&](int y) {
+    return static_cast<int>(int64_t{y} * picture.image.height / picture.full.height);
+  };
+  return cropped(picture.image, {across(area.x), down(area.y), std::max(1, across(area.width)),
+                                 std::max(1, down(area.height))});
+}
+
+Picture read_for_region(const Pictures& pictures, Position position, std::optional<Rect> region,
+                        double side) {
+  return pictures.read(position, [&](const PictureHeader& header) {
+    if (header.size == Size() || !region) return static_cast<int>(side);
     return static_cast<int>(
-        std::min(side_for_area(header.size, area_in(header.size), usual), kLargestDecode));
-  };
+        std::min(side_for_area(header.size, clip(*region, header.size), side), kLargestDecode));
+  });
+}
+
+Analysis analyse(const Pictures& pictures, Position position, const AnalysisOptions& options) {
   return naming_lack_of_memory([&] {
     position = pictures.resolve(position);
-    const Picture picture = pictures.read(position, side);
-    return analyse_area(picture, position, area_in(picture.full), options);
+    const Picture picture = read_for_region(pictures, position, options.region, options.extractor.max_side);
+    return analyse_area(picture, position,
+                        options.region ? clip(*options.region, picture.full) : whole_of(picture.full),
+                        options);
   });
 }
 

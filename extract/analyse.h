@@ -31,6 +31,11 @@ struct Analysis {
 
 // All of these throw PhotoError with the cause alone.
 
+/// The whole picture, large enough for `region` of it to have `side`. `position` is resolved.
+Picture read_for_region(const Pictures& pictures, Position position, std::optional<Rect> region, double side);
+/// The pixels that show `area` of the full-size picture. It is clipped to that.
+Image pixels_of(const Picture& picture, Rect area);
+
 /// `position` is as a user gives it.
 Analysis analyse(const Pictures& pictures, Position position, const AnalysisOptions& options);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "bow/base/api.h"
@@ -21,9 +22,10 @@ struct Thumbnail {
 
 class MediaFile;
 
-/// Reduces a photo, a page or a frame to at most `side` pixels each way. Throws PhotoError with the cause
-/// alone.
-BOW_API Thumbnail thumbnail_of(std::string_view bytes, int side, Position position = {});
-Thumbnail thumbnail_of(const MediaFile& file, int side, Position position);
+/// Reduces a photo, a page or a frame, or a region of one, to at most `side` pixels each way. Throws
+/// PhotoError with the cause alone.
+BOW_API Thumbnail thumbnail_of(std::string_view bytes, int side, Position position = {},
+                               std::optional<Rect> region = {});
+Thumbnail thumbnail_of(const MediaFile& file, int side, Position position, std::optional<Rect> region = {});
 
 }  // namespace bow

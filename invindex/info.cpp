@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bow/base/text.h"
+#include "bow/invindex/labels/label_store.h"
 #include "bow/invindex/read/commit.h"
 #include "bow/invindex/sync/training_folders.h"
 
@@ -45,6 +46,7 @@ std::vector<std::string> check_models(const Models& models, Interface interface)
     Manifest manifest;
     check([&] { models.trained_vocabulary(); });
     check([&] { starting_folders(models); });
+    check([&] { read_labels(models); });
     if (const fs::path copy = models.manifest_copy(); fs::exists(copy)) {
       check([&] { manifest = load_manifest(copy, read_file(copy)); });
     }

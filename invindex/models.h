@@ -31,6 +31,7 @@ class BOW_API Models {
   const fs::path& root() const { return root_; }
   fs::path trained_vocabulary_file() const { return root_ / "vocabulary.bow"; }
   fs::path training_folders_file() const { return root_ / "trained-on.bow"; }
+  fs::path labels_file() const { return root_ / "labels.bow"; }
   fs::path uploads() const { return root_ / "uploads"; }
   fs::path index() const { return root_ / "index"; }
   fs::path staging() const { return index() / "staged"; }

@@ -5,6 +5,7 @@
 #include "bow/base/os/file_status.h"
 #include "bow/base/support/wording.h"
 #include "bow/invindex/info.h"
+#include "bow/invindex/labels/labelled_update.h"
 #include "bow/invindex/sync/synchronise.h"
 #include "bow/invindex/write/upload_batch.h"
 
@@ -36,8 +37,11 @@ UpdateReport update_with_uploads(const WriteLock& lock, Update update, const Mon
     UpdateReport report = update_and_repair(lock, update, strict);
     if (report.interrupted) batch.withdraw_uncommitted();
     for (const std::string& path : update.remove) {
-      if (update.delete_uploads && is_upload(lock.models(), path) && fs::is_regular_file(path))
-        fs::remove(path);
+      if (!update.delete_uploads || !is_upload(lock.models(), path) || !fs::is_regular_file(path)) continue;
+      fs::remove(path);
+      if (const fs::path folder = fs::path(path).parent_path();
+          folder != lock.models().uploads() && fs::is_empty(folder))
+        fs::remove(folder);
     }
     report.stored = std::move(stored);
     return report;
@@ -51,10 +55,18 @@ UpdateReport update_with_uploads(const WriteLock& lock, Update update, const Mon
 
 UpdateReport update_index(const Models& models, const Update& update, const Monitor& monitor) {
   for (const std::string& name : update.photos) require_exists(name);
-  for (const NewUpload& upload : update.uploads) check_upload(upload);
+  check_labelling(update);
+  Update named = update;
+  for (NewUpload& upload : named.uploads) {
+    if (!update.id.empty()) upload.name = upload_name_of_id(update.id, upload.name);
+    check_upload(upload);
+  }
   const WriteLock lock(models);
-  return update.uploads.empty() && !update.delete_uploads ? update_and_repair(lock, update, monitor)
-                                                          : update_with_uploads(lock, update, monitor);
+  const auto apply = [&](const Update& step) {
+    return step.uploads.empty() && !step.delete_uploads ? update_and_repair(lock, step, monitor)
+                                                        : update_with_uploads(lock, step, monitor);
+  };
+  return update_with_labels(lock, std::move(named), apply, monitor);
 }
 
 std::vector<std::string> photos_to_index(const Models& models, std::span<const std::string> photos,
@@ -101,6 +113,19 @@ Options options_of(Update& update) {
                "Subtracted from its pixels, which run from 0 to 1 (default: ImageNet's)"),
       channels("embedding-std", update.embedding_std, 1e-6,
                "What they are then divided by (default: ImageNet's)"),
+      text_option("id", "ID", update.id,
+                  "Your own name for the one photo given; it replaces the photo that had it"),
+      {"label", "KEY=VALUE",
+       "A label for the photos given, or without a value, one to take away; it may be given several times",
+       [&](std::string_view text) {
+         auto [key, value] = parse_label(option_name("label"), text);
+         update.labels[key] = std::move(value);
+       },
+       true},
+      text_option("labels", "FILE", update.labels_file,
+                  "Take ids and labels from a CSV with a column of paths"),
+      list_option("remove-id", "ID", update.remove_ids,
+                  "Take out the photo with this id; it may be given several times"),
       flag_option("rebuild", update.rebuild, "Index everything again with today's defaults"),
       list_option("drop-unplugged", "FOLDER", update.drop_unplugged,
                   "Drop the photos of the drives that are no longer at this folder")};

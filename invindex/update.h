@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bow/base/api.h"
+#include "bow/base/labels.h"
 #include "bow/base/monitor.h"
 #include "bow/base/option.h"
 #include "bow/extract/media.h"
@@ -53,6 +54,17 @@ struct Update {
   uint32_t embedding_size = 0;
   std::optional<std::array<float, 3>> embedding_mean = {};
   std::optional<std::array<float, 3>> embedding_std = {};
+  /// The user's own name for the one photo that the update names. A photo that had it is removed, and passes
+  /// on its labels.
+  std::string id = {};
+  /// For all files in `photos`, `uploads` and `relabel`. They keep their other labels, and an empty value
+  /// takes one away.
+  Labels labels = {};
+  /// Indexed files and folders that get the id or the labels without being read.
+  std::vector<std::string> relabel = {};
+  /// A CSV with a column of paths, perhaps one of ids, and one for each label.
+  std::string labels_file = {};
+  std::vector<std::string> remove_ids = {};
 };
 
 BOW_API Options options_of(Update& update);
@@ -70,6 +82,7 @@ struct UpdateReport {
   bool interrupted = false;         ///< the monitor cancelled it; what was read by then is committed
   std::vector<std::string> stored;  ///< the paths of Update::uploads, in their order
   size_t embedded = 0;              ///< files that were indexed already, and have got their embedding now
+  size_t labelled = 0;
 };
 
 /// Brings the index up to date with the disk. When it returns, the changes would survive a kill.

@@ -13,25 +13,39 @@ std::string reason_to_spare(const PresentFile& file, bool has_more_detail) {
   if (file.is_protected) return "it is protected";
   if (file.is_link) return "it is a link";
   if (file.is_linked_to) return "a link leads to it";
+  if (file.is_kept) return "it is to be kept";
+  if (!file.may_move) return "it was not chosen";
   return has_more_detail ? "it has more detail than the keeper" : "";
 }
 
-void add_files(DuplicateGroup& group, std::span<const PresentFile> files, const PhotoComparison::Role& role,
-               bool has_more_detail) {
-  for (const PresentFile& file : files) {
-    const Relation relation = role.relation.value_or(Relation::kIdentical);
-    group.others.push_back({file, relation,
-                            relation <= Relation::kCopy ? reason_to_spare(file, has_more_detail) : "",
-                            role.in_keeper, role.changes});
-  }
-}
-
 DuplicateGroup group_of(Contents& contents, size_t keeper, std::span<const PhotoGroup::Member> members) {
-  const std::vector<PresentFile>& twins = contents.files_of(keeper);
-  DuplicateGroup group{twins[0], {}};
-  add_files(group, std::span(twins).subspan(1), {}, false);
-  for (const PhotoGroup::Member& member : members)
-    add_files(group, contents.files_of(member.photo), member.role, member.has_more_detail);
+  struct Candidate {
+    const PresentFile* file;
+    PhotoGroup::Member member;
+    Relation relation() const { return member.role.relation.value_or(Relation::kIdentical); }
+  };
+  std::vector<Candidate> all;
+  for (const PresentFile& file : contents.files_of(keeper)) all.push_back({&file, {}});
+  for (const PhotoGroup::Member& member : members) {
+    for (const PresentFile& file : contents.files_of(member.photo)) all.push_back({&file, member});
+  }
+  // A copy shows the whole picture, so the user may prefer it to the keeper. A crop or an edit does not.
+  const auto chosen = std::ranges::find_if(all, [](const Candidate& candidate) {
+    return candidate.file->is_kept && !candidate.file->is_link && candidate.relation() <= Relation::kCopy;
+  });
+  const PresentFile& kept = *(chosen != all.end() ? *chosen : all[0]).file;
+  const float zoom = static_cast<float>(kept.size.width) / static_cast<float>(all[0].file->size.width);
+  DuplicateGroup group{kept, {}};
+  for (auto& [file, member] : all) {
+    if (file == &kept) continue;
+    const Relation relation = file->checksum == kept.checksum
+                                  ? Relation::kIdentical
+                                  : member.role.relation.value_or(Relation::kCopy);
+    for (Point& corner : member.role.in_keeper) corner = {corner.x * zoom, corner.y * zoom};
+    group.others.push_back({*file, relation,
+                            relation <= Relation::kCopy ? reason_to_spare(*file, member.has_more_detail) : "",
+                            member.role.in_keeper, member.role.changes});
+  }
   std::ranges::sort(group.others, {},
                     [](const Duplicate& file) { return std::tie(file.relation, file.path); });
   return group;
@@ -68,7 +82,9 @@ Options options_of(DuplicatesOptions& options) {
                   "Look only at the files in this folder; it may be given several times"),
       list_option(
           "protect", "FOLDER", options.protect,
-          "Prefer the files in this folder as keepers, and never move them; it may be given several times")};
+          "Prefer the files in this folder as keepers, and never move them; it may be given several times"),
+      list_option("keep", "FILE", options.keep,
+                  "Make this copy the keeper of its group; it may be given several times")};
 }
 
 std::vector<DuplicateGroup> find_duplicates(const Index& index, const DuplicatesOptions& options,

@@ -42,9 +42,15 @@ struct DuplicateGroup {
   std::vector<Duplicate> others;  ///< by relation, and then by path
 };
 
+/// A file with a label of this key takes no part.
+constexpr std::string_view kNotADuplicate = "not-a-duplicate";
+
 struct DuplicatesOptions {
   std::vector<std::string> under = {};    ///< if there are any, only the files in these folders take part
   std::vector<std::string> protect = {};  ///< folders whose files are preferred as keepers, and never moved
+  std::vector<std::string> keep = {};     ///< files that take the place of the keeper that they are a copy of
+  /// If there are any, only these files and those with their bytes take part, and only these are moved.
+  std::vector<std::string> files = {};
 };
 
 BOW_API Options options_of(DuplicatesOptions& options);
@@ -73,8 +79,10 @@ BOW_API MoveReport move_duplicates(const Index& index, std::span<const Duplicate
 /// `models` has an index. A file whose place has been taken stays, and a later call tries it again.
 BOW_API MoveReport undo_moves(const Models& models, const std::string& folder, const Monitor& monitor = {});
 
-/// A self-contained page that shows the first groups, and where their files differ.
-BOW_API std::string duplicates_page(std::span<const DuplicateGroup> groups);
+/// A self-contained page that shows the first groups, and where their files differ. Paths start at the
+/// indexed `folders`.
+BOW_API std::string duplicates_page(std::span<const DuplicateGroup> groups,
+                                    std::span<const std::string> folders = {});
 
 /// For example "3.1 MB".
 BOW_API std::string readable_bytes(uint64_t bytes);

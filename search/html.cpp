@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kThumbnailSide = 360;
 
-std::string result_figure(const Result& result) {
+std::string result_figure(const Result& result, std::span<const std::string> folders) {
   const Verdict& verdict = result.verdict;
   const fs::path path = result.path;
   const std::string match = verdict.match
@@ -30,12 +30,12 @@ std::string result_figure(const Result& result) {
       verdict.via ? fmt::format("via {} · ", html_escaped(fs::path(result.via).filename().string())) : "";
   return fmt::format(
       R"(<figure class="{}" title="{}">{}<figcaption>{}<small>{}</small><small>{}score {:.3g}</small></figcaption></figure>)",
-      verdict.match ? "match" : "", html_escaped(result.path),
+      verdict.match ? "match" : "", html_escaped(path.filename().string()),
       html_thumbnail(result.displaced ? "" : result.path, kThumbnailSide,
                      result.outlines.empty() ? std::span(&verdict.outline, 1) : result.outlines,
                      result.position),
       html_escaped(with_place(path.filename().string(), place_of(result))),
-      html_escaped(path.parent_path().string()), match + via, result.score);
+      html_escaped(shown_folder(result.path, folders)), match + via, result.score);
 }
 
 /// Whether the query is far larger than the picture that it shows, as a shelf is.
@@ -44,9 +44,10 @@ bool is_small_part(const Result& result) {
          2.0F * static_cast<float>(result.size.width) * static_cast<float>(result.size.height);
 }
 
-std::string answer_section(const Answer& answer, const SearchOptions& options) {
+std::string answer_section(const Answer& answer, const SearchOptions& options,
+                           std::span<const std::string> folders) {
   std::vector<std::string> figures(answer.results.size());
-  parallel_for(figures.size(), [&](size_t i) { figures[i] = result_figure(answer.results[i]); });
+  parallel_for(figures.size(), [&](size_t i) { figures[i] = result_figure(answer.results[i], folders); });
   // Look-alikes keep their order. Otherwise the matches stand apart.
   const bool judged = answer.verified && options.is_instance_search();
   std::string first;
@@ -67,7 +68,7 @@ std::string answer_section(const Answer& answer, const SearchOptions& options) {
   }
   std::string html = fmt::format(
       R"(<h2>{}</h2><div class="grid"><figure>{}<figcaption><b>Query</b></figcaption></figure>{}</div>)",
-      html_escaped(with_place(answer.query, name_of(answer.position))),
+      html_escaped(with_place(fs::path(answer.query).filename(), name_of(answer.position))),
       html_thumbnail(answer.query, kThumbnailSide, parts, position), first);
   if (!rest.empty()) {
     html += fmt::format(R"(<h3>{}</h3><div class="grid">{}</div>)",
@@ -101,9 +102,10 @@ std::string html_thumbnail(const std::string& path, int side, std::span<const st
       html_escaped(fs::path(path).filename().string()), polygons);
 }
 
-std::string results_page(std::span<const Answer> answers, const SearchOptions& options) {
+std::string results_page(std::span<const Answer> answers, const SearchOptions& options,
+                         std::span<const std::string> folders) {
   std::string body;
-  for (const Answer& answer : answers) body += answer_section(answer, options) + '\n';
+  for (const Answer& answer : answers) body += answer_section(answer, options, folders) + '\n';
   return html_page("Search results", body);
 }
 

@@ -10,8 +10,9 @@ namespace bow {
 BOW_API std::string html_thumbnail(const std::string& path, int side,
                                    std::span<const std::vector<Point>> outlines = {}, Position position = {});
 
-/// The queries and their results, as thumbnails with outlines.
-BOW_API std::string results_page(std::span<const Answer> answers, const SearchOptions& options);
+/// The queries and their results, as thumbnails with outlines. Paths start at the indexed `folders`.
+BOW_API std::string results_page(std::span<const Answer> answers, const SearchOptions& options,
+                                 std::span<const std::string> folders = {});
 
 /// A self-contained page about an evaluation that was run with `options`. To set features and measures side
 /// by side, it searches again for a sample of the queries with each of them.

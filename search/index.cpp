@@ -17,7 +17,8 @@ Index::Index(Models models, const Index* earlier)
                                                 earlier != nullptr ? earlier->state_.get() : nullptr)) {}
 
 bool Index::is_current() const {
-  return read_manifest_bytes(models()) == state_->commit.manifest_bytes && snapshot_of(*this).is_intact();
+  return read_manifest_bytes(models()) == state_->commit.manifest_bytes &&
+         stamp_of(models().labels_file()) == state_->labels_stamp && snapshot_of(*this).is_intact();
 }
 
 uint64_t Index::commit_id() const { return checksum(state_->commit.manifest_bytes); }
@@ -32,14 +33,7 @@ IndexInfo Index::info(Interface interface) const {
 
 const std::vector<std::pair<std::string, ItemId>>& Index::photos() const { return state_->photos(); }
 
-std::vector<ItemId> Index::photos_at(const std::string& path) const {
-  std::vector<ItemId> found;
-  for (auto at = std::lower_bound(photos().begin(), photos().end(), std::pair(path, ItemId{0}));
-       at != photos().end() && at->first.starts_with(path); ++at) {
-    if (is_under(at->first, path)) found.push_back(at->second);
-  }
-  return found;
-}
+std::vector<ItemId> Index::photos_at(const std::string& path) const { return items_under(photos(), path); }
 
 std::optional<ItemId> Index::find(const std::string& path) const {
   return find_exact(known_path(*this, path));
@@ -57,17 +51,36 @@ std::optional<ItemId> Index::find_exact(const std::string& path) const {
   return there != found.end() ? *there : found[0];
 }
 
-std::vector<ItemId> Index::candidates(const SearchOptions& options) const {
-  if (options.under.empty()) return snapshot_of(*this).items();
-  std::vector<ItemId> found;
-  for (const std::string& folder : options.under) {
-    for (const ItemId file : photos_under(*this, folder, option_name("under"))) {
-      for (auto [item, end] = snapshot_of(*this).items_of_file(file); item < end; ++item)
-        found.push_back(item);
-    }
+std::optional<ItemId> Index::find_id(const std::string& id) const {
+  for (const ItemId file : state_->labels().files_with("id", id)) {
+    if (state_->labels().entry_of(file)->id == id) return file;
   }
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return std::nullopt;
+}
+
+std::vector<ItemId> Index::candidates(const SearchOptions& options) const {
+  const Snapshot& snapshot = snapshot_of(*this);
+  if (options.under.empty() && options.where.empty()) return snapshot.items();
+  // The folders are one condition, and each key is another. A file counts those that it has met in turn.
+  std::vector<uint32_t> met(snapshot.id_count());
+  uint32_t conditions = 0;
+  const auto admit = [&](std::span<const ItemId> files) {
+    for (const ItemId file : files) met[file] += static_cast<uint32_t>(met[file] == conditions);
+  };
+  for (const std::string& folder : options.under) admit(photos_under(*this, folder, option_name("under")));
+  conditions += static_cast<uint32_t>(!options.under.empty());
+  for (auto label = options.where.begin(); label != options.where.end(); ++conditions) {
+    for (const auto end = options.where.upper_bound(label->first); label != end; ++label)
+      admit(state_->labels().files_with(label->first, label->second));
+  }
+  std::vector<ItemId> found;
+  const bool has_only_photos = snapshot.holds_only_photos();
+  for (ItemId file = 0; file < met.size(); ++file) {
+    if (met[file] != conditions) continue;
+    for (ItemId item = file, end = has_only_photos ? file + 1 : snapshot.items_of_file(file).second;
+         item < end; ++item)
+      found.push_back(item);
+  }
   return found;
 }
 
@@ -113,8 +126,18 @@ IndexedPhoto Index::photo(ItemId photo) const {
       covers(state_->shared_places(), file.path) && stamp_of(file.path) != 0 && !is_at(file, file.path);
   const ItemLocation location = snapshot.location(photo);
   const uint32_t pages = snapshot.location(snapshot.items_of_file(photo).second - 1).page;
-  return {file.path,     snapshot.item_size(photo), file.content, displaced,
-          location.kind, location.position(),       pages};
+  IndexedPhoto indexed{file.path,     snapshot.item_size(photo), file.content, displaced,
+                       location.kind, location.position(),       pages};
+  if (const LabelEntry* entry = state_->labels().entry_of(snapshot.items_of_file(photo).first)) {
+    indexed.id = entry->id;
+    indexed.labels.insert(entry->labels.begin(), entry->labels.end());
+  }
+  return indexed;
+}
+
+bool Index::is_untouched(ItemId photo) const {
+  const std::string path = this->photo(photo).path;
+  return stamp_of(path) == snapshot_of(*this).file_of(photo).stamp;
 }
 
 double Index::duration(ItemId photo) const {
@@ -150,9 +173,9 @@ std::unique_ptr<MediaFile> open_unchanged(const Index& index, ItemId photo) {
   return file;
 }
 
-Thumbnail Index::thumbnail(ItemId photo, int side, Position position) const {
+Thumbnail Index::thumbnail(ItemId photo, int side, Position position, std::optional<Rect> region) const {
   const Position own = this->photo(photo).position;
-  return thumbnail_of(*open_unchanged(*this, photo), side, position == Position() ? own : position);
+  return thumbnail_of(*open_unchanged(*this, photo), side, position == Position() ? own : position, region);
 }
 
 std::string Index::read(ItemId photo) const {

@@ -55,6 +55,8 @@ struct IndexedPhoto {
   Kind kind = Kind::kPhoto;
   Position position = {};  ///< within its file
   uint32_t pages = 0;      ///< of its file, if that is a document
+  std::string id = {};     ///< what the user gave its file, if anything
+  Labels labels = {};
 };
 
 /// Every `count`-th segment of an index from `first` on: what one machine scores of a search.
@@ -75,7 +77,8 @@ class BOW_API Index {
   /// Opens the latest commit. It shares the open files of `earlier`.
   explicit Index(Models models, const Index* earlier = nullptr);
 
-  /// Whether there has been no commit since, and none of its files has been shortened.
+  /// Whether there has been no commit and no change of labels since, and none of its files has been
+  /// shortened.
   bool is_current() const;
   /// The same number in every process that has this commit open.
   uint64_t commit_id() const;
@@ -94,16 +97,19 @@ class BOW_API Index {
   /// The same for a path as the index spells it. Where two drives each have one there, it is that of the
   /// drive plugged in.
   std::optional<ItemId> find_exact(const std::string& path) const;
+  std::optional<ItemId> find_id(const std::string& id) const;
   /// The photos that a search with these options ranks.
   std::vector<ItemId> candidates(const SearchOptions& options) const;
 
   IndexedPhoto photo(ItemId photo) const;
+  /// Whether its file is at its path with the size and the times that it was indexed with.
+  bool is_untouched(ItemId photo) const;
   /// How many seconds of its video are indexed, or zero.
   double duration(ItemId photo) const;
   /// The page or key frame at a position in the file of `photo`. Throws PhotoError if there is none.
   ItemId part_at(ItemId photo, Position position) const;
-  /// A picture from the file of `photo`: by default that one. It throws as read() does.
-  Thumbnail thumbnail(ItemId photo, int side, Position position = {}) const;
+  /// A picture from the file of `photo`: by default that one, and all of it. It throws as read() does.
+  Thumbnail thumbnail(ItemId photo, int side, Position position = {}, std::optional<Rect> region = {}) const;
   /// The bytes of its file. Throws PhotoError if that is out of reach, and ChangedPhoto if it has other bytes
   /// now.
   std::string read(ItemId photo) const;

@@ -3,6 +3,7 @@
 // What an Index hides from programs. The library's own jobs reach it through state_of.
 
 #include "bow/base/support/lazy.h"
+#include "bow/invindex/labels/label_lookup.h"
 #include "bow/invindex/read/commit.h"
 #include "bow/search/index.h"
 #include "bow/search/lookalike/lookalike.h"
@@ -13,6 +14,7 @@ class IndexState {
  public:
   IndexState(Models folder, const IndexState* earlier)
       : models(std::move(folder)),
+        labels_stamp(stamp_of(models.labels_file())),
         commit(open_commit(models, earlier != nullptr ? &earlier->commit : nullptr)) {}
 
   const Lookalikes& lookalikes() const {
@@ -25,6 +27,13 @@ class IndexState {
 
   const std::vector<std::pair<std::string, ItemId>>& photos() const {
     return photos_.get([&] { return items_by_path(commit.snapshot); });
+  }
+
+  const LabelLookup& labels() const {
+    return *labels_.get([&] {
+      if (labels_stamp == 0) return std::make_unique<LabelLookup>();
+      return std::make_unique<LabelLookup>(read_labels(models), commit.snapshot, photos());
+    });
   }
 
   /// The folders that more than one root covers.
@@ -40,10 +49,12 @@ class IndexState {
   }
 
   const Models models;
+  const uint64_t labels_stamp;  ///< zero if there are none
   const Commit commit;
 
  private:
   Lazy<Lookalikes> lookalikes_;
+  Lazy<std::unique_ptr<LabelLookup>> labels_;
   Lazy<PathSet> shared_places_;
   Lazy<std::vector<std::pair<std::string, ItemId>>> photos_;
 };

@@ -50,6 +50,8 @@ Json result_json(const Result& result) {
   if (verdict.match && verdict.transform.negative) json["negative"] = true;
   if (verdict.via) json["via"] = json_text(result.via);
   if (result.displaced) json["displaced"] = true;
+  if (!result.id.empty()) json["id"] = result.id;
+  if (!result.labels.empty()) json["labels"] = result.labels;
   json["width"] = result.size.width;
   json["height"] = result.size.height;
   return json;
@@ -77,6 +79,7 @@ std::string to_json(const Classification& classification) {
   Json json = {{"query", json_text(classification.query)},
                {"label", classification.label ? Json(json_text(*classification.label)) : Json()},
                {"confidence", reported_confidence(classification.confidence)}};
+  if (classification.guess) json["guess"] = json_text(*classification.guess);
   add_position(json, "", classification.position);
   return dump(json);
 }
@@ -128,6 +131,7 @@ std::string to_json(const UpdateReport& report) {
                {"refreshed", report.refreshed},
                {"moved", report.moved},
                {"embedded", report.embedded},
+               {"labelled", report.labelled},
                {"dropped", report.dropped},
                {"removed", report.removed},
                {"unchanged", report.unchanged},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bow/base/error.h"
+#include "bow/base/labels.h"
 #include "bow/base/support/wording.h"
 
 namespace bow {
@@ -81,6 +82,8 @@ Options options_of(SearchOptions& options) {
       flag_option("no-expand", options.no_expand, "Do not search on from the best results"),
       list_option("under", "FOLDER", options.under,
                   "Rank only the photos in this folder; it may be given several times"),
+      {"where", "KEY=VALUE", "Rank only the photos with this label; it may be given several times",
+       [&](std::string_view text) { options.where.insert(parse_label(option_name("where"), text)); }, true},
   };
 }
 

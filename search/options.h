@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "bow/base/api.h"
@@ -41,6 +42,8 @@ struct SearchOptions {
   Position position = {};    ///< one page or frame of the query; by default a document or a video means all
   bool merge_pages = false;  ///< whether Index::search_all gives a document one answer, as Index::search does
   bool no_embedding = false;
+  /// Labels that each result must have. Of those with the same key, one is enough.
+  std::multimap<std::string, std::string> where = {};
 };
 
 Feature parse_feature(std::string_view name);

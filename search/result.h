@@ -6,6 +6,7 @@
 
 #include "bow/base/api.h"
 #include "bow/base/geometry.h"
+#include "bow/base/labels.h"
 #include "bow/extract/media.h"
 #include "bow/extract/transform.h"
 
@@ -57,6 +58,8 @@ struct Result : Ranked {
   /// Where the query occurs more than once, the outline of each place. The first is that of the verdict.
   std::vector<std::vector<Point>> outlines = {};
   Position query_position = {};  ///< in an answer for many pages or frames, the one that found it
+  std::string id = {};           ///< what the user gave its file, if anything
+  Labels labels = {};
 };
 
 /// For example "page 3" or "at 2:03 (1:58 to 2:10)". It is empty for a photo.

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "bow/base/text.h"
+#include "bow/invindex/watch.h"
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
 
@@ -14,6 +15,7 @@ std::string summary(const UpdateReport& report, double seconds) {
                                     {report.refreshed, "refreshed"},
                                     {report.moved, "moved"},
                                     {report.embedded, "embedded"},
+                                    {report.labelled, "labelled"},
                                     {report.dropped, "dropped"},
                                     {report.removed, "removed"},
                                     {report.unchanged, "unchanged"},
@@ -39,18 +41,37 @@ int main(int argc, char** argv) {
                   "  bow-build-index --rebuild");
   Update update;
   bool json = false;
+  bool watch = false;
   command.list("PHOTOS", update.photos,
                "Files or folders to add (default: the remembered folders, else the current one)");
   command.list("--remove", update.remove, "Files or folders to take out, until they are named again");
   command.add(options_of(update));
+  command.flag("watch", watch, "Then keep the index in step with its folders, until Ctrl-C");
   command.flag("json", json, "Also print what was done as JSON");
   return command.run(argc, argv, [&] {
     Console::cancel_on_signal();
-    const UpdateReport report = update_index(command.models(), update, command.console.monitor());
-    if (json) command.console.print(to_json(report) + '\n');
-    command.console.say(summary(report, command.console.seconds()));
-    if (report.interrupted)
-      throw Interrupted("interrupted", "what was indexed is saved, so run it again to go on");
+    Console& console = command.console;
+    const auto build = [&](const Update& wanted, bool is_routine) {
+      const Stopwatch since_start;
+      const UpdateReport report = update_index(command.models(), wanted, console.monitor());
+      if (is_routine && report.added + report.refreshed + report.moved + report.dropped == 0) return;
+      if (json) console.print(to_json(report) + '\n');
+      console.say(summary(report, since_start.seconds()));
+      if (report.interrupted)
+        throw Interrupted("interrupted", "what was indexed is saved, so run it again to go on");
+    };
+    build(update, false);
+    if (!watch) return true;
+    console.say("Watching its folders. Ctrl-C stops.");
+    const auto follow = [&] {
+      try {
+        build({}, true);
+      } catch (const BusyError&) {
+        return false;
+      }
+      return true;
+    };
+    watch_folders(command.models(), follow, console.monitor());
     return true;
   });
 }

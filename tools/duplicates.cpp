@@ -75,7 +75,7 @@ int main(int argc, char** argv) {
     const Index index(command.models());
     const std::vector<DuplicateGroup> groups = find_duplicates(index, options, console.monitor());
     for (const DuplicateGroup& group : groups) console.print((json ? to_json(group) : table(group)) + '\n');
-    if (!html.empty()) write_output_file(html, duplicates_page(groups));
+    if (!html.empty()) write_output_file(html, duplicates_page(groups, index.info().folders));
     if (aside.empty()) {
       json ? console.say(summary(groups)) : console.print(summary(groups) + '\n');
       return true;

@@ -4,6 +4,7 @@
 
 #include "bow/base/io/paths.h"
 #include "bow/base/text.h"
+#include "bow/search/csv.h"
 #include "bow/search/export.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"
@@ -17,7 +18,8 @@ constexpr size_t kMostQueriesOnAPage = 250;  // each brings a thumbnail for ever
 std::string headline(const Answer& answer, const SearchOptions& options) {
   const auto matches = std::count_if(answer.results.begin(), answer.results.end(),
                                      [](const Result& result) { return result.verdict.match; });
-  if (answer.results.empty()) return "no match; the index is empty";
+  if (answer.results.empty())
+    return options.where.empty() ? "no match; the index is empty" : "no match; no photo has those labels";
   if (!options.features.empty()) return "the photos that look most alike";
   if (!answer.verified) return "the nearest photos, not verified";
   if (matches == 0) {
@@ -46,6 +48,7 @@ std::string table(const Answer& answer, const SearchOptions& options) {
         "{:>4}  {:>9.4f}  {:<8}  {:>7}  {}\n", ++rank, result.distance.value_or(result.score), match,
         verdict.match ? std::to_string(verdict.inliers) : "-",
         printable(with_place(name_under(result.path, here), place_of(result))) +
+            (result.id.empty() ? "" : fmt::format("  (id {})", result.id)) +
             (result.outlines.empty() ? "" : fmt::format("  ({} times)", result.outlines.size())) +
             (result.query_position == Position()
                  ? ""
@@ -73,23 +76,29 @@ int main(int argc, char** argv) {
   std::vector<std::string> queries;
   SearchOptions options;
   bool json = false;
+  bool csv = false;
   std::string html;
   command.list("QUERY", queries, "Photos, documents or videos, or folders of them", true);
   command.add(options_of(options));
   command.flag("json", json, "Print one line of JSON for each query");
+  command.flag("csv", csv, "Print a line of CSV for each result");
   command.text("html", "FILE", html, "Also write a page of thumbnails and outlines");
   return command.run(argc, argv, [&] {
+    if (json && csv) throw UsageError("--json and --csv exclude each other");
     check_output_file(html);
     const Index index(command.models());
     std::vector<Answer> answers;
     size_t count = 0;
     const auto show = [&](Answer answer) {
-      command.console.print(json ? to_json(answer) + '\n' : (count > 0 ? "\n" : "") + table(answer, options));
+      if (csv && count == 0) command.console.print(kAnswerHeadings);
+      command.console.print(csv    ? to_csv(answer)
+                            : json ? to_json(answer) + '\n'
+                                   : (count > 0 ? "\n" : "") + table(answer, options));
       ++count;
       if (!html.empty() && count <= kMostQueriesOnAPage) answers.push_back(std::move(answer));
     };
     const size_t failed = index.search_all(queries, options, show, command.console.monitor());
-    if (!html.empty()) write_output_file(html, results_page(answers, options));
+    if (!html.empty()) write_output_file(html, results_page(answers, options, index.info().folders));
     if (!html.empty() && count > answers.size()) {
       command.console.say(fmt::format("note: {} shows the first {} queries", html, answers.size()));
     }

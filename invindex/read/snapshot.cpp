@@ -255,6 +255,16 @@ std::vector<std::pair<std::string, ItemId>> items_by_path(const Snapshot& snapsh
   return items;
 }
 
+std::vector<ItemId> items_under(std::span<const std::pair<std::string, ItemId>> sorted,
+                                const std::string& path) {
+  std::vector<ItemId> found;
+  for (auto at = std::ranges::lower_bound(sorted, std::pair(path, ItemId{0}));
+       !path.empty() && at != sorted.end() && at->first.starts_with(path); ++at) {
+    if (is_under(at->first, path)) found.push_back(at->second);
+  }
+  return found;
+}
+
 std::vector<IndexedFile> files_under(std::span<const IndexedFile> sorted, const std::string& path) {
   std::vector<IndexedFile> found;
   for (auto at = std::ranges::lower_bound(sorted, path, {}, &IndexedFile::path);

@@ -110,6 +110,10 @@ class Snapshot {
 /// The first item of each live file with its path, sorted by path.
 std::vector<std::pair<std::string, ItemId>> items_by_path(const Snapshot& snapshot);
 
+/// Those of them that are `path` or lie in it.
+std::vector<ItemId> items_under(std::span<const std::pair<std::string, ItemId>> sorted,
+                                const std::string& path);
+
 /// The files of `sorted` that are `path` or lie in it.
 std::vector<IndexedFile> files_under(std::span<const IndexedFile> sorted, const std::string& path);
 

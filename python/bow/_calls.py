@@ -28,13 +28,17 @@ def models_in(folder: Path) -> _core.Models:
     return _core.Models(encode(folder))
 
 
-def _as_texts(value: object) -> list[str]:
+def _as_texts(value: object, joint: str = ":") -> list[str]:
     if isinstance(value, bool | np.bool_):
         return ["true" if value else "false"]
     if isinstance(value, str | bytes | os.PathLike):
         return [os.fsdecode(value)]
     if isinstance(value, Mapping):
-        return [f"{name}:{weight}" for name, weight in value.items()]
+        return [
+            f"{key}{joint}{text}"
+            for key, item in value.items()
+            for text in _as_texts("" if item is None else item)
+        ]
     if isinstance(value, Iterable):
         return [text for item in value for text in _as_texts(item)]
     return [str(value)]
@@ -64,7 +68,10 @@ class Listener:
 
 def call(options: Mapping[str, Option], listener: Listener | None = None) -> _core.Call:
     keywords = [
-        (name.replace("_", "-"), list(map(os.fsencode, _as_texts(value))))
+        (
+            name.replace("_", "-"),
+            list(map(os.fsencode, _as_texts(value, "=" if name in ("label", "where") else ":"))),
+        )
         for name, value in options.items()
         if value is not None
     ]

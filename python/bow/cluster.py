@@ -200,7 +200,7 @@ class ClusterIndex(Index):
         with self._turn:
             if any(options.get(name) for name in ("rebuild", "compact", "no_compact", "kinds", "embedding")):
                 _core.begin_update(call(options, listener), self._models)
-            if files or not (uploads or remove):
+            if files or not (uploads or remove or "remove_id" in options):
                 self._stage(files, listener)
             return super()._update(files, uploads, remove, options, listener)
 

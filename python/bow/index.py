@@ -1,7 +1,7 @@
 """Training, indexing and searching. Keyword options are the commands', with _ for -."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar, overload
 
 from bow import _core, _photos
@@ -17,6 +17,7 @@ from bow.results import (
     Info,
     MoveReport,
     Pair,
+    Record,
     TrainReport,
     TruthEvaluation,
     UpdateReport,
@@ -72,6 +73,8 @@ class Index:
         photos: Photos | None = None,
         *,
         name: str | None = None,
+        id: str | int | None = None,
+        labels: Mapping[str, object] | Path | None = None,
         rebuild: bool = False,
         compact: bool | None = None,
         kinds: str | Iterable[str] | None = None,
@@ -89,6 +92,8 @@ class Index:
         gives it the class eiffel. Without `photos` it reads the remembered folders, or else the current one.
         `compact` applies to a new or rebuilt index, and is remembered. So is `kinds`, which names what to
         read: photo, raw, document and video. So is `embedding`: "dinov2-small", an ONNX file or "none".
+        One photo may get an `id`, and then replaces the one that had it. `labels` is a dict for all of
+        `photos`, or the path of a CSV.
         """
         given = _photos.listed(photos)
         if name is not None and (len(given) != 1 or _photos.is_path(given[0])):
@@ -100,6 +105,8 @@ class Index:
             if not _photos.is_path(photo)
         ]
         options: dict[str, Option] = {
+            "id": id,
+            "label" if isinstance(labels, Mapping) else "labels": labels,
             "rebuild": rebuild,
             "compact": compact is True,
             "no_compact": compact is False,
@@ -117,6 +124,14 @@ class Index:
         """Take files and folders out of the index until they are added by name. No file is deleted."""
         names = _photos.paths([photos] if photos is None else photos)
         return self._update([], [], names, {}, Listener(progress))
+
+    def get(self, id: str | int) -> Record | None:
+        """The photo that has this id, if one has."""
+        return self._latest().get(str(id)) if len(self) else None
+
+    def remove_id(self, id: str | int) -> UpdateReport:
+        """Take out the photo that has this id. No file is deleted."""
+        return self._update([], [], [], {"remove_id": id}, Listener())
 
     def search(self, photo: Photo, **options: Option) -> Answer:
         """Rank the indexed photos for one query, with the options of bow-search.

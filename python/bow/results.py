@@ -78,6 +78,9 @@ class Result:
     query_page: int | None = None
     """The page that found it, if the query has many. For a video, `query_time` tells the frame."""
     query_time: float | None = None
+    id: str | None = None
+    """What the user gave its file, as are the `labels`."""
+    labels: dict[str, str] = field(default_factory=dict, hash=False)
 
     def _figure(self) -> str:
         verdict = f"match, {self.inliers} inliers" if self.match else "not confirmed"
@@ -129,6 +132,19 @@ class Classification:
     confidence: float
     page: int | None = None
     time: float | None = None
+    guess: str | None = None
+    """Without a label: the class of the nearest photo."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """An indexed file that has an id."""
+
+    path: str
+    id: str
+    labels: dict[str, str]
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
@@ -286,3 +302,4 @@ class UpdateReport:
     """Where the photos that were given in memory are now, in their order."""
     embedded: int = 0
     """Files that were indexed already, and have got their embedding now."""
+    labelled: int = 0

@@ -24,7 +24,7 @@ py::bytes score_shard(const Index& index, const Call& call, std::string_view wor
   return {bytes_of(scores)};
 }
 
-Answer answer_to(const Index& index, const Call& call, Options (*accepted)(SearchOptions&),
+Answer answer_to(const Index& index, const Call& call, const std::function<Options(SearchOptions&)>& accepted,
                  const std::string& name, const std::optional<py::buffer>& data, const py::object& scorer) {
   SearchOptions options;
   const auto photo = data ? std::optional<Photo>(*data) : std::nullopt;
@@ -41,12 +41,16 @@ Answer answer_to(const Index& index, const Call& call, Options (*accepted)(Searc
 
 py::object search(const Index& index, const Call& call, const std::string& name,
                   const std::optional<py::buffer>& data, const py::object& scorer) {
-  return value_of(answer_to(index, call, options_of, name, data, scorer));
+  return value_of(answer_to(
+      index, call, [](SearchOptions& options) { return options_of(options); }, name, data, scorer));
 }
 
 py::object classification(const Index& index, const Call& call, const std::string& name,
                           const std::optional<py::buffer>& data, const py::object& scorer) {
-  return value_of(classify(answer_to(index, call, classify_options, name, data, scorer)));
+  std::string by;
+  const Answer answer = answer_to(
+      index, call, [&](SearchOptions& options) { return classify_options(options, by); }, name, data, scorer);
+  return value_of(classify(answer, by));
 }
 
 py::list search_all(const Index& index, const Call& call, const Paths& names, const py::object& scorer) {
@@ -87,7 +91,7 @@ py::list duplicates(const Index& index, const Call& call, const std::string& htm
   call.run(options_of(options), [&](auto& monitor) {
     check_output_file(html);
     found = find_duplicates(index, options, monitor);
-    if (!html.empty()) write_output_file(html, duplicates_page(found));
+    if (!html.empty()) write_output_file(html, duplicates_page(found, index.info().folders));
   });
   return value_of(found);
 }
@@ -152,6 +156,11 @@ void bind_index(py::module_& module) {
   py::class_<Index>(module, "Index")
       .def("size", &Index::size)
       .def("info", [](const Index& index) { return value_of(index.info(Interface::kPython)); })
+      .def("get",
+           [](const Index& index, const std::string& id) {
+             const std::optional<ItemId> file = index.find_id(id);
+             return file ? value_of(index.photo(*file)) : py::none();
+           })
       .def("commit_id", &Index::commit_id)
       .def("segment_sizes", &Index::segment_sizes)
       .def("score_shard", score_shard)

@@ -35,7 +35,8 @@ py::object value_of(const Result& result) {
   py::dict stretch;
   if (result.stretch) stretch = py::dict("start"_a = result.stretch->start, "end"_a = result.stretch->end);
   return result_type("Result")(
-      "path"_a = text(result.path), "score"_a = reported_score(result.score), "match"_a = verdict.match,
+      "path"_a = text(result.path), "id"_a = result.id.empty() ? py::none() : value_of(result.id),
+      "labels"_a = result.labels, "score"_a = reported_score(result.score), "match"_a = verdict.match,
       "probability"_a = reported_confidence(verdict.probability), "inliers"_a = verdict.inliers,
       "outline"_a = corners_value(verdict.outline), "outlines"_a = py::tuple(outlines),
       "in_query"_a = corners_value(verdict.in_query), "width"_a = result.size.width,
@@ -56,8 +57,14 @@ py::object value_of(const Classification& classification) {
   return result_type("Classification")(
       "query"_a = text(classification.query),
       "label"_a = classification.label ? value_of(*classification.label) : py::none(),
+      "guess"_a = classification.guess ? value_of(*classification.guess) : py::none(),
       "confidence"_a = reported_confidence(classification.confidence),
       **position_fields(classification.position));
+}
+
+py::object value_of(const IndexedPhoto& photo) {
+  return result_type("Record")("path"_a = text(photo.path), "id"_a = photo.id, "labels"_a = photo.labels,
+                               "width"_a = photo.size.width, "height"_a = photo.size.height);
 }
 
 py::object value_of(const Pair& pair) {
@@ -130,10 +137,11 @@ py::object value_of(const TrainReport& report) {
 
 py::object value_of(const UpdateReport& report, const py::object& reasons) {
   return result_type("UpdateReport")(
-      "added"_a = report.added, "embedded"_a = report.embedded, "refreshed"_a = report.refreshed,
-      "moved"_a = report.moved, "dropped"_a = report.dropped, "removed"_a = report.removed,
-      "unchanged"_a = report.unchanged, "skipped"_a = report.skipped, "other_files"_a = report.other_files,
-      "images"_a = report.photos, "reasons"_a = reasons, "stored"_a = value_of(report.stored));
+      "added"_a = report.added, "embedded"_a = report.embedded, "labelled"_a = report.labelled,
+      "refreshed"_a = report.refreshed, "moved"_a = report.moved, "dropped"_a = report.dropped,
+      "removed"_a = report.removed, "unchanged"_a = report.unchanged, "skipped"_a = report.skipped,
+      "other_files"_a = report.other_files, "images"_a = report.photos, "reasons"_a = reasons,
+      "stored"_a = value_of(report.stored));
 }
 
 }  // namespace bow::python

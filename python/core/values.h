@@ -12,6 +12,7 @@ py::object value_of(const std::string& path);
 py::object value_of(const Result& result);
 py::object value_of(const Answer& answer);
 py::object value_of(const Classification& classification);
+py::object value_of(const IndexedPhoto& photo);
 py::object value_of(const Pair& pair);
 py::object value_of(const DuplicateGroup& group);
 py::object value_of(const MoveReport& report, const py::object& reasons);

@@ -36,9 +36,27 @@ Contents::Contents(const Index& index, const DuplicatesOptions& options, Compani
     protected_.insert({absolute_path(folder), known_path(index, folder), target_of(folder)});
   }
   const Snapshot& snapshot = snapshot_of(index);
+  const auto indexed = [&](const std::string& path) {
+    const std::optional<ItemId> file = index.find(path);
+    if (!file) throw Error(path + " is not in the index", "check the path");
+    return *file;
+  };
+  for (const std::string& path : options.keep) kept_.insert(snapshot.path(indexed(path)));
+  std::set<uint64_t> chosen_contents;
+  for (const std::string& path : options.files) {
+    chosen_.insert(snapshot.path(indexed(path)));
+    chosen_contents.insert(snapshot.content(indexed(path)));
+  }
+  const auto takes_part = [&](ItemId file) {
+    const LabelEntry* entry = state_of(index).labels().entry_of(file);
+    return (chosen_.empty() || chosen_contents.contains(snapshot.content(file))) &&
+           (entry == nullptr || std::ranges::none_of(entry->labels, [](const auto& label) {
+              return label.first == kNotADuplicate;
+            }));
+  };
   std::vector<std::tuple<bool, uint64_t, ItemId>> files;
   for (const ItemId item : index.candidates({.under = options.under})) {
-    if (snapshot.items_of_file(item).first == item)
+    if (snapshot.items_of_file(item).first == item && takes_part(item))
       files.emplace_back(snapshot.location(item).kind != Kind::kPhoto, snapshot.content(item), item);
   }
   std::ranges::sort(files);
@@ -67,6 +85,8 @@ PresentFile Contents::describe(const IndexedFile& indexed, Size size) {
   PresentFile file{{path, size, status_of(path).bytes, indexed.content},
                    !protected_.empty() && (covers(protected_, path) || covers(protected_, target_of(path))),
                    fs::is_symlink(path, error)};
+  file.is_kept = kept_.contains(path);
+  file.may_move = chosen_.empty() || chosen_.contains(path);
   file.modified = modification_time(path);
   for (const std::string& partner : companions_.partners_of(path)) {
     file.has_partner = true;

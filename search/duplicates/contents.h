@@ -16,6 +16,8 @@ struct PresentFile : DuplicateFile {
   bool is_link = false;
   bool is_linked_to = false;  ///< by an indexed link, which would lead nowhere without it
   bool has_partner = false;
+  bool is_kept = false;  ///< by DuplicatesOptions::keep
+  bool may_move = true;  ///< as far as DuplicatesOptions::files goes
   int64_t modified = 0;  ///< the earliest among it and its partners
 };
 
@@ -47,6 +49,8 @@ class Contents final : public Standing {
   const Index& index_;
   Companions& companions_;
   PathSet protected_;
+  PathSet kept_;
+  PathSet chosen_;
   std::vector<ItemId> items_;  ///< the first of each file, sorted by content
   std::vector<size_t> starts_;
   std::vector<ItemId> photos_;

@@ -8,6 +8,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <memory>
 
+#include "bow/base/io/csv.h"
 #include "bow/base/text.h"
 #include "bow/search/measures/number_notation.h"
 
@@ -19,20 +20,8 @@ constexpr std::string_view kDigits = "0123456789";
 
 /// The text with plain line ends and minus signs.
 std::string plain_text(std::string_view bytes, const std::string& name) {
-  std::string text(bytes);
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    gsize size = 0;
-    const std::unique_ptr<char, decltype(&g_free)> utf8(
-        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &size, nullptr), g_free);
-    text = utf8 ? std::string(utf8.get(), size) : std::string(1, '\0');
-  }
-  if (text.find('\0') != kNowhere)
-    throw Error(fmt::format("{} is neither a photo nor text", name), "save it as CSV in UTF-8");
-  constexpr std::array<std::array<std::string_view, 2>, 5> kSpellings = {
-      {{"\ufeff", ""}, {"\r\n", "\n"}, {"\r", "\n"}, {"\u2212", "-"}, {"\x1a", ""}}};
-  for (const auto& [spelling, plain] : kSpellings) {
-    if (text.find(spelling) != kNowhere) boost::replace_all(text, spelling, plain);
-  }
+  std::string text = decoded_text(bytes, name);
+  boost::replace_all(text, "\u2212", "-");
   return text;
 }
 

@@ -76,6 +76,8 @@ std::vector<Result> with_paths(const Index& index, std::vector<Result> results) 
   for (Result& result : results) {
     IndexedPhoto indexed = index.photo(result.photo);
     result.path = std::move(indexed.path);
+    result.id = std::move(indexed.id);
+    result.labels = std::move(indexed.labels);
     result.size = indexed.size;
     result.displaced = indexed.displaced;
     if (result.verdict.via) result.via = snapshot_of(index).path(*result.verdict.via);

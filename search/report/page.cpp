@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "bow/base/io/paths.h"
 #include "bow/base/text.h"
 
 namespace bow {
@@ -18,6 +21,13 @@ figcaption{margin-top:6px;font-size:13px;overflow-wrap:anywhere}figcaption small
 .photo{display:block;width:100%;aspect-ratio:4/3}div.photo{display:grid;place-items:center;color:var(--soft)}
 .photo polygon{fill:#19e06b22;stroke:#19e06b;stroke-width:3px;stroke-linejoin:round;vector-effect:non-scaling-stroke}
 )";
+
+std::string shown_folder(const std::string& path, std::span<const std::string> folders) {
+  const fs::path own = fs::path(path).parent_path();
+  const auto indexed = std::ranges::find_if(
+      folders, [&](const std::string& folder) { return is_under(own.native(), folder); });
+  return name_under(own, (indexed != folders.end() ? fs::path(*indexed) : own).parent_path());
+}
 
 std::string html_page(std::string_view title, std::string_view body, std::string_view style) {
   return fmt::format(R"(<!doctype html>

@@ -41,6 +41,20 @@ def test_search_answers_as_the_command_does(index, options, flags):
     assert all(holds(*both) for both in zip(answer, printed["results"], strict=True))
 
 
+def test_ids_and_labels(tmp_path, photos):
+    index = bow.open(tmp_path / "models")
+    assert index.get(7) is None
+    index.add(photos / "other", labels={"shop": "south"})
+    index.add(SAMPLES / "box_in_scene.png", id=7, labels={"shop": "north", "product": "a=b, c"})
+    assert index.get("7").labels == {"shop": "north", "product": "a=b, c"}
+    (result,) = index.search(BOX, where={"shop": ["north", "east"]})
+    assert (result.id, result.labels["shop"], result.match) == ("7", "north", True)
+    assert index.classify(BOX, by="product").label == "a=b, c"
+    assert index.remove_id(7).removed == 1
+    unknown = index.classify(BOX, by="shop")
+    assert (index.get(7), unknown.label, unknown.guess) == (None, None, "south")
+
+
 def test_the_other_calls_answer_as_their_commands_do(index):
     shared = ["--json", "--models", index.models]
     assert holds(index.classify(BOX), *command("bow-classify", BOX, *shared))

@@ -195,7 +195,7 @@ TEST(NumberFiles, NeverTakeAFailedNumberForAHeading) {
                                 {"O.5 3\n1 2", "'O.5' is not a number"},
                                 {"x y\n", "holds no numbers"},
                                 {"[]", "holds no numbers"},
-                                {"1\0002"sv, "neither a photo nor text"}});
+                                {"1\0002"sv, "is not text"}});
   expect_refused(parse_matrix, {{"1 2\n\n3", "line 3: '3' has 1 number, but line 1 has 2"}});
 }
 

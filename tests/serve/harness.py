@@ -3,9 +3,12 @@
 import http.client
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
+import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,20 +76,35 @@ class Server:
     def __init__(self, folder, *arguments, environment=()):
         self.folder = folder
         self.uploads = folder / "models/uploads"
+        self.messages = tempfile.NamedTemporaryFile("a")  # noqa: SIM115
         self.process = subprocess.Popen(
             [BIN / "bow-serve", "--port", "0", *THREADS, *arguments],
             cwd=folder,
             env=ENVIRONMENT | dict(environment),
             stdout=subprocess.PIPE,
+            stderr=self.messages,
             text=True,
         )
         self.url = self.process.stdout.readline().strip()
         assert self.url.startswith("http://127.0.0.1:")
         self.port = urlsplit(self.url).port
 
+    def said(self):
+        return Path(self.messages.name).read_text()
+
+    @property
+    def owner_url(self):
+        wait_until(lambda: "#key=" in self.said())
+        return re.search(r"http\S+#key=\w+", self.said())[0]
+
+    @property
+    def owner(self):
+        """The headers of whoever started it."""
+        return {"Owner-Key": self.owner_url.partition("=")[2]}
+
     def call(self, method, route, body=None, headers=(), **parameters):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
-        query = "?" + urlencode(parameters, errors="surrogateescape") if parameters else ""
+        query = "?" + urlencode(parameters, doseq=True, errors="surrogateescape") if parameters else ""
         try:
             connection.request(method, route + query, body, dict(headers))
             response = connection.getresponse()
@@ -124,6 +142,7 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.communicate()
+        sys.stderr.write(self.said())
 
     def stop(self):
         """A crash, or a sanitizer's report, shows in the exit status."""

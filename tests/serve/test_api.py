@@ -4,6 +4,7 @@ import io
 import json
 import re
 import subprocess
+from functools import partial
 
 import jsonschema
 import openapi_spec_validator
@@ -25,7 +26,7 @@ def check_against(document, method, route, reply):
     responses = document["paths"][route][method]["responses"]
     described = resolved(document, responses.get(str(reply.status)) or responses[f"{reply.status // 100}XX"])
     assert all(header in reply.headers for header in described.get("headers", {}))
-    if schema := described["content"][reply.headers["Content-Type"]].get("schema"):
+    if schema := described["content"][reply.headers["Content-Type"].split(";")[0]].get("schema"):
         jsonschema.validate(reply.json, schema | {"components": document["components"]})
 
 
@@ -43,12 +44,31 @@ def test_every_operation_answers_as_the_openapi_document_says(server):
         "photo-page": 1,
     }
     values["under"] = values["protect"] = server.folder / "photos"
-    operations = [(m, route) for m in METHODS for route, item in document["paths"].items() if m in item]
+    values |= {
+        "keep": scene,
+        "file": scene,
+        "label": "a=b",
+        "where": "a=b",
+        "by": "a",
+        "format": "csv",
+        "version": "0",
+    }
+    values |= {"remove": server.folder / "photos/other", "id": "7"}
+    copy_samples(server.folder, {"photos/copy.png": "box_in_scene.png"})
+    run(server.folder, "build-index")
+    (server.folder / "aside").mkdir()
+    operations = [(m, route) for route, item in document["paths"].items() for m in item if m in METHODS]
+    # Each of these can succeed only once, and the first takes away what the others need.
+    operations.sort(key=lambda operation: operation == ("delete", "/api/images"))
+    once = {"removeImage", "removeImageById", "undoMoves", "startBuild"}
     for method, route in operations:
         item = document["paths"][route]
         parameters = [
             resolved(document, p) for p in item.get("parameters", []) + item[method].get("parameters", [])
         ]
+        parameters = [p for p in parameters if p["in"] == "query"]
+        call = partial(server.call, method.upper(), route.format(**values), headers=server.owner)
+        values["folder"] = server.folder / ("aside" if "duplicates" in route else "photos")
         body = sample("box.png") if "requestBody" in item[method] else None
         required = {p["name"]: values[p["name"]] for p in parameters if p.get("required")}
         every = {
@@ -56,20 +76,20 @@ def test_every_operation_answers_as_the_openapi_document_says(server):
             for p in parameters
             if not p["name"].endswith("time")  # only a video has one
         }
-        for given in [required, every] if every != required else [required]:
-            reply = server.call(method.upper(), route, body, **given)
-            assert reply.status in (200, 201), (method, route, reply.body)
-            check_against(document, method, route, reply)
         for given in [every | {"nonsense": 1}, {}] if required else []:
-            reply = server.call(method.upper(), route, body, **given)
+            reply = call(body, **given)
             assert reply.status == 400
+            check_against(document, method, route, reply)
+        for given in [required, every] if item[method]["operationId"] not in once else [required]:
+            reply = call(body, **given)
+            assert reply.status in (200, 201, 202), (method, route, reply.body)
             check_against(document, method, route, reply)
 
 
 def test_no_operation_is_missing_from_the_openapi_document(shared):
     paths = shared.get("/api/openapi.json").json["paths"]
-    sources = "".join(file.read_text() for file in (ROOT / "tools/serve").glob("*.cpp"))
-    assert set(re.findall(r'"(/api/[\w.]+)"', sources)) == set(paths)
+    sources = "".join(file.read_text() for file in (ROOT / "tools/serve").glob("*.[ch]*"))
+    assert set(re.findall(r'"(/api/[\w./{}]+)"', sources)) == set(paths)
     for route, item in paths.items():
         for method in set(METHODS) - set(item):
             reply = shared.call(method.upper(), route)

@@ -22,6 +22,30 @@ def test_parallel_searches_answer_as_a_lone_one_does(server):
     assert answers == [server.search(BOX, **given).json for given in options] * 3
 
 
+def test_ids_and_thumbnails_stay_right_while_a_build_and_a_watch_run(indexed, start):
+    server = start("--watch")
+    scene = str(indexed / "photos/box/scene.png")
+    assert server.call("PATCH", "/api/images", path=scene, label="k=v").status == 200
+
+    def read():
+        for _ in range(8):
+            assert [result["path"] for result in server.search(BOX, where="k=v").json["results"]] == [scene]
+            assert server.get("/api/thumbnail", path=scene).status == 200
+            assert server.call("GET", "/api/build", headers=server.owner).status == 200
+
+    def write():
+        for number in range(4):
+            copy_samples(indexed, {f"photos/new/{number}.jpg": "HappyFish.jpg"})
+            assert server.call("POST", "/api/build", headers=server.owner).status in (202, 503)
+            assert server.call("PUT", "/api/images/a", sample("blox.jpg") + bytes(number)).status in (
+                200,
+                201,
+            )
+
+    together(read, read, write)
+    wait_until(lambda: len(server.paths()) == 10)
+
+
 def test_searches_stay_right_while_the_collection_changes(server):
     scene = str(server.folder / "photos/box/scene.png")
     before = server.paths()

@@ -112,7 +112,7 @@ def test_a_body_may_be_chunked_or_typed_as_curl_types_it(shared):
     assert (
         shared.search(photo, headers={"Content-Type": "application/x-www-form-urlencoded"}).json == expected
     )
-    assert shared.search(photo, headers={"Content-Type": "multipart/form-data; boundary=x"}).status == 415
+    assert shared.search(photo, headers={"Content-Type": "multipart/form-data; boundary=x"}).status == 400
 
 
 @pytest.mark.parametrize(

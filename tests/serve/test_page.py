@@ -7,9 +7,7 @@ import pytest
 from harness import SAMPLES, TOKEN, copy_samples, run, sample
 from media import document, film, scene, shots
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
-
-expect.set_options(timeout=20_000)
+from playwright.sync_api import expect
 
 SEND_FILE = """([kind, bytes]) => {
   const data = new DataTransfer();
@@ -18,35 +16,6 @@ SEND_FILE = """([kind, bytes]) => {
     ? new DragEvent(kind, {dataTransfer: data, bubbles: true})
     : new ClipboardEvent(kind, {clipboardData: data, bubbles: true}));
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path="/usr/bin/chromium")
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens the page of a server, and holds it to no script error and no request to anywhere else."""
-    faults = []
-    contexts = []
-
-    def open_page(server, width=1280, height=800):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.on(
-            "request", lambda r: r.url.removeprefix("blob:").startswith(server.url) or faults.append(r.url)
-        )
-        page.goto(server.url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
 
 
 def choose(page, button, *names):
@@ -82,7 +51,7 @@ def test_a_photo_can_be_dropped_or_pasted(shared, visit, kind):
 def test_no_match_and_a_bad_file_are_said_plainly(shared, visit):
     page = visit(shared)
     choose(page, "Choose a photo", "H1to3p.xml")
-    expect(page.get_by_role("alert")).to_contain_text("not a JPEG")
+    expect(page.locator("#explanation")).to_contain_text("not a JPEG")
     choose(page, "Choose a photo", "messi5.jpg")
     expect(page.locator("#verdict")).to_have_text("No match")
     expect(page.locator("#matches .card")).to_have_count(0)
@@ -92,7 +61,7 @@ def test_a_dragged_rectangle_is_searched_in_pixels_of_the_photo(shared, visit):
     page = visit(shared)
     choose(page, "Choose a photo", "graf1.png")
     expect(page.locator("#verdict")).to_have_text("1 match")
-    box = page.locator("#stage").bounding_box()
+    box = page.locator("#stage image").bounding_box()
     page.mouse.move(box["x"] + box["width"] * 0.75, box["y"] + box["height"] * 0.75)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * 0.25, box["y"] + box["height"] * 0.5)
@@ -102,18 +71,20 @@ def test_a_dragged_rectangle_is_searched_in_pixels_of_the_photo(shared, visit):
     assert [int(value) for value in region] == pytest.approx([200, 320, 400, 160], abs=4)
     expect(page.locator("#verdict")).to_have_text("1 match")
     page.get_by_role("button", name="Whole photo").click()
-    expect(page.locator("#region")).to_be_hidden()
+    expect(page.locator("#stage .region")).to_have_attribute("width", "0")
 
 
 def test_features_and_measures_can_be_switched(shared, visit):
     page = visit(shared)
     choose(page, "Choose a photo", "orange.jpg")
     expect(page.locator("#verdict")).to_have_text("No match")
+    page.get_by_text("Other ways to search").click()
     page.get_by_label("colour").check()
+    page.get_by_text("Measures and scores").click()
     page.get_by_label("Measure").select_option("emd")
     results = shared.search(sample("orange.jpg"), features="colour", metric="emd").json["results"]
     expect(page.locator("#others .name")).to_have_text([result["path"].split("/")[-1] for result in results])
-    shown = page.locator("#others .quiet").first
+    shown = page.locator("#others .figures").first
     expect(shown).to_contain_text(f"distance {results[0]['distance']:#.3g}".rstrip("."))
 
 
@@ -173,13 +144,19 @@ def test_photos_can_be_added_to_an_empty_server_with_a_token_and_removed(start, 
     assert os.listdir(server.uploads) == ["home.jpg"]
 
 
-def test_the_collection_comes_by_pages(start, tmp_path, visit):
-    copy_samples(tmp_path, {f"{number:02}.jpg": "HappyFish.jpg" for number in range(50)})
+def test_a_long_collection_scrolls_with_few_cards_and_keeps_its_place(start, tmp_path, visit):
+    copy_samples(tmp_path, {f"{number:03}.jpg": "HappyFish.jpg" for number in range(450)})
     run(tmp_path, "build-index")
     page = visit(start())
-    page.get_by_role("button", name="Next").click()
-    expect(page.locator("#photos .name")).to_have_text(["48.jpg", "49.jpg"])
-    expect(page.get_by_role("button", name="Next")).to_be_disabled()
+    expect(page.locator("#photos .name").first).to_have_text("000.jpg")
+    page.evaluate("scrollTo(0, 1e9)")
+    last = page.locator("#photos").get_by_text("449.jpg")
+    expect(last).to_be_in_viewport()
+    assert page.locator("#photos .card").count() < 60
+    last.click()
+    expect(page.locator("#query-name")).to_have_text("449.jpg")
+    page.go_back()
+    expect(last).to_be_in_viewport()
 
 
 def test_any_file_name_stays_text_and_works(start, tmp_path, visit):
@@ -211,7 +188,7 @@ def test_a_result_in_a_film_or_a_book_is_named_and_opened_at_its_place(tmp_path,
     expect(page.locator("#photos .quiet")).to_have_text(["2 pages", "Video, 0:03"])
     choose(page, "Choose a photo", "box.png")
     expect(page.locator("#verdict")).to_have_text("2 matches")
-    for name in ("book.pdf, page 2", "film.mp4, at 0:02"):
-        page.get_by_text(name).click()
+    for place in ("Page 2", "At 0:02"):
+        page.locator("#matches").get_by_text(place).click()
         expect(page.locator("#lines line").first).to_be_attached()
         page.keyboard.press("Escape")

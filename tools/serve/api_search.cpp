@@ -2,6 +2,7 @@
 
 #include "bow/base/io/json_text.h"
 #include "bow/extract/decode.h"
+#include "bow/search/csv.h"
 #include "bow/search/json.h"
 #include "bow/tools/serve/api.h"
 
@@ -11,11 +12,11 @@ namespace {
 /// What a request asks of one commit.
 class SearchRequest {
  public:
-  SearchRequest(Collection& collection, Request& request,
-                const std::function<Options(SearchOptions&)>& accepted)
-      : index_(latest_if_any(collection)),
+  SearchRequest(Context& context, Request& request, const std::function<Options(SearchOptions&)>& accepted)
+      : index_(latest_if_any(context.collection)),
         posted_(request.method == "POST"),
-        name_(posted_ ? request.take("name").value_or("query") : request.require("path")),
+        name_(posted_ ? request.take("name").value_or(request.file_name.empty() ? "query" : request.file_name)
+                      : request.require("path")),
         body_(request.body) {
     apply_parameters(request, accepted(options_));
     if (!posted_) require_photo(index(), name_);
@@ -47,6 +48,15 @@ class SearchRequest {
   SearchOptions options_;
 };
 
+bool wants_csv(Request& request) {
+  constexpr std::array<std::string_view, 2> kFormats = {"json", "csv"};
+  return parse_choice("format", request.take("format").value_or("json"), kFormats) == 1;
+}
+
+Response csv_response(std::string_view headings, const std::string& lines) {
+  return {200, "text/csv; charset=utf-8", std::string(headings) + lines};
+}
+
 Json point_json(Point point) {
   const auto tenths = [](double value) { return std::round(value * 10) / 10; };
   return {tenths(point.x), tenths(point.y)};
@@ -67,34 +77,28 @@ Options correspondence_options(SearchOptions& options, Position& in_photo) {
   return accepted;
 }
 
-Response search(Collection& collection, Request& request) {
-  return json_response(to_json(SearchRequest(collection, request, [](SearchOptions& options) {
-                                 return options_of(options);
-                               }).answer()));
+Response search(Context& context, Request& request) {
+  const bool as_csv = wants_csv(request);
+  const Answer answer =
+      SearchRequest(context, request, [](SearchOptions& options) { return options_of(options); }).answer();
+  return as_csv ? csv_response(kAnswerHeadings, to_csv(answer)) : json_response(to_json(answer));
 }
 
-Response classify(Collection& collection, Request& request) {
-  return json_response(to_json(bow::classify(SearchRequest(collection, request, classify_options).answer())));
+Response classify(Context& context, Request& request) {
+  const bool as_csv = wants_csv(request);
+  std::string by;
+  const Answer answer = SearchRequest(context, request, [&](SearchOptions& options) {
+                          return classify_options(options, by);
+                        }).answer();
+  const Classification found = bow::classify(answer, by);
+  return as_csv ? csv_response(kClassificationHeadings, to_csv(found)) : json_response(to_json(found));
 }
 
-Response duplicates(Collection& collection, Request& request) {
-  DuplicatesOptions options;
-  apply_parameters(request, options_of(options));
-  const auto index = latest_if_any(collection);
-  for (const auto* folders : {&options.under, &options.protect}) {
-    for (const std::string& folder : *folders) require_folder(index.get(), folder);
-  }
-  std::string groups;
-  for (const DuplicateGroup& group : index ? find_duplicates(*index, options) : std::vector<DuplicateGroup>())
-    groups += (groups.empty() ? "" : ",") + to_json(group);
-  return json_response(R"({"groups":[)" + groups + "]}");
-}
-
-Response correspondences(Collection& collection, Request& request) {
+Response correspondences(Context& context, Request& request) {
   const std::string path = request.require("photo");
   Position in_photo;
   const SearchRequest asked(
-      collection, request, [&](SearchOptions& options) { return correspondence_options(options, in_photo); });
+      context, request, [&](SearchOptions& options) { return correspondence_options(options, in_photo); });
   const ItemId file = require_photo(asked.index(), path);
   const ItemId photo = asked.index()->part_at(file, in_photo);
   const Query query = asked.query();

@@ -14,9 +14,14 @@ BOW_EMBED(api_js, "tools/serve/page/api.js")
 BOW_EMBED(collection_js, "tools/serve/page/collection.js")
 BOW_EMBED(compare_js, "tools/serve/page/compare.js")
 BOW_EMBED(dom_js, "tools/serve/page/dom.js")
+BOW_EMBED(duplicates_js, "tools/serve/page/duplicates.js")
+BOW_EMBED(folders_js, "tools/serve/page/folders.js")
 BOW_EMBED(main_js, "tools/serve/page/main.js")
-BOW_EMBED(region_js, "tools/serve/page/region.js")
+BOW_EMBED(query_js, "tools/serve/page/query.js")
 BOW_EMBED(results_js, "tools/serve/page/results.js")
+BOW_EMBED(scroller_js, "tools/serve/page/scroller.js")
+BOW_EMBED(state_js, "tools/serve/page/state.js")
+BOW_EMBED(viewer_js, "tools/serve/page/viewer.js")
 
 namespace bow::serve {
 namespace {
@@ -52,12 +57,15 @@ std::string openapi() {
   document["info"]["version"] = BOW_VERSION;
   SearchOptions options;
   add_parameters(document["paths"]["/api/search"], options_of(options));
-  add_parameters(document["paths"]["/api/classify"], classify_options(options));
+  std::string by;
+  add_parameters(document["paths"]["/api/classify"], classify_options(options, by));
+  add_parameters(document["paths"]["/api/images"]["get"], only(options_of(options), {"under", "where"}));
   DuplicatesOptions duplicates;
   add_parameters(document["paths"]["/api/duplicates"], options_of(duplicates));
+  add_parameters(document["paths"]["/api/duplicates/move"], options_of(duplicates));
   Position position;
   add_parameters(document["paths"]["/api/correspondences"], correspondence_options(options, position));
-  add_parameters(document["paths"]["/api/thumbnail"], position_options(position, "", "the file"));
+  add_parameters(document["paths"]["/api/thumbnail"], thumbnail_options(options));
   document["components"]["schemas"]["Metric"]["enum"] = kMetricNames;
   document["components"]["schemas"]["Feature"]["enum"] = kFeatureNames;
   return dump(document);
@@ -74,9 +82,14 @@ std::map<std::string, Response> fixed_documents() {
           {"/collection.js", script(collection_js())},
           {"/compare.js", script(compare_js())},
           {"/dom.js", script(dom_js())},
+          {"/duplicates.js", script(duplicates_js())},
+          {"/folders.js", script(folders_js())},
           {"/main.js", script(main_js())},
-          {"/region.js", script(region_js())},
+          {"/query.js", script(query_js())},
           {"/results.js", script(results_js())},
+          {"/scroller.js", script(scroller_js())},
+          {"/state.js", script(state_js())},
+          {"/viewer.js", script(viewer_js())},
           {"/api/openapi.json", json_response(openapi())},
           {"/api/health", json_response(dump({{"status", "ok"}}))}};
 }

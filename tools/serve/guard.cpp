@@ -5,7 +5,9 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 
+#include "bow/base/support/random.h"
 #include "bow/base/support/wording.h"
 
 namespace bow::serve {
@@ -37,9 +39,24 @@ bool equals_in_constant_time(std::string_view guess, std::string_view secret) {
   return difference == 0;
 }
 
+/// As a browser writes it. It stays empty.
+std::string origin_of(std::string site) {
+  if (site.ends_with('/')) site.pop_back();
+  boost::to_lower(site);
+  const size_t name = site.starts_with("https://") ? 8 : site.starts_with("http://") ? 7 : site.size();
+  if (!site.empty() &&
+      (name == site.size() ||
+       site.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_:[]", name) != std::string::npos))
+    throw UsageError(worded("--allow-origin takes one site, not '{}'", site),
+                     "write it as https://shop.example");
+  return site;
+}
+
 }  // namespace
 
-Guard::Guard(const std::string& host, std::string token) : token_(std::move(token)) {
+Guard::Guard(const std::string& host, std::string token, std::string origin)
+    : token_(std::move(token)), origin_(origin_of(std::move(origin))) {
+  if (is_loopback(host)) owner_key_ = fmt::format("{:016x}{:016x}", random_id(), random_id());
   if (token_.empty() && !is_loopback(host)) {
     throw UsageError(worded("--host {} is open to other machines, so it needs a token", host),
                      worded("set BOW_TOKEN, or give --token"));
@@ -51,7 +68,16 @@ Guard::Guard(const std::string& host, std::string token) : token_(std::move(toke
   }
 }
 
-void Guard::check(const Request& request, bool is_public) const {
+Fields Guard::sharing_headers(const Request& request) const {
+  if (origin_.empty()) return {};
+  if (!is_from_allowed_origin(request)) return {{"Vary", "Origin"}};
+  return {{"Vary", "Origin"},
+          {"Access-Control-Allow-Origin", origin_},
+          {"Access-Control-Expose-Headers", "Location, Photo-Width, Photo-Height, Retry-After"}};
+}
+
+void Guard::check(const Request& request, Access access) const {
+  const bool is_public = access == Access::kPublic;
   const std::string host(request.header("host"));
   // Another site can point a name of its own at this machine (DNS rebinding), but it cannot know the token.
   if (token_.empty() && !is_loopback(host_name(host))) {
@@ -62,8 +88,14 @@ void Guard::check(const Request& request, bool is_public) const {
   const std::string_view origin = request.header("origin");
   const std::string_view site = request.header("sec-fetch-site");
   const bool foreign_origin = !origin.empty() && origin != "http://" + host && origin != "https://" + host;
-  if (foreign_origin || (!is_public && site.ends_with("-site")))
+  const bool is_allowed = access != Access::kOwner && is_from_allowed_origin(request);
+  if (!is_allowed && (foreign_origin || (!is_public && site.ends_with("-site"))))
     throw HttpError(403, "the request comes from another site's page", "use this server's own");
+  if (access == Access::kOwner &&
+      (owner_key_.empty() || !equals_in_constant_time(request.header("owner-key"), owner_key_))) {
+    throw HttpError(403, "only whoever started the server may choose folders or move files",
+                    "open the address with a key that bow-serve printed; it has one on loopback alone");
+  }
   if (is_public || token_.empty()) return;
   constexpr std::string_view kScheme = "Bearer ";
   const std::string credentials(request.header("authorization"));

@@ -16,8 +16,7 @@ namespace {
 
 using GlibText = std::unique_ptr<char, decltype(&g_free)>;
 
-std::string percent_decoded(std::string text) {
-  std::replace(text.begin(), text.end(), '+', ' ');
+std::string percent_decoded(const std::string& text) {
   const GlibText bytes(g_uri_unescape_string(text.c_str(), nullptr), g_free);
   if (!bytes) throw UsageError(fmt::format("'{}' holds a bad escape or a NUL", text), "write % as %25");
   return bytes.get();
@@ -60,13 +59,28 @@ std::string Request::require(const std::string& name) {
 void parse_target(std::string_view target, Request& request) {
   const size_t mark = target.find('?');
   request.path = target.substr(0, mark);
-  if (mark == std::string_view::npos) return;
-  for (const std::string& item : split(target.substr(mark + 1), '&')) {
+  if (const std::string_view start = kImageRoute.substr(0, kImageRoute.find('{'));
+      request.path.starts_with(start)) {
+    request.id = percent_decoded(request.path.substr(start.size()));
+    request.path = kImageRoute;
+  }
+  if (mark != std::string_view::npos) parse_query(target.substr(mark + 1), request);
+}
+
+void parse_query(std::string_view query, Request& request) {
+  for (std::string& item : split(query, '&')) {
     if (item.empty()) continue;
+    std::ranges::replace(item, '+', ' ');
     const size_t equals = item.find('=');
     request.parameters.emplace(percent_decoded(item.substr(0, equals)),
                                equals == std::string::npos ? "" : percent_decoded(item.substr(equals + 1)));
   }
+}
+
+std::string absolute_folder(const std::string& folder) {
+  if (!folder.starts_with('/'))
+    throw UsageError(fmt::format("the folder '{}' does not start with /", folder), "give its whole path");
+  return folder.size() > 1 && folder.ends_with('/') ? folder.substr(0, folder.size() - 1) : folder;
 }
 
 std::string percent_encoded(const std::string& text) {

@@ -14,6 +14,8 @@ namespace bow::serve {
 
 using Fields = std::map<std::string, std::string, std::less<>>;
 
+constexpr std::string_view kImageRoute = "/api/images/{id}";
+
 struct Request {
   /// Empty if there is none. `name` is in lower case.
   std::string_view header(std::string_view name) const;
@@ -23,9 +25,11 @@ struct Request {
 
   std::string method;
   std::string path;
+  std::optional<std::string> id;                       ///< of /api/images/ID, whose path is then kImageRoute
   std::multimap<std::string, std::string> parameters;  ///< decoded: any bytes but NUL
   Fields headers;
   std::string body;
+  std::string file_name;  ///< of the body, if it came in a form
 };
 
 struct Response {
@@ -47,16 +51,24 @@ struct HttpError : Error {
 /// Sends the response. Call it once, from any thread.
 using Reply = std::function<void(Response)>;
 
-/// What answers requests. Both run on the one thread that serves all connections, so neither may wait.
+/// What answers requests. All run on the one thread that serves all connections, so none may wait.
 struct Service {
   /// Throws to refuse a request before its body is read.
   std::function<void(const Request&)> admit;
   /// Throws, or sees to it that `reply` is called.
   std::function<void(Request, Reply reply)> handle;
+  /// What any response to it carries, a refusal too.
+  std::function<Fields(const Request&)> common_headers;
 };
 
 /// Sets the path and the parameters from the target of a request line.
 void parse_target(std::string_view target, Request& request);
+
+/// Adds the parameters of a URL's query.
+void parse_query(std::string_view query, Request& request);
+
+/// Throws UsageError unless it starts at the root.
+std::string absolute_folder(const std::string& folder);
 
 /// For a parameter of a URL.
 std::string percent_encoded(const std::string& text);

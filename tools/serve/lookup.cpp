@@ -19,6 +19,13 @@ ItemId require_photo(const Index* index, const std::string& path) {
   throw HttpError(404, fmt::format("{} is not in the index", path), "give a path as /api/images lists it");
 }
 
+ItemId require_id(const Index* index, const std::string& id) {
+  if (const auto found = index != nullptr ? index->find_id(id) : std::nullopt) return *found;
+  throw HttpError(404, fmt::format("no photo has the id {}", id));
+}
+
+std::string version_of(const IndexedPhoto& photo) { return fmt::format("{:016x}", photo.checksum); }
+
 void require_folder(const Index* index, const std::string& folder) {
   const std::string path =
       folder.size() > 1 && folder.ends_with('/') ? folder.substr(0, folder.size() - 1) : folder;

@@ -12,6 +12,10 @@ std::shared_ptr<const Index> latest_if_any(Collection& collection);
 
 // These throw 404. `index` may be null.
 ItemId require_photo(const Index* index, const std::string& path);
+ItemId require_id(const Index* index, const std::string& id);
 void require_folder(const Index* index, const std::string& folder);
+
+/// It changes with the bytes of the file.
+std::string version_of(const IndexedPhoto& photo);
 
 }  // namespace bow::serve

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bow/tools/serve/api.h"
 #include "bow/tools/serve/guard.h"
-#include "bow/tools/serve/lookup.h"
 #include "bow/tools/serve/workers.h"
 
 namespace bow::serve {
@@ -10,15 +10,16 @@ namespace bow::serve {
 class Router {
  public:
   /// `queue` is how many reads may wait for a thread, and how many writes.
-  Router(Collection& collection, Guard guard, size_t queue);
+  Router(Context& context, Guard guard, size_t queue);
 
   Service service();
 
  private:
+  bool is_preflight(const Request& request) const;
   void admit(const Request& request) const;
   void handle(Request request, Reply reply);
 
-  Collection& collection_;
+  Context& context_;
   Guard guard_;
   std::map<std::string, Response> documents_;
   // Separate pools, so that a search never queues behind a write.

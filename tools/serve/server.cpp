@@ -127,6 +127,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       std::string& value = request_.headers[boost::to_lower_copy(std::string(field.name_string()))];
       value += (value.empty() ? "" : ", ") + std::string(field.value());
     }
+    common_headers_ = shared_.service.common_headers(request_);
     parse_target(header.target(), request_);
     shared_.service.admit(request_);
     body_start_ = Clock::now();
@@ -167,6 +168,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     response_.set("X-Content-Type-Options", "nosniff");
     response_.set("Cross-Origin-Resource-Policy", "same-origin");
     if (!response.type.empty()) response_.set("Content-Type", response.type);
+    response.headers.merge(std::exchange(common_headers_, {}));
     for (const auto& [name, value] : response.headers) response_.set(name, value);
     if (response.status != 304) response_.content_length(response_.body().size());
     if (parser_->get().method() == http::verb::head) response_.body().clear();
@@ -203,6 +205,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::beast::flat_buffer buffer_{2 * kReadBytes};
   std::optional<http::request_parser<http::string_body>> parser_;  ///< none after the last response
   Request request_;
+  Fields common_headers_;
   http::response<http::string_body> response_;
   Clock::time_point body_start_;
   Clock::time_point deadline_;

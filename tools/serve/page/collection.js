@@ -1,22 +1,22 @@
 // Browsing, adding and removing photos.
 
-import { json, thumbnail } from './api.js';
-import { ask, button, byId, clockTime, counted, element, fileName, latestOnly, readable, tell } from './dom.js';
+import { folderName, json, thumbnail } from './api.js';
+import { button, byId, clockTime, confirm, counted, element, fileName, latestOnly, readable, tell } from './dom.js';
+import { virtualGrid } from './scroller.js';
+import { currentState, go } from './state.js';
 
-const PAGE = 48;
+const PAGE = 200;
 
 const nextSignal = latestOnly();
-let offset = 0;
-let onPick;
+let pageAt; // gives a promise of the page with that number
 
 async function remove({ path, uploaded }) {
-  byId('confirm-title').textContent = `Remove ${fileName(path)}?`;
-  byId('confirm-note').textContent = uploaded
+  const note = uploaded
     ? 'It was uploaded, so the copy on the server is deleted too.'
     : 'It leaves the index. Its file stays where it is.';
-  if ((await ask(byId('confirm'))) !== 'remove') return;
+  if (!(await confirm(`Remove ${fileName(path)}?`, note, 'Remove'))) return;
   await json('images', { path }, { method: 'DELETE' });
-  await loadCollection();
+  await showCollection(currentState());
   byId('collection-title').focus({ preventScroll: true });
   tell(`Removed ${fileName(path)}.`);
 }
@@ -24,31 +24,48 @@ async function remove({ path, uploaded }) {
 const extent = ({ pages, duration, width, height }) =>
   pages ? counted(pages, 'page') : duration === undefined ? `${width} × ${height}` : `Video, ${clockTime(duration)}`;
 
-function card(photo, signal) {
-  const name = fileName(photo.path);
-  return element('li', { class: 'card' },
-    button({ class: 'open', title: readable(photo.path) }, () => onPick({ path: photo.path }),
-      thumbnail(photo, signal),
-      element('span', { class: 'name' }, name),
-      element('span', { class: 'quiet' }, extent(photo))),
-    button({ class: 'remove', title: 'Remove', 'aria-label': `Remove ${name}` }, () => remove(photo), '×'));
+/** It has its height from the start, and is filled once its page has come. */
+function cardAt(index, signal) {
+  const card = element('li', { class: 'card' });
+  pageAt(Math.floor(index / PAGE)).then(({ images }) => {
+    const photo = images[index % PAGE];
+    if (!photo || signal.aborted) return;
+    const name = photo.id ?? fileName(photo.path);
+    card.append(
+      button({ class: 'open', title: readable(photo.path) }, () => go({ view: 'results', path: photo.path }),
+        thumbnail(photo, signal, 320),
+        element('span', { class: 'name' }, name),
+        element('span', { class: 'quiet' }, extent(photo))),
+      button({ class: 'remove', title: 'Remove', 'aria-label': `Remove ${name}` }, () => remove(photo), '×'));
+  });
+  return card;
 }
 
-export async function loadCollection(from = offset) {
+const showGrid = virtualGrid(byId('scroller'), byId('photos'), cardAt);
+
+function showFolders(under, folders) {
+  const link = (path, ...children) => button({}, () => go({ under: path }), ...children);
+  const names = under ? folderName(`${under}/`).split('/') : [];
+  const above = names.map((name, i) => link(under.split('/').slice(0, i + 1 - names.length || undefined).join('/'), name));
+  byId('trail').replaceChildren(...(under ? [link('', 'All folders'), ...above] : []));
+  byId('subfolders').replaceChildren(...folders.map(({ path, images }) =>
+    link(path, `${fileName(path)} `, element('span', { class: 'quiet' }, images.toLocaleString('en')))));
+}
+
+export async function showCollection({ under, name = '' }, scroll = scrollY) {
   const signal = nextSignal();
-  const { total, images } = await json('images', { offset: from, limit: PAGE }, { signal });
-  if (images.length === 0 && from > 0) return loadCollection(Math.max(0, Math.ceil(total / PAGE) - 1) * PAGE);
-  offset = from;
-  byId('count').textContent = total.toLocaleString('en');
-  byId('collection-title').textContent = total > 0 ? counted(total, 'photo') : 'No photos yet';
-  byId('collection-note').textContent = total > 0
-    ? 'Click one to search for it.'
-    : 'Add some with the button above, or run bow-build-index on a folder of photos.';
-  byId('photos').replaceChildren(...images.map((photo) => card(photo, signal)));
-  byId('pager').hidden = total <= PAGE;
-  byId('range').textContent = `${offset + 1}–${offset + images.length} of ${total}`;
-  byId('previous').disabled = offset === 0;
-  byId('next').disabled = offset + PAGE >= total;
+  const pages = [];
+  const load = (number) => (pages[number] ??= json('images', { under, name, offset: number * PAGE, limit: PAGE }, { signal }));
+  const [{ total }, { folders }] = await Promise.all([load(0), json('folders', { under }, { signal })]);
+  pageAt = load;
+  if (document.activeElement !== byId('filter')) byId('filter').value = name;
+  if (!under && !name) byId('count').textContent = total.toLocaleString('en');
+  byId('collection-title').textContent = total > 0 ? counted(total, 'photo') : name ? 'No such name' : 'No photos yet';
+  byId('collection-note').textContent =
+    total > 0 ? 'Click one to search for it.' : name ? '' : 'Choose where they are with Folders, or add some with Add photos.';
+  showFolders(under, folders);
+  showGrid(total);
+  scrollTo(0, scroll);
 }
 
 export async function addPhotos(files) {
@@ -62,12 +79,9 @@ export async function addPhotos(files) {
   tell([added, ...new Set(failures)].join('\n'), failures.length > 0);
 }
 
-export function watchCollection(pick) {
-  onPick = pick;
-  for (const [id, step] of [['previous', -PAGE], ['next', PAGE]]) {
-    byId(id).addEventListener('click', async () => {
-      await loadCollection(offset + step);
-      byId('collection-title').focus();
-    });
-  }
-}
+let typing;
+byId('filter').addEventListener('input', () => {
+  clearTimeout(typing);
+  const { under, name } = currentState();
+  typing = setTimeout(() => go({ under, name: byId('filter').value }, { replace: Boolean(name) }), 200);
+});

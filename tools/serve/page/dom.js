@@ -45,6 +45,20 @@ export function ask(dialog) {
   return new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue), { once: true }));
 }
 
+export async function confirm(question, note, verb) {
+  byId('confirm-title').textContent = question;
+  byId('confirm-note').textContent = note;
+  byId('confirmed').textContent = verb;
+  return (await ask(byId('confirm'))) === 'yes';
+}
+
+/** [x, y, width, height] around some points. */
+export function boundsOf(points) {
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return [x, y, Math.max(...xs) - x, Math.max(...ys) - y];
+}
+
 let toastTimer;
 
 /** An error stays until it is dismissed. */

@@ -1,68 +1,114 @@
-// The query, and the wiring between the parts of the page.
+// Searching, and the wiring between the address and the parts of the page.
 
-import { about, json, preview } from './api.js';
-import { addPhotos, loadCollection, watchCollection } from './collection.js';
+import { about, call, collection, json, loadInfo, preview } from './api.js';
+import { addPhotos, showCollection } from './collection.js';
 import { compare } from './compare.js';
-import { byId, element, latestOnly, placeName, tell } from './dom.js';
-import { clearRegion, regionOf, watchRegion } from './region.js';
-import { showFailure, showResults, showSearching } from './results.js';
+import { byId, element, latestOnly, tell } from './dom.js';
+import { showDuplicates } from './duplicates.js';
+import { watchFolders } from './folders.js';
+import { showQuery } from './query.js';
+import { FEATURE_WORDS, showFailure, showResults, showSearching, smallParts } from './results.js';
+import { currentState, go, watchAddress } from './state.js';
+
+const USUAL_TOP = 12;
+const MOST_ON_A_SHELF = 200;
 
 const form = byId('options');
-const nextPreview = latestOnly();
 const nextSearch = latestOnly();
+const files = new Map(); // the photos that were chosen since the page was loaded, by the `upload` of their address
+const lastStates = { results: null, collection: {}, duplicates: { view: 'duplicates' } };
+const scrolls = new Map(); // by address
 let query = null; // {file} or {path}, with the url and the size of its preview
 
-function showView(view) {
-  for (const name of ['results', 'collection']) {
-    byId(name).hidden = name !== view;
-    byId(`show-${name}`).setAttribute('aria-pressed', name === view);
-  }
-  if (view === 'results') byId('show-results').disabled = false;
-  else loadCollection();
-}
+const numberIn = (text) => (text === undefined ? undefined : Number(text));
 
-function chosenOptions() {
+function optionsInForm() {
   const data = new FormData(form);
-  return {
-    features: data.getAll('features').join(','),
-    metric: data.get('metric'),
-    top: data.get('top'),
-    mirror: data.has('mirror'),
-    region: regionOf(query),
-  };
+  return { features: data.getAll('features').join(','), metric: data.get('metric'), mirror: data.has('mirror') };
 }
 
-async function search() {
-  if (!query) return;
-  const [asked, options, signal] = [query, chosenOptions(), nextSearch()];
-  const open = async (result) => (await compare(asked, options, result)) &&
-    setQuery({ path: result.path, page: result.page, time: result.time });
+function fillForm({ features = '', metric = '', mirror }) {
+  for (const box of form.querySelectorAll('[name=features]')) box.checked = features.split(',').includes(box.value);
+  form.elements.metric.value = metric;
+  form.elements.mirror.checked = Boolean(mirror);
+  byId('settings').open ||= Boolean(features || metric || mirror);
+  byId('expert').open ||= Boolean(metric);
+}
+
+/** Returns whether it is another than the last. */
+async function loadQuery({ upload, path, page, time }, signal) {
+  const source = { file: files.get(upload), path, page: numberIn(page), time: numberIn(time) };
+  if (query && Object.entries(source).every(([name, value]) => query[name] === value)) return false;
+  const picture = await preview(source, 1280, signal).catch((error) => {
+    // The index can still answer for a photo whose drive is unplugged.
+    if (!source.file && error.name !== 'AbortError') return { url: 'icon.svg', width: 1, height: 1 };
+    byId('query').hidden = true;
+    throw error;
+  });
+  URL.revokeObjectURL(query?.url);
+  query = { ...source, ...picture };
+  return true;
+}
+
+async function saveAsCsv(asked, options) {
+  const table = await (await call(...about(asked, 'search', { ...options, format: 'csv' }))).blob();
+  // The mark tells a spreadsheet that it is UTF-8.
+  const href = URL.createObjectURL(new Blob(['\ufeff', table], { type: 'text/csv' }));
+  element('a', { href, download: 'results.csv' }).click();
+  URL.revokeObjectURL(href);
+}
+
+async function search(state) {
+  const signal = nextSearch();
+  const { features, metric, mirror } = state;
+  const options = { features, metric, mirror, top: Number(state.top ?? USUAL_TOP), region: state.region?.split(',').map(Number) };
+  fillForm(state);
   showSearching();
-  showView('results');
   try {
-    const { results } = await json(...about(asked, 'search', { ...options, name: asked.file?.name }, signal));
+    const isNew = await loadQuery(state, signal);
+    const asked = query;
+    options.name = asked.file?.name;
+    showQuery(asked, options.region, (region) => go({ ...state, region }));
+    if (isNew) scrollTo(0, 0);
+    const find = async () => (await json(...about(asked, 'search', options, signal))).results;
+    let results = await find();
+    // A shelf has more products than the usual number of results.
+    if (results.filter(({ match }) => match).length === options.top && smallParts(results, asked).length > 1) {
+      options.top = Math.max(options.top, MOST_ON_A_SHELF);
+      results = (await find()).filter(({ match }) => match);
+    }
+    const open = async (result) => (await compare(asked, options, result)) &&
+      go({ view: 'results', path: result.path, page: result.page, time: result.time });
     showResults(results, asked, options, open, signal);
+    byId('more').onclick = () => go({ ...state, top: 4 * options.top }, { replace: true });
+    byId('save').onclick = () => saveAsCsv(asked, options);
+    if (isNew) byId('verdict').focus({ preventScroll: true });
   } catch (error) {
     if (!signal.aborted) showFailure(error);
   }
 }
 
-async function setQuery(source) {
-  const picture = await preview(source, 1280, nextPreview()).catch((error) => {
-    // The index can still answer for a photo whose drive is unplugged.
-    if (source.file || error.name === 'AbortError') throw error;
-    return { url: 'icon.svg', width: 1, height: 1 };
-  });
-  URL.revokeObjectURL(query?.url);
-  query = { ...source, ...picture };
-  clearRegion();
-  byId('query-image').src = query.url;
-  byId('query-name').textContent = placeName({ ...query, path: query.path ?? query.file.name });
-  byId('query').hidden = false;
-  byId('invitation').hidden = byId('toast').hidden = true;
-  scrollTo(0, 0);
-  await search();
-  byId('verdict').focus({ preventScroll: true });
+async function show(state) {
+  // A photo that was chosen from the disk does not outlast the page.
+  if (state.view === 'results' && !state.path && !files.has(state.upload)) return go({}, { replace: true });
+  const view = Object.hasOwn(lastStates, state.view) ? state.view : 'collection';
+  const scroll = scrolls.get(location.hash) ?? 0;
+  lastStates[view] = state;
+  for (const name of Object.keys(lastStates)) {
+    byId(name).hidden = name !== view;
+    byId(`show-${name}`).setAttribute('aria-pressed', name === view);
+  }
+  byId('show-results').disabled = !lastStates.results;
+  byId('side').hidden = view === 'duplicates';
+  await (view === 'collection' ? loadInfo() : ready);
+  return { results: search, collection: showCollection, duplicates: showDuplicates }[view](state, scroll);
+}
+
+function searchFor(file) {
+  const upload = String(Date.now());
+  files.set(upload, file);
+  byId('toast').hidden = true;
+  go({ view: 'results', upload, ...optionsInForm() });
 }
 
 function watchPicker(opener, input, take) {
@@ -78,7 +124,7 @@ function watchDropAndPaste() {
   const take = (event, [file]) => {
     if (!file || document.querySelector('dialog[open]')) return;
     event.preventDefault();
-    setQuery({ file });
+    searchFor(file);
   };
   const highlight = (on) => document.body.classList.toggle('dropping', on);
   addEventListener('paste', (event) => take(event, event.clipboardData.files));
@@ -95,25 +141,28 @@ function watchDropAndPaste() {
 }
 
 async function loadChoices() {
-  const { Feature, Metric } = (await json('openapi.json')).components.schemas;
-  form.elements.metric.append(...Metric.enum.map((name) => element('option', {}, name)));
-  byId('features').append(...Feature.enum.map((value) =>
-    element('label', {}, element('input', { type: 'checkbox', name: 'features', value }), value)));
+  const [{ components: { schemas } }] = await Promise.all([json('openapi.json'), loadInfo()]);
+  byId('count').textContent = collection.images.toLocaleString('en');
+  form.elements.metric.append(...schemas.Metric.enum.map((name) => element('option', {}, name)));
+  byId('features').append(...schemas.Feature.enum.filter((name) => name !== 'embedding' || collection.embedding).map((value) =>
+    element('label', {}, element('input', { type: 'checkbox', name: 'features', value }), FEATURE_WORDS[value] ?? value)));
 }
 
+const ready = loadChoices();
 addEventListener('unhandledrejection', (event) => {
   event.preventDefault();
   if (event.reason.name !== 'AbortError') tell(event.reason.message, true);
 });
+addEventListener('scroll', () => scrolls.set(location.hash, scrollY), { passive: true });
 byId('dismiss').addEventListener('click', () => (byId('toast').hidden = true));
-byId('show-results').addEventListener('click', () => showView('results'));
-byId('show-collection').addEventListener('click', () => showView('collection'));
-byId('settings').open = matchMedia('(min-width: 761px)').matches;
-form.addEventListener('change', search);
-watchPicker(byId('pick'), byId('pick-file'), ([file]) => setQuery({ file }));
-watchPicker(byId('add'), byId('add-files'), (files) => addPhotos(files).then(() => showView('collection')));
+for (const view of Object.keys(lastStates)) byId(`show-${view}`).addEventListener('click', () => go(lastStates[view]));
+form.addEventListener('change', () => lastStates.results && go({ ...lastStates.results, ...optionsInForm() }));
+watchPicker(byId('pick'), byId('pick-file'), ([file]) => searchFor(file));
+watchPicker(byId('add'), byId('add-files'), (chosen) => addPhotos(chosen).then(() => go({})));
 watchDropAndPaste();
-watchRegion(search);
-watchCollection(setQuery);
-loadChoices();
-showView('collection');
+watchAddress(show);
+watchFolders((isDone) => {
+  const state = currentState();
+  // While a build goes on, the photos that somebody is looking at stay where they are.
+  if (!state.view && (isDone || collection.images === 0)) go(state, { replace: true });
+});

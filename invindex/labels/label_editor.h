@@ -1,0 +1,50 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "bow/invindex/labels/label_store.h"
+#include "bow/invindex/read/commit.h"
+#include "bow/invindex/write/write_lock.h"
+
+namespace bow {
+
+/// Changes the ids and labels of the files of the latest commit. Nothing lasts until save().
+class LabelEditor {
+ public:
+  /// Each entry follows its file to where that is now.
+  explicit LabelEditor(const WriteLock& lock);
+
+  const Places& places() const { return commit_.manifest.places; }
+  /// As items_by_path gives them.
+  std::span<const std::pair<std::string, ItemId>> files() const { return files_; }
+  /// Those that are `path` or lie in it.
+  std::vector<ItemId> files_at(const std::string& path) const;
+  std::string path_of(ItemId file) const { return commit_.snapshot.path(file); }
+  std::optional<ItemId> file_with_id(const std::string& id) const;
+
+  /// An empty value takes its label away.
+  void set_labels(ItemId file, const Labels& labels);
+  /// Another file that has the id loses it.
+  void set_id(ItemId file, const std::string& id);
+  /// Gives `file` the id and the labels of the entry with that id, if there is one.
+  void take_over(ItemId file, const std::string& id);
+
+  /// For a file that is about to be removed: it gets its labels back if it returns.
+  void set_aside(ItemId file);
+
+  /// Writes them if they have changed.
+  void save();
+
+ private:
+  LabelEntry& entry_of(ItemId file);
+
+  const Models& models_;
+  Commit commit_;
+  std::vector<std::pair<std::string, ItemId>> files_;
+  std::vector<LabelEntry> entries_;
+  std::unordered_map<ItemId, size_t> by_file_;
+  std::unordered_map<std::string, size_t> by_id_;
+  bool has_changed_ = false;
+};
+
+}  // namespace bow

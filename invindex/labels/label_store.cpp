@@ -1,0 +1,96 @@
+#include "bow/invindex/labels/label_store.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <unordered_set>
+
+#include "bow/base/io/archive.h"
+#include "bow/base/io/bytes.h"
+#include "bow/base/io/envelope.h"
+
+namespace bow {
+namespace {
+
+constexpr FileKind kLabelsFile{"BOWLABEL", 1};
+
+uint64_t name_mark(std::string_view path) { return checksum(path.substr(path.rfind('/') + 1)); }
+
+}  // namespace
+
+void describe(auto& fields, LabelEntry& entry) {
+  fields(entry.path, entry.content, entry.is_removed, entry.inode, entry.id, entry.labels);
+}
+
+std::vector<LabelEntry> read_labels(const Models& models) {
+  const fs::path file = models.labels_file();
+  if (!fs::exists(file)) return {};
+  try {
+    return deserialise<std::vector<LabelEntry>>(unseal(kLabelsFile, read_file(file), file.string()).payload);
+  } catch (const DamageError& error) {
+    throw DamageError(fmt::format("{} is damaged: {}", file.string(), error.what()),
+                      "restore it from a backup, or delete it and give the ids and labels again");
+  }
+}
+
+void write_labels(const Models& models, std::vector<LabelEntry> entries) {
+  std::erase_if(entries, [](const LabelEntry& entry) { return entry.id.empty() && entry.labels.empty(); });
+  write_atomically(models.labels_file(), seal(kLabelsFile, serialise(entries)));
+}
+
+std::vector<std::optional<ItemId>> labelled_files(std::span<const LabelEntry> entries,
+                                                  const Snapshot& snapshot,
+                                                  std::span<const std::pair<std::string, ItemId>> files) {
+  std::vector<std::optional<ItemId>> found(entries.size());
+  std::vector<bool> is_claimed(snapshot.id_count());
+  std::vector<size_t> open(entries.size());
+  std::iota(open.begin(), open.end(), 0);
+  const auto claim = [&](size_t entry, ItemId file) {
+    if (is_claimed[file]) return false;
+    found[entry] = file;
+    is_claimed[file] = true;
+    return true;
+  };
+  const auto claim_at_path = [&](const auto& accepts) {
+    std::erase_if(open, [&](size_t i) {
+      const auto there =
+          std::ranges::equal_range(files, entries[i].path, {}, &std::pair<std::string, ItemId>::first);
+      return std::ranges::any_of(there, [&](const auto& file) {
+        return accepts(entries[i], snapshot.content(file.second)) && claim(i, file.second);
+      });
+    });
+  };
+  claim_at_path([](const LabelEntry& entry, uint64_t content) { return entry.content == content; });
+  std::erase_if(open, [&](size_t i) { return entries[i].is_removed != 0; });
+
+  // A file that was edited keeps its labels, unless it is in truth another labelled file that has moved
+  // there.
+  std::unordered_set<uint64_t> sought;
+  for (const size_t i : open) sought.insert(entries[i].content);
+  claim_at_path([&](const LabelEntry&, uint64_t content) { return !sought.contains(content); });
+  if (open.empty()) return found;
+
+  std::vector<std::pair<std::string, ItemId>> copies;
+  std::ranges::copy_if(files, std::back_inserter(copies), [&](const auto& file) {
+    return !is_claimed[file.second] && sought.contains(snapshot.content(file.second));
+  });
+  const auto claim_copy = [&](const auto& mark_of_entry, const auto& mark_of_path) {
+    std::multimap<std::pair<uint64_t, uint64_t>, ItemId> marked;
+    for (const auto& [path, file] : copies) {
+      if (!is_claimed[file]) marked.emplace(std::pair(snapshot.content(file), mark_of_path(path)), file);
+    }
+    std::erase_if(open, [&](size_t i) {
+      const std::pair<uint64_t, uint64_t> key(entries[i].content, mark_of_entry(entries[i]));
+      const auto copy = marked.lower_bound(key);
+      return copy != marked.end() && copy->first == key && claim(i, marked.extract(copy).mapped());
+    });
+  };
+  // Of several copies, the very file that was renamed comes first, and then one that has kept its name.
+  claim_copy([](const LabelEntry& entry) { return entry.inode; },
+             [](const std::string& path) { return status_of(path).inode; });
+  claim_copy([](const LabelEntry& entry) { return name_mark(entry.path); }, name_mark);
+  claim_copy([](const LabelEntry&) { return 0; }, [](const std::string&) { return 0; });
+  return found;
+}
+
+}  // namespace bow

@@ -1,0 +1,156 @@
+#include "bow/invindex/labels/label_table.h"
+
+#include <glib.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "bow/base/io/csv.h"
+#include "bow/base/support/wording.h"
+
+namespace bow {
+namespace {
+
+constexpr size_t kMostTableBytes = size_t{1} << 30;
+/// Titles and empty lines may stand above the row of headings.
+constexpr size_t kMostRowsAbove = 20;
+/// The first of these that a table has names its files.
+constexpr std::array<std::string_view, 6> kPathHeadings = {"path",      "file",  "filename",
+                                                           "file name", "image", "photo"};
+
+struct Headings {
+  size_t row = 0;
+  size_t path_column = 0;
+  char separator = ',';
+};
+
+std::optional<size_t> column_named(const CsvRow& row, std::string_view heading) {
+  const auto found =
+      std::ranges::find_if(row.cells, [&](const std::string& cell) { return boost::iequals(cell, heading); });
+  return found == row.cells.end() ? std::nullopt : std::optional<size_t>(found - row.cells.begin());
+}
+
+/// The separator is the one under which a row has a heading of paths, and another beside it.
+std::optional<Headings> find_headings(std::string_view text) {
+  constexpr size_t kHeadBytes = size_t{1} << 16;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    const std::vector<CsvRow> rows = parse_csv(text.substr(0, kHeadBytes), separator);
+    for (size_t row = 0; row < std::min(rows.size(), kMostRowsAbove); ++row) {
+      const bool has_several =
+          std::ranges::count_if(rows[row].cells, [](const std::string& cell) { return !cell.empty(); }) > 1;
+      for (const std::string_view heading : kPathHeadings) {
+        if (const auto column = column_named(rows[row], heading); column && has_several)
+          return Headings{row, *column, separator};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// Finds indexed files by the paths that people write.
+class FileFinder {
+ public:
+  FileFinder(const LabelEditor& editor, const std::string& table)
+      : editor_(editor), table_folder_(fs::path(table).parent_path()) {
+    for (const auto& [path, file] : editor.files()) by_name_.emplace(fs::path(path).filename(), file);
+  }
+
+  /// A path starts at the table's folder, or at an indexed one. A bare name may lie anywhere.
+  std::vector<ItemId> find(std::string path) const {
+    if (by_name_.count(fs::path(path).filename()) == 0) std::ranges::replace(path, '\\', '/');
+    const PathSet& folders = editor_.places().folders;
+    std::vector<ItemId> found = at(index_path(table_folder_ / path, folders));
+    if (!found.empty()) return found;
+    std::set<ItemId> all;
+    for (const fs::path folder : folders) {
+      for (const fs::path& start : {folder, folder.parent_path()})
+        std::ranges::copy(at(absolute_path(start / path)), std::inserter(all, all.end()));
+    }
+    const auto [first, end] = by_name_.equal_range(path);
+    // Two are enough to tell that it is ambiguous.
+    for (auto named = first; named != end && (all.empty() || named != first) && all.size() < 2; ++named)
+      all.insert(named->second);
+    return {all.begin(), all.end()};
+  }
+
+ private:
+  std::vector<ItemId> at(const std::string& path) const {
+    std::vector<ItemId> files;
+    for (const auto& file :
+         std::ranges::equal_range(editor_.files(), path, {}, &std::pair<std::string, ItemId>::first))
+      files.push_back(file.second);
+    return files;
+  }
+
+  const LabelEditor& editor_;
+  fs::path table_folder_;
+  std::unordered_multimap<std::string, ItemId> by_name_;
+};
+
+}  // namespace
+
+LabelTable::LabelTable(const std::string& file) : file_(file) {
+  const std::string text = decoded_text(read_file(file, kMostTableBytes), file);
+  if (g_utf8_validate(text.data(), std::ssize(text), nullptr) == 0)
+    throw Error(fmt::format("{} is not in UTF-8", file), "save it as CSV UTF-8");
+  const std::optional<Headings> headings = find_headings(text);
+  if (!headings)
+    throw Error(fmt::format("{} has no row of headings with 'path' among them", file),
+                "start it with a row such as: path,id,product");
+  const std::vector<CsvRow> rows = parse_csv(text, headings->separator);
+  const std::vector<std::string>& keys = rows[headings->row].cells;
+  const std::optional<size_t> id_column = column_named(rows[headings->row], "id");
+  std::unordered_map<std::string, size_t> lines_of_ids;
+  for (const CsvRow& row : std::span(rows).subspan(headings->row + 1)) {
+    Row parsed{row.line, "", "", {}};
+    try {
+      if (row.is_unclosed) throw Error("a quote is never closed");
+      for (size_t column = 0; column < std::max(keys.size(), row.cells.size()); ++column) {
+        const std::string cell = column < row.cells.size() ? row.cells[column] : "";
+        if (column >= keys.size() && !cell.empty())
+          throw Error("it has more cells than there are headings",
+                      "put quotes around a cell that holds the separator");
+        if (column == headings->path_column || column == id_column) {
+          (column == id_column ? parsed.id : parsed.path) = cell;
+        } else if (column < keys.size() && !keys[column].empty()) {
+          check_label(keys[column], cell);
+          if (!parsed.labels.emplace(keys[column], cell).second)
+            throw Error("two columns have the heading " + keys[column]);
+        }
+      }
+      if (parsed.path.empty()) continue;
+      if (!parsed.id.empty()) check_id(parsed.id);
+      if (!parsed.id.empty() && !lines_of_ids.emplace(parsed.id, row.line).second) {
+        throw Error(fmt::format("line {} has the id {} too", lines_of_ids[parsed.id], parsed.id),
+                    "an id names one photo, so give the column another heading, such as product");
+      }
+    } catch (const Error& error) {
+      throw Error(worded("{}, line {}: {}", file, row.line, error.cause()), error.remedy());
+    }
+    rows_.push_back(std::move(parsed));
+  }
+}
+
+size_t LabelTable::apply(LabelEditor& editor, const Monitor& monitor) const {
+  const FileFinder finder(editor, file_);
+  std::map<ItemId, size_t> lines;
+  for (const Row& row : rows_) {
+    const std::vector<ItemId> files = finder.find(row.path);
+    if (files.size() != 1) {
+      monitor.skipped(row.path, fmt::format("line {} of {} names {}", row.line, file_,
+                                            files.empty() ? "no indexed file"
+                                                          : "several indexed files; give more of its path"));
+    } else if (const auto [earlier, is_new] = lines.emplace(files[0], row.line); !is_new) {
+      monitor.skipped(row.path, fmt::format("line {} of {} names the file of line {} again", row.line, file_,
+                                            earlier->second));
+    } else {
+      editor.set_labels(files[0], row.labels);
+      if (!row.id.empty()) editor.set_id(files[0], row.id);
+    }
+  }
+  if (lines.empty() && !rows_.empty())
+    throw Error(fmt::format("no row of {} names an indexed file", file_),
+                "give paths from its own folder, or from an indexed one");
+  return lines.size();
+}
+
+}  // namespace bow

@@ -1,0 +1,88 @@
+#include "bow/tools/serve/indexer.h"
+
+#include <fmt/format.h>
+
+#include "bow/base/text.h"
+#include "bow/invindex/watch.h"
+
+namespace bow::serve {
+namespace {
+
+constexpr size_t kMostNotes = 100;
+constexpr std::chrono::seconds kPatience(5);
+
+BusyError build_is_running() {
+  return BusyError("the folders are being indexed", "try again when that is done");
+}
+
+}  // namespace
+
+Indexer::Indexer(Collection& collection, bool watches) : collection_(collection) {
+  if (!watches) return;
+  watcher_ = std::jthread([this] {
+    try {
+      watch_folders(collection_.models(), [&] { return try_begin() && build({.adopt_vocabulary = false}); },
+                    {.cancelled = [&] { return is_closing_.load(); }});
+    } catch (const std::exception& error) {
+      fmt::print(stderr, "bow-serve: the folders are no longer watched: {}\n", printable(error.what()));
+    }
+  });
+}
+
+bool Indexer::try_begin() {
+  const std::lock_guard lock(mutex_);
+  if (state_.is_running) return false;
+  state_ = {};
+  state_.is_running = true;
+  is_cancelled_ = false;
+  return true;
+}
+
+void Indexer::start(Update update) {
+  const std::lock_guard lock(starting_);
+  if (!try_begin()) throw build_is_running();
+  builder_ = std::jthread([this, update = std::move(update)] { build(update); });
+}
+
+bool Indexer::build(const Update& update) {
+  const auto note = [&](const std::string& text) {
+    const std::lock_guard lock(mutex_);
+    if (state_.notes.size() < kMostNotes) state_.notes.push_back(text);
+  };
+  const Monitor monitor{
+      .progress =
+          [&](std::string_view stage, size_t done, size_t total) {
+            const std::lock_guard lock(mutex_);
+            std::tie(state_.stage, state_.done, state_.total) = std::tie(stage, done, total);
+          },
+      .skipped = [&](const std::string& path,
+                     const std::string& reason) { note("skipped " + path + ": " + reason); },
+      .notice = note,
+      .cancelled = [&] { return is_cancelled_ || is_closing_; }};
+  std::optional<UpdateReport> report;
+  std::string failure;
+  bool was_busy = false;
+  try {
+    report = collection_.update(update, monitor);
+  } catch (const std::exception& error) {
+    was_busy = dynamic_cast<const BusyError*>(&error) != nullptr;
+    failure = error.what();
+    if (!was_busy) fmt::print(stderr, "bow-serve: {}\n", printable(failure));
+  }
+  const std::lock_guard lock(mutex_);
+  std::tie(state_.is_running, state_.report, state_.error) = std::tuple(false, std::move(report), failure);
+  finished_.notify_all();
+  return !was_busy;
+}
+
+BuildState Indexer::state() const {
+  const std::lock_guard lock(mutex_);
+  return state_;
+}
+
+void Indexer::require_idle() const {
+  std::unique_lock lock(mutex_);
+  if (!finished_.wait_for(lock, kPatience, [&] { return !state_.is_running; })) throw build_is_running();
+}
+
+}  // namespace bow::serve
