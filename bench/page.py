@@ -1,7 +1,7 @@
 """The page and labels among 100,000 photos: page.py WORK PHOTOS
 
-PHOTOS are real ones. The index is made of collages of their features. Only the first 60 of its photos, which the
-first screen shows, have pixels: they are enlarged to 12 megapixels, with a camera's noise.
+PHOTOS are real ones. The index is made of collages of their features. Only the first 60 of its photos,
+which the first screen shows, have pixels: they are enlarged to 12 megapixels, with a camera's noise.
 """
 
 import statistics
@@ -12,15 +12,17 @@ from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
-from common import bow, photos_in, print_head, print_row, serving
+from common import bow, photos_in, print_head, print_row, server
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 COUNT = 100_000
 SHOWN = 60
 SCREEN_IS_FULL = """() => {
-  const seen = [...document.querySelectorAll('#photos .card')].filter((card) => card.getBoundingClientRect().top < innerHeight);
-  return seen.length > 0 && seen.every((card) => card.querySelector('img')?.naturalWidth > 0) && performance.now();
+  const seen = [...document.querySelectorAll('#photos .card')]
+    .filter((card) => card.getBoundingClientRect().top < innerHeight);
+  return seen.length > 0 && seen.every((card) => card.querySelector('img')?.naturalWidth > 0)
+    && performance.now();
 }"""
 LONGEST_FRAME = """async () => {
   let [longest, last] = [0, await new Promise(requestAnimationFrame)];
@@ -75,13 +77,17 @@ def time_requests(url: str, queries: list[Path]) -> None:
         opener.open(url + route, body).read()
         return 1000 * (time.perf_counter() - start)
 
-    filters = {
+    filters: dict[str, dict[str, object]] = {
         "A search": {},
         "where half the photos pass": {"where": "half=0"},
+        "where 1,000 pass": {"where": [f"product={number}" for number in range(10)]},
         "where 100 pass": {"where": "product=0"},
     }
     rounds = [
-        [milliseconds(f"api/search?{urlencode(given)}", query.read_bytes()) for given in filters.values()]
+        [
+            milliseconds(f"api/search?{urlencode(given, doseq=True)}", query.read_bytes())
+            for given in filters.values()
+        ]
         for query in queries * 3
     ]
     for name, times in zip(filters, zip(*rounds[len(queries) :], strict=True), strict=True):
@@ -93,7 +99,7 @@ def main(work: Path, photos: Path) -> None:
     print_head(("", "ms"))
     if not (work / "large").exists():
         make_collection(work, photos)
-    with serving("--models", work / "large") as port:
+    with server(work / "large") as (port, _):
         time_page(f"http://127.0.0.1:{port}/")
         time_requests(f"http://127.0.0.1:{port}/", photos_in(photos, 20))
 

@@ -50,7 +50,7 @@ float standardise(Scores& scores, const Snapshot& snapshot) {
   // The lower bounds apply when the median deviation is near zero: the index holds few photos or only copies,
   // or the vocabulary is so large that most photos have no word in common with the query.
   const float deviation = std::max({spread.deviation, spread.typical / 4, kLeastDeviation * kScoreOfAVote});
-  for (float& score : scores) score /= deviation;
+  for (float& score : scores) score = std::isnan(score) ? 0 : score / deviation;
   return spread.typical / deviation;
 }
 

@@ -7,7 +7,8 @@
 
 namespace bow {
 
-/// Converts word scores to points, and returns those of the typical photo, which are about four.
+/// Converts word scores to points, and returns those of the typical photo, which are about four. Photos that
+/// were not scored, and so have NaN, get no points.
 float standardise(Scores& scores, const Snapshot& snapshot);
 
 /// For each ItemId, by how many standard deviations its embedding is nearer to `query` than that of the

@@ -4,8 +4,7 @@
 #include <unordered_map>
 
 #include "bow/base/support/buckets.h"
-#include "bow/search/score/hits.h"
-#include "bow/search/score/votes.h"
+#include "bow/search/score/item_scores.h"
 #include "bow/vocab/reconstruct.h"
 
 namespace bow {
@@ -32,22 +31,13 @@ void rescore(const SignatureTable& table, MemberId member, std::span<Scored> oth
   const ItemId photo = table.members()[member];
   const QueryTerms query =
       terms_of(snapshot.features(photo), snapshot.item_size(photo), snapshot.vocabulary());
-  const FeatureMatcher matcher(query, snapshot.vocabulary().posting_lists());
-  const float least_cosine =
-      least_vote_cosine(snapshot.vocabulary(), table.members().size(), query.terms.size());
-  VoteCounter counter{Extent(query.size)};
-  for (Scored& other : others) {
-    const ItemId item = table.members()[other.member];
-    const LocalFeatures features = snapshot.features(item, matcher.words());
-    std::vector<Vote> votes;
-    for (const Hit& hit : matcher.hits(features, least_cosine)) {
-      const QueryTerm& term = query.terms[hit.term];
-      votes.push_back({term.keypoint, features.keypoints[hit.signature],
-                       vote_weight(term.weight * table.rarity(term.word), hit.cosine)});
-    }
-    other.score =
-        counter.score(votes, Extent(snapshot.item_size(item))) * size_factor(snapshot.feature_count(item));
-  }
+  std::vector<float> rarities(query.terms.size());
+  std::ranges::transform(query.terms, rarities.begin(),
+                         [&](const QueryTerm& term) { return table.rarity(term.word); });
+  const ItemScorer score(
+      snapshot, query, std::move(rarities),
+      least_vote_cosine(snapshot.vocabulary(), table.members().size(), query.terms.size()));
+  for (Scored& other : others) other.score = score(table.members()[other.member]);
   sort_scored(others);
 }
 

@@ -6,10 +6,14 @@
 #include "bow/search/parts/gather.h"
 #include "bow/search/parts/merged_results.h"
 #include "bow/search/parts/query_tiles.h"
+#include "bow/search/score/item_scores.h"
 #include "bow/search/score/terms_archive.h"
 
 namespace bow {
 namespace {
+
+/// Scoring one item by itself takes as long as a scan takes for this many.
+constexpr size_t kScannedPerScored = 500;
 
 /// Ranks up to that many items.
 using Ranker = std::function<std::vector<Ranked>(size_t depth)>;
@@ -28,6 +32,8 @@ std::vector<Result> find_instances(const Snapshot& snapshot, const PreparedQuery
                                    std::span<const ItemId> candidates, const SearchOptions& options,
                                    const WordScorer& remote) {
   const VariantScorer score_words = [&](const QueryVariant& variant) {
+    if (kScannedPerScored * candidates.size() <= snapshot.size())
+      return word_scores_of(snapshot, variant.terms, candidates);
     if (!remote) return word_scores(snapshot, variant.terms);
     Scores scores = remote(serialise(variant.terms));
     if (scores.size() != snapshot.id_count()) throw Error("the workers scored another index");

@@ -8,7 +8,7 @@
 #include "bow/base/parallel.h"
 #include "bow/base/support/buckets.h"
 #include "bow/search/score/hits.h"
-#include "bow/search/score/votes.h"
+#include "bow/search/score/item_scores.h"
 
 namespace bow {
 namespace {
@@ -25,7 +25,7 @@ constexpr size_t kPhotosPerJob = 512;
 struct ScanPlan {
   const QueryTerms& query;
   std::vector<uint32_t> chosen;  ///< of its terms, ascending
-  std::vector<float> weights;    ///< of each term that is chosen, with the rarity of its word
+  std::vector<float> rarities;   ///< of the word of each term that is chosen
   float least_cosine = 0;
   size_t most_hits = 0;
 };
@@ -53,8 +53,7 @@ ScanPlan plan_scan(const Snapshot& snapshot, const QueryTerms& query) {
   // list.
   parallel_runs(plan.chosen.size(), kTermsPerJob, [&](size_t begin, size_t end) {
     for (const uint32_t i : std::span(plan.chosen).subspan(begin, end - begin)) {
-      plan.weights[i] =
-          terms[i].weight * rarity_of(live_postings(snapshot, postings, terms[i].word), snapshot.size());
+      plan.rarities[i] = rarity_of(live_postings(snapshot, postings, terms[i].word), snapshot.size());
     }
   });
   return plan;
@@ -116,8 +115,9 @@ class SegmentScan {
   ItemVotes votes_of(std::span<const Hit> hits) const {
     ItemVotes votes(hits.size());
     std::ranges::transform(hits, votes.begin(), [&](const Hit& hit) {
-      return ItemVote{{plan_.query.terms[hit.term].keypoint, postings_.keypoints.read(hit.signature, 1)[0],
-                       vote_weight(plan_.weights[hit.term], hit.cosine)},
+      const QueryTerm& term = plan_.query.terms[hit.term];
+      return ItemVote{{term.keypoint, postings_.keypoints.read(hit.signature, 1)[0],
+                       vote_weight(term.weight * plan_.rarities[hit.term], hit.cosine)},
                       postings_.lists.items({hit.signature, 1})[0]};
     });
     return votes;
@@ -166,6 +166,16 @@ std::vector<uint32_t> terms_to_scan(const Snapshot& snapshot, const QueryTerms& 
   chosen = descending_order(chosen.size(), [&](size_t i) { return query.terms[i].weight; });
   chosen.resize(affordable);
   return picked(chosen, order_of(chosen));
+}
+
+Scores word_scores_of(const Snapshot& snapshot, const QueryTerms& query, std::span<const ItemId> items) {
+  const ScanPlan plan = plan_scan(snapshot, query);
+  QueryTerms chosen = query;
+  chosen.terms = picked(query.terms, plan.chosen);
+  const ItemScorer score(snapshot, chosen, picked(plan.rarities, plan.chosen), plan.least_cosine);
+  Scores scores(snapshot.id_count(), NAN);
+  parallel_for(items.size(), [&](size_t i) { scores[items[i]] = score(items[i]); });
+  return scores;
 }
 
 Scores word_scores(const Snapshot& snapshot, const QueryTerms& query, Shard shard, size_t most_hits) {

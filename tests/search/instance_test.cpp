@@ -15,6 +15,7 @@
 #include "bow/search/instance/instance_search.h"
 #include "bow/search/json.h"
 #include "bow/search/score/colour_similarity.h"
+#include "bow/search/score/item_scores.h"
 #include "bow/tests/search/library.h"
 #include "bow/tests/support/sample_photos.h"
 #include "bow/tests/support/targets.h"
@@ -215,6 +216,23 @@ TEST(WordScores, AreTheSameWhenThereAreTooManyHitsForOneScan) {
   const Scores whole = scores({60});
   EXPECT_GT(whole[0], 0);
   EXPECT_EQ(whole, Scores(60, scores({1, 59})[0]));
+}
+
+TEST(WordScores, AreTheSameForItemsThatAreScoredAlone) {
+  const auto vocabulary = builtin_vocabulary();
+  std::vector<FileRecord> records;
+  for (const uint64_t seed : {1, 2, 3}) records.push_back(analyse_file(painted_photo(seed), *vocabulary));
+  const TempFolder folder;
+  const Snapshot snapshot(vocabulary, {new_live_segment(std::make_shared<const Segment>(
+                                          write_segment(folder.path(), *vocabulary, records)))});
+  const std::string photo = altered_copy(painted_photo(2));
+  const QueryTerms query =
+      prepare_query(*open_pictures(MediaFile("", photo)), {}, 0, *vocabulary, {}).variants[0].terms;
+  const Scores all = word_scores(snapshot, query);
+  EXPECT_GT(all[1], 5 * all[2]);
+  EXPECT_THAT(word_scores_of(snapshot, query, std::array<ItemId, 2>{1, 2}),
+              testing::ElementsAre(testing::IsNan(), testing::FloatNear(all[1], all[1] / 100),
+                                   testing::FloatNear(all[2], all[1] / 100)));
 }
 
 TEST(InstanceSearch, ColourSimilarityIsTheCosineOnEveryTarget) {

@@ -89,9 +89,22 @@ function enlargedPart({ width, height, outline, outlines }) {
   return [start(x + across / 2, w, width), start(y + down / 2, h, height), w, h].map(Math.floor);
 }
 
-/** An indexed photo with its outline. It is fetched by script, because <img> cannot send a token. */
+/** An <img> is quickest from the browser's cache, but cannot send a token. */
+async function load(image, parameters) {
+  const needsToken = sessionStorage.getItem('token');
+  image.src = needsToken
+    ? URL.createObjectURL(await (await call('thumbnail', parameters)).blob())
+    : `api/thumbnail?${queryString(parameters)}`;
+  try {
+    if (!image.complete) await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
+  } finally {
+    if (needsToken) URL.revokeObjectURL(image.src);
+  }
+}
+
+/** An indexed photo with its outline. */
 export function thumbnail(photo, signal, size) {
-  const { width, height, outline, outlines = [outline], version, displaced } = photo;
+  const { path, page, time, width, height, outline, outlines = [outline], version, displaced } = photo;
   if (displaced) return element('span', { class: 'thumbnail' }, element('span', {}, 'Its drive is unplugged'));
   const image = element('img', { alt: '', draggable: 'false' });
   const frame = element('span', { class: 'thumbnail' }, image);
@@ -103,11 +116,7 @@ export function thumbnail(photo, signal, size) {
       shape('svg', { width: across, height: down, viewBox: `${x} ${y} ${across} ${down}` }, ...polygons)));
   }
   if (region) frame.append(element('span', { class: 'enlarged' }, 'Enlarged'));
-  inTurn(() => signal.aborted || preview(photo, size, undefined, { region, version }).then(
-    ({ url }) => {
-      image.addEventListener('load', () => URL.revokeObjectURL(url));
-      image.src = url;
-    },
-    (error) => frame.replaceChildren(element('span', { title: error.message }, 'No preview'))));
+  inTurn(() => signal.aborted || load(image, { path, page, time, size, region, version })
+    .catch(() => frame.replaceChildren(element('span', {}, 'No preview'))));
   return frame;
 }

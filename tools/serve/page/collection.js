@@ -1,6 +1,6 @@
 // Browsing, adding and removing photos.
 
-import { folderName, json, thumbnail } from './api.js';
+import { folderName, json, loadInfo, thumbnail } from './api.js';
 import { button, byId, clockTime, confirm, counted, element, fileName, latestOnly, readable, tell } from './dom.js';
 import { virtualGrid } from './scroller.js';
 import { currentState, go } from './state.js';
@@ -56,7 +56,7 @@ export async function showCollection({ under, name = '' }, scroll = scrollY) {
   const signal = nextSignal();
   const pages = [];
   const load = (number) => (pages[number] ??= json('images', { under, name, offset: number * PAGE, limit: PAGE }, { signal }));
-  const [{ total }, { folders }] = await Promise.all([load(0), json('folders', { under }, { signal })]);
+  const [{ total }, { folders }] = await Promise.all([load(0), json('folders', { under }, { signal }), loadInfo()]);
   pageAt = load;
   if (document.activeElement !== byId('filter')) byId('filter').value = name;
   if (!under && !name) byId('count').textContent = total.toLocaleString('en');

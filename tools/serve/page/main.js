@@ -100,7 +100,7 @@ async function show(state) {
   }
   byId('show-results').disabled = !lastStates.results;
   byId('side').hidden = view === 'duplicates';
-  await (view === 'collection' ? loadInfo() : ready);
+  if (view !== 'collection') await ready;
   return { results: search, collection: showCollection, duplicates: showDuplicates }[view](state, scroll);
 }
 
