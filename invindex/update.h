@@ -70,6 +70,8 @@ struct Update {
 BOW_API Options options_of(Update& update);
 
 struct UpdateReport {
+  bool has_changes() const { return added + refreshed + moved + dropped + removed + embedded + labelled > 0; }
+
   size_t added = 0;
   size_t refreshed = 0;
   size_t moved = 0;

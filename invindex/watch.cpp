@@ -11,6 +11,7 @@ namespace bow {
 namespace {
 
 constexpr double kLeastPause = 0.5;  // seconds
+constexpr double kPauseAfterFailure = 10;
 constexpr double kPausePerListing = 20;
 /// A file that never comes to rest, such as a log, holds the others up for this many listings.
 constexpr int kMostWaits = 20;
@@ -33,10 +34,14 @@ void watch_folders(const Models& models, const std::function<bool()>& on_change,
   for (int waits = 0; !monitor.cancelled();) {
     const Stopwatch listing;
     const std::optional<uint64_t> state = state_of_folders(models);
-    const double pause = std::max(kLeastPause, kPausePerListing * listing.seconds());
-    if (state && state != handled && (!handled || state == previous || ++waits > kMostWaits) && on_change()) {
-      handled = state;
+    double pause = std::max(kLeastPause, kPausePerListing * listing.seconds());
+    if (state && state != handled && (!handled || state == previous || ++waits > kMostWaits)) {
       waits = 0;
+      if (on_change()) {
+        handled = state;
+      } else {
+        pause += kPauseAfterFailure;
+      }
     }
     previous = state;
     for (const Stopwatch paused; paused.seconds() < pause && !monitor.cancelled();)

@@ -54,7 +54,7 @@ int main(int argc, char** argv) {
     const auto build = [&](const Update& wanted, bool is_routine) {
       const Stopwatch since_start;
       const UpdateReport report = update_index(command.models(), wanted, console.monitor());
-      if (is_routine && report.added + report.refreshed + report.moved + report.dropped == 0) return;
+      if (is_routine && !report.has_changes()) return;
       if (json) console.print(to_json(report) + '\n');
       console.say(summary(report, since_start.seconds()));
       if (report.interrupted)

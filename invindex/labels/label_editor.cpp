@@ -75,10 +75,6 @@ void LabelEditor::take_over(ItemId file, const std::string& id) {
   set_id(file, id);
 }
 
-void LabelEditor::set_aside(ItemId file) {
-  if (by_file_.contains(file)) entry_of(file).is_removed = 1;
-}
-
 void LabelEditor::save() {
   commit_.snapshot.require_intact();
   if (std::exchange(has_changed_, false)) write_labels(models_, entries_);

@@ -20,6 +20,7 @@ class LabelEditor {
   /// Those that are `path` or lie in it.
   std::vector<ItemId> files_at(const std::string& path) const;
   std::string path_of(ItemId file) const { return commit_.snapshot.path(file); }
+  bool is_labelled(ItemId file) const { return by_file_.contains(file); }
   std::optional<ItemId> file_with_id(const std::string& id) const;
 
   /// An empty value takes its label away.
@@ -29,16 +30,13 @@ class LabelEditor {
   /// Gives `file` the id and the labels of the entry with that id, if there is one.
   void take_over(ItemId file, const std::string& id);
 
-  /// For a file that is about to be removed: it gets its labels back if it returns.
-  void set_aside(ItemId file);
-
   /// Writes them if they have changed.
   void save();
 
  private:
   LabelEntry& entry_of(ItemId file);
 
-  const Models& models_;
+  Models models_;
   Commit commit_;
   std::vector<std::pair<std::string, ItemId>> files_;
   std::vector<LabelEntry> entries_;

@@ -61,15 +61,10 @@ std::vector<std::optional<ItemId>> labelled_files(std::span<const LabelEntry> en
     });
   };
   claim_at_path([](const LabelEntry& entry, uint64_t content) { return entry.content == content; });
-  std::erase_if(open, [&](size_t i) { return entries[i].is_removed != 0; });
-
-  // A file that was edited keeps its labels, unless it is in truth another labelled file that has moved
-  // there.
-  std::unordered_set<uint64_t> sought;
-  for (const size_t i : open) sought.insert(entries[i].content);
-  claim_at_path([&](const LabelEntry&, uint64_t content) { return !sought.contains(content); });
   if (open.empty()) return found;
 
+  std::unordered_set<uint64_t> sought;
+  for (const size_t i : open) sought.insert(entries[i].content);
   std::vector<std::pair<std::string, ItemId>> copies;
   std::ranges::copy_if(files, std::back_inserter(copies), [&](const auto& file) {
     return !is_claimed[file.second] && sought.contains(snapshot.content(file.second));
@@ -82,12 +77,17 @@ std::vector<std::optional<ItemId>> labelled_files(std::span<const LabelEntry> en
     std::erase_if(open, [&](size_t i) {
       const std::pair<uint64_t, uint64_t> key(entries[i].content, mark_of_entry(entries[i]));
       const auto copy = marked.lower_bound(key);
-      return copy != marked.end() && copy->first == key && claim(i, marked.extract(copy).mapped());
+      return entries[i].is_removed == 0 && copy != marked.end() && copy->first == key &&
+             claim(i, marked.extract(copy).mapped());
     });
   };
-  // Of several copies, the very file that was renamed comes first, and then one that has kept its name.
+  // The very file that was renamed comes first.
   claim_copy([](const LabelEntry& entry) { return entry.inode; },
              [](const std::string& path) { return status_of(path).inode; });
+  // A file that was edited keeps its labels, unless it is in truth another labelled file that has moved
+  // there.
+  claim_at_path([&](const LabelEntry&, uint64_t content) { return !sought.contains(content); });
+  // Of several copies, one that has kept its name comes first.
   claim_copy([](const LabelEntry& entry) { return name_mark(entry.path); }, name_mark);
   claim_copy([](const LabelEntry&) { return 0; }, [](const std::string&) { return 0; });
   return found;

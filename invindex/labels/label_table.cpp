@@ -46,17 +46,27 @@ std::optional<Headings> find_headings(std::string_view text) {
   return std::nullopt;
 }
 
+/// A Mac spells an accented letter as two characters, and most other systems as one.
+std::string normalised(const std::string& text, GNormalizeMode form) {
+  if (g_str_is_ascii(text.c_str()) != 0) return text;
+  const std::unique_ptr<char, decltype(&g_free)> normal(g_utf8_normalize(text.c_str(), -1, form), g_free);
+  return normal ? normal.get() : text;
+}
+
+std::string composed(const std::string& text) { return normalised(text, G_NORMALIZE_NFC); }
+
 /// Finds indexed files by the paths that people write.
 class FileFinder {
  public:
   FileFinder(const LabelEditor& editor, const std::string& table)
       : editor_(editor), table_folder_(fs::path(table).parent_path()) {
-    for (const auto& [path, file] : editor.files()) by_name_.emplace(fs::path(path).filename(), file);
+    for (const auto& [path, file] : editor.files())
+      by_name_.emplace(composed(fs::path(path).filename()), file);
   }
 
   /// A path starts at the table's folder, or at an indexed one. A bare name may lie anywhere.
   std::vector<ItemId> find(std::string path) const {
-    if (by_name_.count(fs::path(path).filename()) == 0) std::ranges::replace(path, '\\', '/');
+    if (!by_name_.contains(composed(fs::path(path).filename()))) std::ranges::replace(path, '\\', '/');
     const PathSet& folders = editor_.places().folders;
     std::vector<ItemId> found = at(index_path(table_folder_ / path, folders));
     if (!found.empty()) return found;
@@ -65,7 +75,7 @@ class FileFinder {
       for (const fs::path& start : {folder, folder.parent_path()})
         std::ranges::copy(at(absolute_path(start / path)), std::inserter(all, all.end()));
     }
-    const auto [first, end] = by_name_.equal_range(path);
+    const auto [first, end] = by_name_.equal_range(composed(path));
     // Two are enough to tell that it is ambiguous.
     for (auto named = first; named != end && (all.empty() || named != first) && all.size() < 2; ++named)
       all.insert(named->second);
@@ -75,9 +85,13 @@ class FileFinder {
  private:
   std::vector<ItemId> at(const std::string& path) const {
     std::vector<ItemId> files;
-    for (const auto& file :
-         std::ranges::equal_range(editor_.files(), path, {}, &std::pair<std::string, ItemId>::first))
-      files.push_back(file.second);
+    const std::string decomposed = normalised(path, G_NORMALIZE_NFD);
+    for (const std::string& spelling : {path, composed(path), decomposed}) {
+      if (!files.empty()) break;
+      for (const auto& file :
+           std::ranges::equal_range(editor_.files(), spelling, {}, &std::pair<std::string, ItemId>::first))
+        files.push_back(file.second);
+    }
     return files;
   }
 

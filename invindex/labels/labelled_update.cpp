@@ -12,35 +12,39 @@
 namespace bow {
 namespace {
 
+constexpr std::string_view kFolderOfIds = "by-id";
+
 std::vector<ItemId> files_named(const LabelEditor& editor, const Models& models, const std::string& name) {
   return editor.files_at(index_path(name, models, editor.places()));
 }
 
-/// Returns the update with paths in place of the ids to remove.
-Update with_removals_noted(const WriteLock& lock, Update update) {
+/// Puts paths in place of the ids to remove, and returns the files that will go.
+PathSet plan_removals(const WriteLock& lock, Update& update) {
   const Models& models = lock.models();
-  if (update.remove_ids.empty() && (update.remove.empty() || !fs::exists(models.labels_file())))
-    return update;
+  if (update.remove_ids.empty() && (update.remove.empty() || !fs::exists(models.labels_file()))) return {};
   LabelEditor editor(lock);
   for (const std::string& id : update.remove_ids) {
     const std::optional<ItemId> file = editor.file_with_id(id);
     if (!file) throw Error(fmt::format("no indexed photo has the id {}", id));
     update.remove.push_back(editor.path_of(*file));
   }
+  PathSet leaving;
   for (const std::string& name : update.remove) {
-    for (const ItemId file : files_named(editor, models, name)) editor.set_aside(file);
+    for (const ItemId file : files_named(editor, models, name)) leaving.insert(editor.path_of(file));
   }
   editor.save();
-  return update;
+  return leaving;
 }
 
-/// The entries of uploads that have been deleted can never apply again.
-void forget_deleted_uploads(const Models& models) {
+/// Their entries wait for them to return, unless they were uploads that have been deleted.
+void note_removals(const Models& models, const PathSet& removed) {
+  if (removed.empty()) return;
   std::vector<LabelEntry> entries = read_labels(models);
-  const auto is_deleted = [&](const LabelEntry& entry) {
-    return entry.is_removed != 0 && is_upload(models, entry.path) && !fs::exists(entry.path);
-  };
-  if (std::erase_if(entries, is_deleted) > 0) write_labels(models, std::move(entries));
+  std::erase_if(entries, [&](const LabelEntry& entry) {
+    return removed.contains(entry.path) && is_upload(models, entry.path) && !fs::exists(entry.path);
+  });
+  for (LabelEntry& entry : entries) entry.is_removed |= static_cast<uint32_t>(removed.contains(entry.path));
+  write_labels(models, std::move(entries));
 }
 
 /// Gives the id to its photo, and returns the paths of those that it replaces.
@@ -52,8 +56,9 @@ std::vector<std::string> pass_id(LabelEditor& editor, const Models& models, cons
     replaced.insert(editor.path_of(*earlier));
   // A kill may have left another photo in the folder of this id.
   for (const ItemId other :
-       editor.files_at((models.uploads() / upload_name_of_id(update.id, "")).parent_path()))
-    replaced.insert(editor.path_of(other));
+       editor.files_at((models.uploads() / upload_name_of_id(update.id, "")).parent_path())) {
+    if (!editor.is_labelled(other)) replaced.insert(editor.path_of(other));
+  }
   replaced.erase(path);
   editor.take_over(file, update.id);
   return {replaced.begin(), replaced.end()};
@@ -63,6 +68,11 @@ std::vector<std::string> pass_id(LabelEditor& editor, const Models& models, cons
 
 void check_labelling(const Update& update) {
   for (const auto& [key, value] : update.labels) check_label(key, value);
+  for (const NewUpload& upload : update.uploads) {
+    if (update.id.empty() && is_under(upload.name, kFolderOfIds))
+      throw UsageError(fmt::format("the folder {} is for photos with ids", kFolderOfIds),
+                       "choose another name");
+  }
   const size_t named = update.photos.size() + update.uploads.size() + update.relabel.size();
   if (named == 0 && !update.labels.empty())
     throw UsageError(worded("--label needs photos to label"), "name some");
@@ -79,7 +89,7 @@ std::string upload_name_of_id(const std::string& id, const std::string& name) {
   if (folder.size() > kLongestPart || folder[0] == '.' || is_hidden_folder(folder))
     folder = fmt::format("%{:016x}", checksum(id));
   const std::string file = fs::path(name).filename();
-  return fmt::format("by-id/{}/{}", folder,
+  return fmt::format("{}/{}/{}", kFolderOfIds, folder,
                      file.empty() || file.size() > kLongestPart || file[0] == '.' ? "photo" : file);
 }
 
@@ -88,18 +98,19 @@ UpdateReport update_with_labels(const WriteLock& lock, Update update, const Inde
   const Models& models = lock.models();
   const auto table =
       update.labels_file.empty() ? std::nullopt : std::optional<LabelTable>(update.labels_file);
-  update = with_removals_noted(lock, std::move(update));
+  const PathSet leaving = plan_removals(lock, update);
   UpdateReport report = apply(update);
+  note_removals(models, leaving);
   const bool labels_files = !update.id.empty() || !update.labels.empty();
   if (!labels_files && !table && !fs::exists(models.labels_file())) return report;
-  if (update.delete_uploads) forget_deleted_uploads(models);
 
   LabelEditor editor(lock);
   std::vector<std::string> replaced;
   for (const std::vector<std::string>* names : {&update.photos, &report.stored, &update.relabel}) {
     for (const std::string& name : labels_files ? *names : std::vector<std::string>()) {
       const std::vector<ItemId> files = files_named(editor, models, name);
-      if (files.empty() && !report.interrupted)
+      // A photo that could not be read has been named as skipped.
+      if (files.empty() && !report.interrupted && (names == &update.relabel || !update.id.empty()))
         throw Error(fmt::format("cannot label {}: it is not in the index", name));
       for (const ItemId file : files) {
         if (!update.id.empty()) replaced = pass_id(editor, models, update, file);
@@ -108,11 +119,19 @@ UpdateReport update_with_labels(const WriteLock& lock, Update update, const Inde
       }
     }
   }
-  if (table && !report.interrupted) report.labelled += table->apply(editor, monitor);
   editor.save();
   if (!replaced.empty()) {
-    report.photos = apply({.remove = replaced, .adopt_vocabulary = false, .delete_uploads = true}).photos;
+    // Only an upload takes the place of another's file. A file that has gone need not be kept out.
+    Update removal{.adopt_vocabulary = false, .delete_uploads = !update.uploads.empty(), .rescan = false};
+    for (const std::string& path : replaced)
+      (fs::exists(path) ? removal.remove : removal.drop_unplugged).push_back(path);
+    report.photos = apply(removal).photos;
     report.removed += replaced.size();
+  }
+  if (table && !report.interrupted) {
+    if (!replaced.empty()) editor = LabelEditor(lock);
+    report.labelled += table->apply(editor, monitor);
+    editor.save();
   }
   return report;
 }

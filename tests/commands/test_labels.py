@@ -29,7 +29,7 @@ TABLE = [
     ["Path", "ID", "product", "note"],
     ["photos/a.jpg", "007", "tea", 'says "hi",\nthen'],
     ["b; c.jpg", "", "tea", ""],
-    ["sub\\é.jpg", "x/y", "1,5", ""],
+    ["sub\\e\u0301.jpg", "x/y", "1,5", ""],
 ]
 LABELS = {
     "photos/a.jpg": ("007", {"product": "tea", "note": 'says "hi",\nthen'}),
@@ -82,7 +82,7 @@ def test_a_row_for_no_file_or_for_several_is_skipped(shop):
     assert labels(shop) == {"photos/a.jpg": (None, {"x": "3"})}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(5))
 def test_labels_follow_their_photos_through_any_history(bow, seed):
     chance = random.Random(seed)
     names = {f"photos/{number}.jpg": str(number) for number in range(5)}
@@ -96,8 +96,18 @@ def test_labels_follow_their_photos_through_any_history(bow, seed):
         first, second = chance.sample(sorted(names), 2)
         new = f"photos/{step}/new.jpg"
         (bow.folder / new).parent.mkdir()
-        change = chance.choice(["move", "swap", "edit", "copy", "rebuild", "remove", "hide", "lose"])
+        change = chance.choice(
+            ["move", "swap", "edit", "copy", "rebuild", "remove", "hide", "lose", "succeed", "fail"]
+        )
         if change == "move":
+            (bow.folder / first).rename(bow.folder / new)
+            names[new] = names.pop(first)
+        elif change == "succeed":
+            (bow.folder / first).rename(bow.folder / new)
+            bow.paint(first, 300 + step)
+            names[new] = names.pop(first)
+        elif change == "fail":
+            bow.run("build-index", "--remove", first, "nothing.jpg", status=1)
             (bow.folder / first).rename(bow.folder / new)
             names[new] = names.pop(first)
         elif change == "swap":
@@ -112,6 +122,7 @@ def test_labels_follow_their_photos_through_any_history(bow, seed):
         elif change == "remove":
             bow.run("build-index", "--remove-id", names[first])
             assert first not in labels(bow)
+            bow.paint(first, 400 + step)
             bow.run("build-index", first)
         elif change == "hide":
             contents = (bow.folder / first).read_bytes()
@@ -134,6 +145,12 @@ def test_labels_move_with_the_whole_collection(shop):
     shop.run("build-index", "--labels", write_table(shop))
     shop.folder = shop.folder.rename(shop.folder.with_name(shop.folder.name + "-moved"))
     assert labels(shop) == LABELS
+
+
+def test_one_bad_file_does_not_cost_the_others_their_labels(shop):
+    (shop.folder / "bad.jpg").write_text("no photo")
+    assert shop.json("build-index", "photos/a.jpg", "bad.jpg", "--label", "k=v")["skipped"] == 1
+    assert labels(shop) == {"photos/a.jpg": (None, {"k": "v"})}
 
 
 def test_where_wants_one_value_of_every_key(shop):

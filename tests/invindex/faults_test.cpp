@@ -111,7 +111,7 @@ TEST_F(Faults, SilentDamageIsNeverScoredAndTheNextBuildRepairsIt) {
 }
 
 TEST_F(Faults, ABuildThatMeetsSilentDamageRepairsIt) {
-  rot(file_starting("segment-"), kBodyAlignment);
+  rot(file_starting("segment-"), 2 * kBodyAlignment);  // the first byte after the header
   EXPECT_EQ(build().photos, 4);  // the paths were in that block, and single.jpg lies in no folder
   EXPECT_THAT(said, HasSubstr("name any that were added one by one"));
   EXPECT_THAT(check_models(models), IsEmpty());

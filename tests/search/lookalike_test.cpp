@@ -70,7 +70,8 @@ TEST_F(LookalikeSearch, EveryMeasureRanksByTheDistanceOfTheTwoPhotos) {
   update_index(models_, {{}, {photo(2)}});
   const Index index(models_);
   const Query query = index.query(photo(1), {});
-  for (size_t f = 0; f < kFeatureNames.size(); ++f) {
+  // The embedding needs a model, and has tests of its own.
+  for (size_t f = 0; f < static_cast<size_t>(Feature::kEmbedding); ++f) {
     for (size_t m = 1; m < kMetricNames.size(); ++m) {
       const DistanceOptions pair{static_cast<Metric>(m), 2.5, static_cast<Feature>(f), ""};
       if (!suits(*pair.metric, *pair.feature)) continue;

@@ -17,7 +17,6 @@ from urllib.parse import urlencode, urlsplit
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("BOW_BIN", ROOT / "build/bin")).resolve()
 SAMPLES = Path("/usr/share/doc/opencv-doc/examples/data")
-THREADS = ["--threads", os.environ["BOW_THREADS"]] if "BOW_THREADS" in os.environ else []
 TOKEN = "sixteen-letters!"
 PATIENCE = 120  # seconds; only a failure takes this long
 # Nothing inherited may lock the server, or send its requests through a proxy.
@@ -30,7 +29,7 @@ def sample(name):
 
 def run(folder, command, *arguments, check=True):
     return subprocess.run(
-        [BIN / f"bow-{command}", *THREADS, *arguments],
+        [BIN / f"bow-{command}", *arguments],
         cwd=folder,
         env=ENVIRONMENT,
         capture_output=True,
@@ -78,7 +77,7 @@ class Server:
         self.uploads = folder / "models/uploads"
         self.messages = tempfile.NamedTemporaryFile("a")  # noqa: SIM115
         self.process = subprocess.Popen(
-            [BIN / "bow-serve", "--port", "0", *THREADS, *arguments],
+            [BIN / "bow-serve", "--port", "0", *arguments],
             cwd=folder,
             env=ENVIRONMENT | dict(environment),
             stdout=subprocess.PIPE,

@@ -5,6 +5,7 @@ import json
 import subprocess
 import threading
 from http.client import HTTPException
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -42,6 +43,18 @@ def test_a_photo_is_added_replaced_read_and_removed_by_its_id(start, own_id):
 @pytest.mark.parametrize("own_id", ["", "a\nb", "x" * 201])
 def test_a_bad_id_is_refused(shared, own_id):
     assert shared.call("PUT", address(own_id), sample("box.png")).status == 400
+
+
+def test_replacing_deletes_no_other_photo(server):
+    first = server.call("PUT", address("y"), sample("blox.jpg")).json["path"]
+    (server.folder / "ids.csv").write_text(f"path,id\n{first},z\n")
+    run(server.folder, "build-index", "--labels", "ids.csv")
+    assert server.call("PUT", address("y"), sample("HappyFish.jpg")).status == 201
+    assert server.get(address("z")).json["path"] == first
+    assert server.add("by-id/y/other.jpg", sample("blox.jpg")).status == 400
+    run(server.folder, "build-index", "photos/other/home.jpg", "--id", "z")
+    assert first not in server.paths()
+    assert Path(first).exists()
 
 
 def test_an_id_names_its_old_photo_or_its_new_one_after_a_kill(start):

@@ -21,7 +21,7 @@ Indexer::Indexer(Collection& collection, bool watches) : collection_(collection)
   if (!watches) return;
   watcher_ = std::jthread([this] {
     try {
-      watch_folders(collection_.models(), [&] { return try_begin() && build({.adopt_vocabulary = false}); },
+      watch_folders(collection_.models(), [&] { return follow_change(); },
                     {.cancelled = [&] { return is_closing_.load(); }});
     } catch (const std::exception& error) {
       fmt::print(stderr, "bow-serve: the folders are no longer watched: {}\n", printable(error.what()));
@@ -35,6 +35,18 @@ bool Indexer::try_begin() {
   state_ = {};
   state_.is_running = true;
   is_cancelled_ = false;
+  return true;
+}
+
+bool Indexer::follow_change() {
+  const BuildState before = state();
+  // What the owner has just stopped is not begun again.
+  if (!before.is_running && is_cancelled_.exchange(false)) return true;
+  if (!try_begin() || !build({.adopt_vocabulary = false})) return false;
+  // The report of the owner's own build outlasts one that found nothing to do.
+  const std::lock_guard lock(mutex_);
+  const std::optional<UpdateReport>& report = state_.report;
+  if (before.report && report && !report->has_changes()) state_ = before;
   return true;
 }
 
@@ -61,18 +73,17 @@ bool Indexer::build(const Update& update) {
       .cancelled = [&] { return is_cancelled_ || is_closing_; }};
   std::optional<UpdateReport> report;
   std::string failure;
-  bool was_busy = false;
   try {
     report = collection_.update(update, monitor);
   } catch (const std::exception& error) {
-    was_busy = dynamic_cast<const BusyError*>(&error) != nullptr;
     failure = error.what();
-    if (!was_busy) fmt::print(stderr, "bow-serve: {}\n", printable(failure));
+    if (dynamic_cast<const BusyError*>(&error) == nullptr)
+      fmt::print(stderr, "bow-serve: {}\n", printable(failure));
   }
   const std::lock_guard lock(mutex_);
   std::tie(state_.is_running, state_.report, state_.error) = std::tuple(false, std::move(report), failure);
   finished_.notify_all();
-  return !was_busy;
+  return failure.empty();
 }
 
 BuildState Indexer::state() const {

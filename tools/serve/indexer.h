@@ -34,7 +34,8 @@ class Indexer {
 
  private:
   bool try_begin();
-  /// Returns false if another process was writing.
+  // These return whether they succeeded.
+  bool follow_change();
   bool build(const Update& update);
 
   Collection& collection_;
