@@ -50,15 +50,17 @@ std::string resealed_sections(std::string_view file) {
   if (file.size() < kBodyAlignment) return "";
   uint64_t size = 0;
   std::memcpy(&size, file.data() + 16, sizeof size);
-  std::string payload(
-      file.substr(kEnvelopeBytes, std::clamp(size, sizeof(SectionHeader), kBodyAlignment - kEnvelopeBytes)));
+  std::string payload(file.substr(kEnvelopeBytes, std::max(size, sizeof(SectionHeader))));
+  const size_t body_offset =
+      (kEnvelopeBytes + payload.size() + kBodyAlignment - 1) / kBodyAlignment * kBodyAlignment;
+  if (body_offset > file.size()) return "";
   SectionHeader header{};
   std::memcpy(&header, payload.data(), sizeof header);
-  const std::string_view body = file.substr(kBodyAlignment, header.body_size);
+  const std::string_view body = file.substr(body_offset, header.body_size);
   header.body_size = body.size();
   std::memcpy(payload.data(), &header, sizeof header);
   std::string whole = seal(kind_of(file), payload);
-  whole.resize(kBodyAlignment);
+  whole.resize(body_offset);
   whole += body;
   for (size_t block = 0; block * kBlockBytes < body.size(); ++block)
     whole += bytes_of_value(block_checksum(body.substr(block * kBlockBytes, kBlockBytes), header.id, block));

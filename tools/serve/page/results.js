@@ -76,7 +76,7 @@ export function showResults(results, query, options, open, signal) {
   const found = matches.filter((result) => !isQuery(result)).length;
   const more = matches.length === options.top ? ' There may be more.' : '';
   const [verdict, explanation] = found > 0
-    ? [counted(found, 'match', 'matches'), `These show the same object, place or picture. Open one to compare.${more}`]
+    ? [counted(found, 'match', 'matches'), `The same object, place or picture, confirmed by its details. Open one to compare.${more}`]
     : ['No match', `No ${query.path ? 'other ' : ''}photo could be confirmed to show this. These are only the nearest.`];
   fill(verdict, explanation, cards(matches), cards(results.filter((result) => !result.match)));
 }
