@@ -1,4 +1,4 @@
-#include "bow/base/labels.h"
+#include "bow/base/option.h"
 
 #include <glib.h>
 

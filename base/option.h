@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -76,5 +77,18 @@ Option choice_option(const std::string& name, Enum& field, std::span<const std::
             field = static_cast<Enum>(parse_choice(option_name(name), text, choices));
           }};
 }
+
+/// What a user says of a file, as values by their keys.
+using Labels = std::map<std::string, std::string>;
+
+constexpr size_t kLongestId = 200;
+constexpr size_t kLongestLabel = 4096;
+
+/// Parses KEY=VALUE. `option` names it in the UsageError.
+BOW_API std::pair<std::string, std::string> parse_label(const Message& option, std::string_view text);
+
+/// These throw UsageError for what is too long or is no text.
+BOW_API void check_id(std::string_view id);
+void check_label(std::string_view key, std::string_view value);
 
 }  // namespace bow

@@ -37,4 +37,8 @@ using Finish = std::function<void()>;
 BOW_API void parallel_ordered(size_t count, const std::function<Finish(size_t)>& work,
                               const std::function<bool()>& stop);
 
+/// Has malloc keep freed memory, and puts the next part of this thread's heap on huge pages. That halves the
+/// page faults of a first search. The library never calls it: it is for a program that runs little but bow.
+BOW_API void prepare_heap();
+
 }  // namespace bow

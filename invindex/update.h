@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "bow/base/api.h"
-#include "bow/base/labels.h"
 #include "bow/base/monitor.h"
 #include "bow/base/option.h"
 #include "bow/extract/media.h"
@@ -93,5 +92,14 @@ BOW_API UpdateReport update_index(const Models& models, const Update& update, co
 /// The photos that update_index would have to read for `photos`, apart from those already staged.
 BOW_API std::vector<std::string> photos_to_index(const Models& models, std::span<const std::string> photos,
                                                  const Monitor& monitor = {});
+
+/// Calls `on_change` at the start, and whenever files in the remembered folders have changed and come to
+/// rest, until the monitor cancels it. `on_change` returns whether it has dealt with the change; if not, it
+/// is called again.
+///
+/// It lists the folders, since no notification tells of network disks or of a drive that is plugged in. That
+/// takes at most a twentieth of one core.
+BOW_API void watch_folders(const Models& models, const std::function<bool()>& on_change,
+                           const Monitor& monitor);
 
 }  // namespace bow

@@ -1,4 +1,4 @@
-#include "bow/invindex/watch.h"
+#include "bow/invindex/update.h"
 
 #include <thread>
 

@@ -1,4 +1,3 @@
-#include "bow/search/csv.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The JSON that the commands and the server print. Each is one line, without the line's end.
+// The JSON and CSV that the commands and the server print. JSON is one line, without the line's end.
 
 #include "bow/base/api.h"
 #include "bow/invindex/info.h"
@@ -29,5 +29,14 @@ BOW_API std::string to_json(std::span<const std::string> group);
 BOW_API double reported_score(float score);
 BOW_API double reported_confidence(double confidence);
 BOW_API double reported_figure(double figure);
+
+// The same results as CSV. No cell is taken for a formula, and each line has its end.
+constexpr std::string_view kAnswerHeadings =
+    "query,query_page,rank,path,id,labels,match,score,probability,inliers,page,time,width,height\r\n";
+/// A line for each result.
+BOW_API std::string to_csv(const Answer& answer);
+
+constexpr std::string_view kClassificationHeadings = "query,query_page,label,confidence,guess\r\n";
+BOW_API std::string to_csv(const Classification& classification);
 
 }  // namespace bow

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "bow/base/error.h"
-#include "bow/base/labels.h"
+#include "bow/base/option.h"
 #include "bow/base/support/wording.h"
 
 namespace bow {

@@ -6,7 +6,7 @@
 
 #include "bow/base/api.h"
 #include "bow/base/geometry.h"
-#include "bow/base/labels.h"
+#include "bow/base/option.h"
 #include "bow/extract/media.h"
 #include "bow/extract/transform.h"
 

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "bow/base/text.h"
-#include "bow/invindex/watch.h"
+#include "bow/invindex/update.h"
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
 

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "bow/base/text.h"
-#include "bow/search/csv.h"
 #include "bow/search/json.h"
 #include "bow/tools/command.h"
 

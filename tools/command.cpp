@@ -6,7 +6,6 @@
 #include <csignal>
 
 #include "bow/base/parallel.h"
-#include "bow/base/process.h"
 #include "bow/extract/codecs.h"
 
 namespace bow {

@@ -4,7 +4,6 @@
 
 #include "bow/base/io/paths.h"
 #include "bow/base/text.h"
-#include "bow/search/csv.h"
 #include "bow/search/export.h"
 #include "bow/search/html.h"
 #include "bow/search/json.h"

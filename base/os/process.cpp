@@ -1,4 +1,4 @@
-#include "bow/base/process.h"
+#include "bow/base/parallel.h"
 
 #include <malloc.h>
 

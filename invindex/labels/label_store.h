@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "bow/base/labels.h"
+#include "bow/base/option.h"
 #include "bow/invindex/read/snapshot.h"
 
 namespace bow {

@@ -2,7 +2,7 @@
 
 #include "bow/search/collection.h"
 
-#include "bow/base/process.h"
+#include "bow/base/parallel.h"
 #include "bow/invindex/staging.h"
 #include "values.h"
 

@@ -65,7 +65,8 @@ Trials plan(const SearchOptions& evaluated, bool has_embedding) {
                           .negative = evaluated.negative,
                           .metric = metric,
                           .features = std::move(features),
-                          .under = evaluated.under};
+                          .under = evaluated.under,
+                          .where = evaluated.where};
     const std::string name = typed(options);
     // Verification never reorders look-alikes.
     options.no_verify = !options.features.empty();

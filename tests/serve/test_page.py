@@ -116,7 +116,7 @@ def test_the_keyboard_alone_is_enough(shared, visit):
 
 def test_nothing_overflows_a_phone(shared, visit):
     page = visit(shared, 340, 700)
-    expect(page.locator("#photos .card")).to_have_count(5)
+    expect(page.locator("#photos .name").first).to_have_text("scene.png")
     assert page.evaluate("document.documentElement.scrollWidth") == 340
     choose(page, "Choose a photo", "box.png")
     page.locator("#matches .open").click()

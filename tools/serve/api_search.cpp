@@ -2,7 +2,6 @@
 
 #include "bow/base/io/json_text.h"
 #include "bow/extract/decode.h"
-#include "bow/search/csv.h"
 #include "bow/search/json.h"
 #include "bow/tools/serve/api.h"
 

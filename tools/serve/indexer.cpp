@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "bow/base/text.h"
-#include "bow/invindex/watch.h"
+#include "bow/invindex/update.h"
 
 namespace bow::serve {
 namespace {
