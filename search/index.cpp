@@ -40,10 +40,7 @@ std::optional<ItemId> Index::find(const std::string& path) const {
 }
 
 std::optional<ItemId> Index::find_exact(const std::string& path) const {
-  std::vector<ItemId> found;
-  for (auto at = std::ranges::lower_bound(photos(), std::pair(path, ItemId{0}));
-       at != photos().end() && at->first == path; ++at)
-    found.push_back(at->second);
+  const std::vector<ItemId> found = items_at(photos(), path);
   if (found.empty()) return std::nullopt;
   // Of the drives that take turns at a mount point, the one that is plugged in is meant.
   const auto is_there = [&](ItemId item) { return is_at(snapshot_of(*this).file_of(item), path); };

@@ -22,6 +22,14 @@ void describe(auto& fields, LabelEntry& entry) {
   fields(entry.path, entry.content, entry.is_removed, entry.inode, entry.id, entry.labels);
 }
 
+std::vector<ItemId> items_at(std::span<const std::pair<std::string, ItemId>> files, const std::string& path) {
+  std::vector<ItemId> found;
+  for (auto at = std::ranges::lower_bound(files, std::pair(path, ItemId{0}));
+       at != files.end() && at->first == path; ++at)
+    found.push_back(at->second);
+  return found;
+}
+
 std::vector<LabelEntry> read_labels(const Models& models) {
   const fs::path file = models.labels_file();
   if (!fs::exists(file)) return {};
@@ -53,10 +61,8 @@ std::vector<std::optional<ItemId>> labelled_files(std::span<const LabelEntry> en
   };
   const auto claim_at_path = [&](const auto& accepts) {
     std::erase_if(open, [&](size_t i) {
-      const auto there =
-          std::ranges::equal_range(files, entries[i].path, {}, &std::pair<std::string, ItemId>::first);
-      return std::ranges::any_of(there, [&](const auto& file) {
-        return accepts(entries[i], snapshot.content(file.second)) && claim(i, file.second);
+      return std::ranges::any_of(items_at(files, entries[i].path), [&](ItemId file) {
+        return accepts(entries[i], snapshot.content(file)) && claim(i, file);
       });
     });
   };

@@ -19,6 +19,9 @@ struct LabelEntry {
   std::vector<std::pair<std::string, std::string>> labels = {};
 };
 
+/// Those of `files`, the result of items_by_path, that have that very path. There may be one for each drive.
+std::vector<ItemId> items_at(std::span<const std::pair<std::string, ItemId>> files, const std::string& path);
+
 /// There are none without the file. Throws DamageError.
 std::vector<LabelEntry> read_labels(const Models& models);
 /// Leaves out the entries that say nothing.

@@ -87,10 +87,7 @@ class FileFinder {
     std::vector<ItemId> files;
     const std::string decomposed = normalised(path, G_NORMALIZE_NFD);
     for (const std::string& spelling : {path, composed(path), decomposed}) {
-      if (!files.empty()) break;
-      for (const auto& file :
-           std::ranges::equal_range(editor_.files(), spelling, {}, &std::pair<std::string, ItemId>::first))
-        files.push_back(file.second);
+      if (files.empty()) files = items_at(editor_.files(), spelling);
     }
     return files;
   }
