@@ -223,4 +223,5 @@ def test_watch_follows_the_folders_until_it_is_stopped(shop):
                 assert time.monotonic() < deadline
         finally:
             process.terminate()
+            process.communicate()  # It may still be writing its summary.
     assert process.returncode == 0
