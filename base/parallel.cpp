@@ -4,12 +4,15 @@
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
+#include <tbb/task.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <optional>
+
+#include "bow/base/os/cpu.h"
 
 namespace bow {
 namespace {
@@ -21,6 +24,29 @@ thread_local bool is_caller = false;
 
 /// Once callers occupy more than half of the cores, splitting their loops among threads only adds overhead.
 bool should_run_serially() { return thread_count() == 1 || (is_caller && 2 * callers > thread_count()); }
+
+size_t core_count() {
+  static const auto cores = static_cast<size_t>(tbb::info::default_concurrency());
+  return cores;
+}
+
+size_t default_threads() {
+  static const size_t threads = std::min(core_count(), cpu_quota().value_or(SIZE_MAX));
+  return threads;
+}
+
+size_t allowed_threads() { return std::min<size_t>(thread_count(), tbb::this_task_arena::max_concurrency()); }
+
+/// Runs a parallel loop. Isolation stops a waiting thread from stealing an outer job that needs a lock or a
+/// buffer it already holds.
+void run_loop(const std::function<void()>& loop) {
+  const auto isolated = [&] { tbb::this_task_arena::isolate(loop); };
+  if (thread_limit != 0 || tbb::this_task_arena::max_concurrency() <= static_cast<int>(default_threads()))
+    return isolated();
+  // oneTBB knows nothing of a CPU quota.
+  static tbb::task_arena within_quota(static_cast<int>(default_threads()));
+  within_quota.execute(isolated);
+}
 
 // Enough to keep the other threads busy while one job is slow, or its Finish writes a segment.
 constexpr size_t kJobsInFlightPerThread = 64;
@@ -37,14 +63,16 @@ void limit_threads(size_t threads) {
 }
 
 size_t thread_count() {
-  static const auto cores = static_cast<size_t>(tbb::info::default_concurrency());
   const size_t limit = thread_limit;
-  return limit == 0 ? cores : std::min(limit, cores);
+  return limit == 0 ? default_threads() : std::min(limit, core_count());
 }
 
-size_t usable_threads() {
-  return should_run_serially() ? 1
-                               : std::min<size_t>(thread_count(), tbb::this_task_arena::max_concurrency());
+size_t usable_threads() { return should_run_serially() ? 1 : allowed_threads(); }
+
+std::optional<size_t> spare_threads() {
+  if (allowed_threads() >= default_threads()) return std::nullopt;
+  const bool is_one_of_many_jobs = tbb::task::current_context() != nullptr || is_caller;
+  return is_one_of_many_jobs ? 0 : allowed_threads() - 1;
 }
 
 void with_threads(size_t threads, const std::function<void()>& work) {
@@ -67,9 +95,7 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
     for (size_t i = 0; i < count; ++i) work(i);
     return;
   }
-  // Isolation stops a waiting thread from stealing an outer job that needs a lock or a buffer it already
-  // holds.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, count, work); });
+  run_loop([&] { tbb::parallel_for(size_t{0}, count, work); });
 }
 
 void parallel_runs(size_t count, size_t run, const std::function<void(size_t, size_t)>& work) {
@@ -88,7 +114,7 @@ void parallel_ordered(size_t count, const std::function<Finish(size_t)>& work,
     return next++;
   };
   using Mode = tbb::filter_mode;
-  tbb::this_task_arena::isolate([&] {
+  run_loop([&] {
     tbb::parallel_pipeline(
         kJobsInFlightPerThread * thread_count(),
         tbb::make_filter<void, size_t>(Mode::serial_in_order, start) &

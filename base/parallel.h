@@ -2,18 +2,23 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 
 #include "bow/base/api.h"
 
 namespace bow {
 
-/// Limits the number of threads for all work in this process. Zero means one for each core.
+/// Limits the number of threads for all work in this process. Zero means one for each core, or as many as
+/// a container's CPU quota pays for.
 BOW_API void limit_threads(size_t threads);
 
 BOW_API size_t thread_count();
 
 /// How many threads a parallel loop would get here, within every limit below.
 size_t usable_threads();
+
+/// How many threads a codec may start beside this one, if the user has asked for fewer than the default.
+std::optional<size_t> spare_threads();
 
 /// Calls `work` on this thread, and limits its parallel loops to `threads` threads. Zero adds no limit.
 BOW_API void with_threads(size_t threads, const std::function<void()>& work);

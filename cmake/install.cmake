@@ -5,9 +5,11 @@ set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/bow)
 
 # The commands find the library from where they lie, so the installed tree can be moved.
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(${BOW_COMMANDS} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+set_target_properties(${BOW_COMMANDS} PROPERTIES INSTALL_RPATH ${BOW_ORIGIN}/${bin_to_lib})
 install(TARGETS ${BOW_COMMANDS})
 install(PROGRAMS tools/fetch_embedding.py TYPE BIN RENAME bow-fetch-embedding)
+install(FILES tools/completion/bow.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME bow)
+install(FILES tools/completion/bow.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _bow)
 install(TARGETS bow EXPORT bow)
 bow_install_modules(${CMAKE_INSTALL_LIBDIR})
 set(public_base api error geometry message monitor option parallel rows text)

@@ -2,31 +2,38 @@
 
 set(BOW_MODULE_FOLDER bow-${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-add_library(bow_module_errors OBJECT base/error.cpp base/support/wording.cpp)
-set_target_properties(bow_module_errors PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-target_include_directories(bow_module_errors PUBLIC ${PROJECT_BINARY_DIR}/include)
-target_link_libraries(bow_module_errors PUBLIC fmt::fmt)
+add_library(bow_module_base STATIC base/error.cpp base/support/wording.cpp extract/formats/picture_format.cpp
+                                   extract/formats/refusal.cpp)
+set_target_properties(bow_module_base PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(bow_module_base PUBLIC ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(bow_module_base PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
+target_compile_options(bow_module_base PRIVATE -O1)
 
-# The further arguments name its libraries as pkg-config does.
-function(bow_module name)
-  pkg_check_modules(bow_${name} QUIET IMPORTED_TARGET ${ARGN})
-  if(NOT bow_${name}_FOUND)
-    bow_missing("${ARGN}")
-  endif()
-  file(GLOB module_sources CONFIGURE_DEPENDS extract/modules/${name}/*.cpp)
+# The sources lie in that folder of extract/modules. The further arguments name libraries as pkg-config does.
+function(bow_module name folder)
+  file(GLOB module_sources CONFIGURE_DEPENDS extract/modules/${folder}/*.cpp)
   add_library(bow_${name} MODULE ${module_sources})
-  set_target_properties(bow_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON
+  set_target_properties(bow_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} CXX_VISIBILITY_PRESET hidden
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${BOW_MODULE_FOLDER})
-  target_link_libraries(bow_${name} PRIVATE bow_module_errors PkgConfig::bow_${name})
+  target_link_libraries(bow_${name} PRIVATE bow_module_base)
+  target_compile_options(bow_${name} PRIVATE -O2)
+  bow_link_packages(bow_${name} PRIVATE ${ARGN})
   add_dependencies(bow bow_${name})
   add_dependencies(bow_internal bow_${name})
 endfunction()
-bow_module(video libavformat libavcodec libavutil libswscale)
-bow_module(pdf poppler)
-bow_module(raw libraw_r)
+bow_module(photo photo vips-cpp gmodule-no-export-2.0 libtiff-4)
+target_compile_definitions(bow_photo PRIVATE BOW_VIPS_LIBRARIES="${bow_vips-cpp_LIBDIR}")
+bow_module(video video libavformat libavcodec libavutil libswscale)
+bow_module(raw raw libraw_r)
+if(BOW_PDFIUM)
+  bow_module(pdf pdfium)
+  target_link_libraries(bow_pdf PRIVATE ${BOW_PDFIUM})
+else()
+  bow_module(pdf poppler poppler)
+endif()
 
 function(bow_install_modules library_folder)
-  install(TARGETS bow_video bow_pdf bow_raw DESTINATION ${library_folder}/${BOW_MODULE_FOLDER})
+  install(TARGETS bow_photo bow_video bow_pdf bow_raw DESTINATION ${library_folder}/${BOW_MODULE_FOLDER})
 endfunction()
 
 # A program that links the library statically finds them in the build folder.

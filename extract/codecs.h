@@ -15,6 +15,9 @@ BOW_API void defer_codec_modules();
 /// a video is read.
 BOW_API void quiet_codecs();
 
+/// Whether the program has called quiet_codecs().
+bool codecs_are_quiet();
+
 /// Does what quiet_codecs() does, and turns off the thread pools of OpenCV and libvips, which only compete
 /// with bow's own threads, and the cache of libvips. That holds for the whole process, so it too is for the
 /// start of main().

@@ -1,54 +1,18 @@
 #include "bow/extract/encode.h"
 
-#include <fmt/format.h>
-
-#include <memory>
-#include <vips/vips8>
-
-#include "bow/base/error.h"
 #include "bow/extract/analyse.h"
 #include "bow/extract/formats/colour_profile.h"
 #include "bow/extract/formats/memory_errors.h"
-#include "bow/extract/formats/vips_call.h"
 #include "bow/extract/media/pictures.h"
+#include "bow/extract/modules/photo.h"
 
 namespace bow {
-namespace {
-
-using vips::VImage;
-
-/// The bytes that `save` makes of the pixels.
-template <class Save>
-std::string encoded(const Image& image, const Save& save) {
-  std::string bytes;
-  try {
-    call_vips([&] {
-      VipsBlob* blob =
-          save(VImage::new_from_memory(const_cast<uint8_t*>(image.pixels.data()), image.pixels.size(),
-                                       image.width, image.height, image.channels, VIPS_FORMAT_UCHAR));
-      const std::unique_ptr<VipsArea, decltype(&vips_area_unref)> area(VIPS_AREA(blob), vips_area_unref);
-      bytes.assign(static_cast<const char*>(area->data), area->length);
-    });
-  } catch (const CodecFailure& failure) {
-    if (failure.refused_memory) throw std::bad_alloc();
-    throw Error(fmt::format("cannot encode the pixels ({})", failure.what()));
-  }
-  return bytes;
-}
-
-}  // namespace
 
 std::string encode_jpeg(const Image& image, int quality) {
-  return encoded(image, [&](const VImage& pixels) {
-    return pixels.jpegsave_buffer(VImage::option()->set("Q", quality)->set("strip", true));
-  });
+  return photo_module().encode_jpeg(image, quality);
 }
 
-std::string encode_png(const Image& image) {
-  return encoded(image, [](const VImage& pixels) {
-    return pixels.pngsave_buffer(VImage::option()->set("compression", 1));
-  });
-}
+std::string encode_png(const Image& image) { return photo_module().encode_png(image); }
 
 Thumbnail thumbnail_of(std::string_view bytes, int side, Position position, std::optional<Rect> region) {
   return thumbnail_of(MediaFile("", bytes), side, position, region);

@@ -8,6 +8,27 @@
 #include "bow/extract/sift/extractors.h"
 
 namespace bow {
+namespace {
+
+using ExtractorFunction = Features (*)(const Image&, const ExtractorSettings&);
+
+ExtractorFunction extractor_function(Extractor extractor) {
+  if (extractor == Extractor::kFast) return fast_sift;
+#if BOW_HAS_OPENCV_SIFT
+  if (extractor == Extractor::kOpenCv) return opencv_sift;
+#endif
+#if BOW_HAS_VLFEAT
+  if (extractor == Extractor::kVlFeat) return vlfeat_sift;
+  if (extractor == Extractor::kVlFeatAffine) return vlfeat_affine_sift;
+#endif
+  throw Error("this build of bow lacks the extractor " +
+                  std::string(kExtractorNames.at(static_cast<size_t>(extractor))),
+              extractor == Extractor::kOpenCv
+                  ? "install OpenCV's features2d and build bow again, or use its wheel"
+                  : "install VLFeat and build bow again, or use its wheel");
+}
+
+}  // namespace
 
 Features best_features(const Features& features, size_t count) {
   const auto kept = static_cast<ptrdiff_t>(std::min(count, features.keypoints.size()));
@@ -41,8 +62,7 @@ Options options_of(ExtractorSettings& settings) {
 }
 
 Features extract_features(const Image& grey, const ExtractorSettings& settings) {
-  constexpr std::array kExtractors = {fast_sift, opencv_sift, vlfeat_sift, vlfeat_affine_sift};
-  static_assert(kExtractors.size() == kExtractorNames.size());
+  const auto extract = extractor_function(settings.extractor);
   constexpr int kLeastSide = 8;
   constexpr size_t kMostPixels = 50'000'000;  // the scale space of this many pixels takes 1.6 GB
   if (grey.channels != 1) throw UsageError("SIFT needs a grey image");
@@ -50,7 +70,7 @@ Features extract_features(const Image& grey, const ExtractorSettings& settings) 
   if (size_t{64} * grey.height + grey.pixels.size() > kMostPixels) {
     throw PhotoError("SIFT takes at most 50 megapixels", "reduce the image");
   }
-  return kExtractors.at(static_cast<size_t>(settings.extractor))(grey, settings);
+  return extract(grey, settings);
 }
 
 Descriptor root_sift(std::span<const float, kDescriptorSize> sift) {

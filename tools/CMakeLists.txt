@@ -8,8 +8,19 @@ foreach(command train build-index search eval classify pairs colmap duplicates d
   string(REPLACE - _ source ${command})
   add_executable(bow-${command} ${source}.cpp)
   target_link_libraries(bow-${command} PRIVATE bow_command bow)
-  target_compile_options(bow-${command} PRIVATE -O1)
+  target_compile_options(bow-${command} PRIVATE -O0)
+  if(command STREQUAL train)
+    target_precompile_headers(bow-train PRIVATE ${BOW_COMMON_HEADERS})
+  else()
+    target_precompile_headers(bow-${command} REUSE_FROM bow-train)
+  endif()
 endforeach()
+
+add_executable(bow-main bow.cpp)
+set_target_properties(bow-main PROPERTIES OUTPUT_NAME bow)
+bow_embed(bow.cpp tools/completion/bow.bash tools/completion/bow.zsh)
+target_include_directories(bow-main PRIVATE ${PROJECT_BINARY_DIR}/include)
+target_compile_definitions(bow-main PRIVATE BOW_VERSION="${PROJECT_VERSION}")
 
 configure_file(fetch_embedding.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bow-fetch-embedding COPYONLY)
 

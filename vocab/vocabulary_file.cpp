@@ -2,8 +2,8 @@
 
 #include "bow/base/io/archive.h"
 #include "bow/base/io/bytes.h"
-#include "bow/base/io/embed.h"
 #include "bow/base/io/envelope.h"
+#include "bow/base/os/embed.h"
 #include "bow/base/os/mapped_file.h"
 #include "bow/vocab/kmeans.h"
 #include "bow/vocab/vocabulary.h"

@@ -8,6 +8,15 @@
 
 #include <hwy/highway.h>
 
+// BOW_UNROLL(count) stands before a loop. Plain C++ in place of vectors is left rolled up, since it would
+// take minutes to compile.
+#undef BOW_UNROLL
+#if HWY_TARGET == HWY_EMU128
+#define BOW_UNROLL(count) HWY_PRAGMA(GCC unroll 1)
+#else
+#define BOW_UNROLL(count) HWY_PRAGMA(GCC unroll count)
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace bow::HWY_NAMESPACE {
 

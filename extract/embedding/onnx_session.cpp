@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "bow/base/error.h"
+#include "bow/base/os/names.h"
 
 namespace bow {
 namespace {
@@ -49,10 +50,10 @@ using Handle = std::shared_ptr<void>;
 /// The first of the runtimes that the user has named, fetched or installed.
 void* open_runtime() {
   const char* named = g_getenv("BOW_ONNXRUNTIME");
-  const std::filesystem::path fetched = embedding_cache() / "libonnxruntime.so";
+  const std::filesystem::path fetched = embedding_cache() / kOnnxRuntimeLibrary;
   const std::string file = named != nullptr                   ? named
                            : std::filesystem::exists(fetched) ? fetched.string()
-                                                              : "libonnxruntime.so";
+                                                              : kOnnxRuntimeLibrary;
   // The builds of its makers would otherwise report their use over the network.
   g_setenv("ORT_DISABLE_TELEMETRY", "1", TRUE);
   void* library = ::dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);

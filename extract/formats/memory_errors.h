@@ -3,14 +3,9 @@
 #include <new>
 #include <opencv2/core.hpp>
 
-#include "bow/base/error.h"
+#include "bow/extract/formats/refusal.h"
 
 namespace bow {
-
-/// The error for a photo that there was too little memory for.
-inline UnreadablePhoto out_of_memory() {
-  return UnreadablePhoto("there is not enough memory to read it", "allow more memory, or use fewer threads");
-}
 
 /// Returns `work()`, which handles one photo. An allocation that fails in it throws out_of_memory().
 template <class Work>

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <initializer_list>
 
+#include "bow/extract/decode.h"
+
 namespace bow {
 namespace {
 
@@ -115,6 +117,26 @@ PhotoError format_not_read(std::string_view name) {
         "it is not a JPEG, PNG, WebP, TIFF, GIF, HEIC, AVIF, JPEG 2000, JPEG XL, PNM or BMP photo, a camera "
         "RAW, a PDF or a video");
   return PhotoError(fmt::format("the {} format is not supported", name), "export it as PNG, JPEG or TIFF");
+}
+
+void require_photo_within_limit(size_t bytes) {
+  if (bytes > kMaxPhotoBytes)
+    throw PhotoError(fmt::format("it is past the limit of {} GB", kMaxPhotoBytes >> 30), "reduce it");
+}
+
+const PictureFormat& require_format(std::string_view bytes) {
+  if (bytes.empty()) throw PhotoError("the file is empty");
+  require_photo_within_limit(bytes.size());
+  const PictureFormat* format = readable_format(bytes);
+  if (format == nullptr) throw format_not_read(unread_format(bytes));
+  return *format;
+}
+
+void require_pixels_within_limit(Size size) {
+  if (static_cast<size_t>(size.width) * size.height <= kMaxPhotoPixels) return;
+  throw PhotoError(fmt::format("at {}x{} it is past the limit of {} megapixels", size.width, size.height,
+                               kMaxPhotoPixels / 1'000'000),
+                   "reduce it");
 }
 
 }  // namespace bow

@@ -9,12 +9,12 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "bow/extract/formats/memory_errors.h"
+#include "bow/base/os/names.h"
 
 namespace bow {
 namespace {
 
-/// libvips gives a cause only in words. `phrases` are in lower case.
+/// Codecs give a cause only in words. `phrases` are in lower case.
 bool mentions(std::string_view reason, std::initializer_list<std::string_view> phrases) {
   std::string lower(reason);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
@@ -23,7 +23,7 @@ bool mentions(std::string_view reason, std::initializer_list<std::string_view> p
 
 /// Whether the libheif that libvips has loaded is older than 1.18.
 bool libheif_is_old() {
-  void* library = ::dlopen("libheif.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  void* library = ::dlopen(kHeifLibrary, RTLD_LAZY | RTLD_NOLOAD);
   if (library == nullptr) return false;
   const auto version = reinterpret_cast<uint32_t (*)()>(::dlsym(library, "heif_get_version_number"));
   const bool old = version != nullptr && version() < 0x01'12'00'00;
@@ -64,7 +64,7 @@ void refuse_photo(const CodecFailure& failure, size_t pixel_bytes) {
   // libjpeg calls any stray byte an unsupported marker.
   if (mentions(reason, {"unsupported", "not supported", "not configured", "not implemented"}) &&
       !mentions(reason, {"unsupported marker"})) {
-    throw UnreadablePhoto(fmt::format("libvips cannot decode this variant of its format ({})", reason),
+    throw UnreadablePhoto(fmt::format("bow cannot decode this variant of its format ({})", reason),
                           "save it again as a plain PNG, JPEG or TIFF");
   }
   // Some decoders work on threads of their own, and report a failed allocation as a bad file.

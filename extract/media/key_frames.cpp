@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "bow/base/parallel.h"
 #include "bow/base/support/buckets.h"
 #include "bow/extract/formats/memory_errors.h"
 #include "bow/extract/media/frame_overlap.h"
@@ -231,7 +230,7 @@ Timeline choose_key_frames(const MediaFile& file, const ExtractorSettings& extra
   const SideChooser side = any_picture_at(std::min(kFrameSide, static_cast<int>(extractor.max_side)));
   constexpr double kMostSeconds = kMostVideoHours * 3600;
   return naming_lack_of_memory([&]() -> Timeline {
-    const auto video = open_frames(file, usable_threads());
+    const auto video = open_frames(file);
     Sampler sampler;
     Chooser chooser(keep, embedder);
     while (video->skim()) {

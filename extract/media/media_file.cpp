@@ -9,7 +9,7 @@
 #include "bow/extract/decode.h"
 #include "bow/extract/formats/memory_errors.h"
 #include "bow/extract/formats/picture_format.h"
-#include "bow/extract/media/tiff_layout.h"
+#include "bow/extract/modules/photo.h"
 
 namespace bow {
 namespace {
@@ -65,7 +65,7 @@ MediaFile::MediaFile(std::string_view name, std::string_view bytes)
 
 void MediaFile::inspect_tiff() {
   if (kind_ != Kind::kPhoto || readable_format(bytes_) != &kTiff) return;
-  TiffLayout layout = layout_of_tiff(bytes_);
+  TiffLayout layout = photo_module().tiff_layout(bytes_);
   kind_ = layout.is_raw ? Kind::kRaw : layout.pages.size() > 1 ? Kind::kDocument : Kind::kPhoto;
   tiff_pages_ = std::move(layout.pages);
 }

@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 #include <tbb/concurrent_queue.h>
 
+#include <optional>
+
+#include "bow/base/support/stopwatch.h"
+#include "bow/extract/formats/refusal.h"
 #include "bow/extract/media/pictures.h"
 #include "bow/extract/modules/module.h"
 #include "bow/extract/modules/pdf.h"
@@ -9,6 +13,43 @@ namespace bow {
 namespace {
 
 constexpr size_t kMostPixelsAtFirst = 17'000'000;
+constexpr double kPointsPerInch = 72;
+
+struct RenderedPage {
+  Image image;
+  Size full;         ///< in pixels of its scan, or at 150 dots an inch if it is no scan
+  bool is_complete;  ///< no image was left out
+};
+
+Size rounded(PageSize points, double pixels_per_point = 1) {
+  const auto whole = [&](double length) {
+    return static_cast<int>(std::clamp(std::round(length * pixels_per_point), 1.0, 1e8));
+  };
+  return {whole(points.width), whole(points.height)};
+}
+
+/// An image with more than `most_pixels` is measured, and not drawn.
+RenderedPage render_page(PdfDocument& document, uint32_t page, PageSize points, int side,
+                         size_t most_pixels) {
+  constexpr double kDotsPerInch = 150;
+  // A coarser image is a background, and says nothing of the detail on its page.
+  constexpr double kLeastDotsOfAScan = 50;
+  // A few bytes of nested drawings can take for ever.
+  constexpr double kMostSeconds = 30;
+  std::optional<Stopwatch> drawing;
+  const auto is_overdue = [&] { return (drawing ? *drawing : drawing.emplace()).seconds() > kMostSeconds; };
+  const Size size = scaled(rounded(points), side / nominal_side(rounded(points)));
+  PageImages images(size, most_pixels);
+  Image image = document.render(page, size, images, is_overdue);
+  if (is_overdue())
+    throw UnreadablePhoto(fmt::format("page {} takes more than {} seconds to draw", page, kMostSeconds));
+  const double scan =
+      images.scan_resolution() * std::sqrt(size.width / points.width * size.height / points.height);
+  const double pixels_per_point =
+      std::min(scan * kPointsPerInch >= kLeastDotsOfAScan ? scan : kDotsPerInch / kPointsPerInch,
+               std::sqrt(kMaxPhotoPixels / (points.width * points.height)));
+  return {std::move(image), rounded(points, pixels_per_point), !images.has_oversized()};
+}
 
 Image read_jpeg(std::string_view jpeg, double reduction) {
   // decode() may stop at three quarters of the side that it is given.
@@ -40,14 +81,17 @@ class PdfPictures final : public Pictures {
   /// the page may then be wanted larger.
   Picture read(Position position, const SideChooser& side) const override {
     std::unique_ptr<PdfDocument> document = take();
-    const Size points = document->page_size(position.page);
+    const PageSize points = document->page_size(position.page);
+    if (!(points.width > 0 && points.height > 0 && std::isfinite(points.width * points.height)))
+      throw damaged_photo("");
     const auto render = [&](int length, size_t most_pixels) {
-      return document->render(position.page, scaled(points, length / nominal_side(points)), most_pixels);
+      return render_page(*document, position.page, points, length, most_pixels);
     };
     const int usual = side({});
     RenderedPage page = render(usual, kMostPixelsAtFirst);
-    const Origin origin =
-        72.0 * page.full.width / points.width >= kLeastDotsOfAFineScan ? Origin::kFineScan : Origin::kUnknown;
+    const Origin origin = kPointsPerInch * page.full.width / rounded(points).width >= kLeastDotsOfAFineScan
+                              ? Origin::kFineScan
+                              : Origin::kUnknown;
     if (const int wanted = side({page.full, origin}); wanted > usual || !page.is_complete)
       page = render(wanted, kMaxPhotoPixels);
     if (!page.is_complete)

@@ -36,8 +36,11 @@ std::unique_ptr<Pictures> open_video(const MediaFile& file);
 /// `pixels` must outlive them. They may be reduced from a picture of the size `full`.
 std::unique_ptr<Pictures> open_pixels(const Image& pixels, std::optional<Size> full = {});
 
-/// The frames of a video, in their order.
-std::unique_ptr<VideoDecoder> open_frames(const MediaFile& file, size_t threads);
+/// How many threads a video may be decoded with here.
+size_t decoding_threads();
+
+/// The frames of a video, in their order. Below two `threads`, none is started.
+std::unique_ptr<VideoDecoder> open_frames(const MediaFile& file, size_t threads = decoding_threads());
 /// The error for a video of which nothing can be decoded.
 inline PhotoError no_frame() { return PhotoError("it is cut off or damaged: no frame can be decoded"); }
 /// The frame at which `video` stands.

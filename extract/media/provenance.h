@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "bow/base/geometry.h"
-#include "bow/extract/formats/picture_format.h"
 
 namespace bow {
 
@@ -25,7 +24,6 @@ Provenance provenance_of(std::string_view photo);
 
 /// A photo's raster as it is stored, before any EXIF turn, and what EXIF says of it.
 struct Metadata {
-  const PictureFormat* format = nullptr;
   Size stored;
   /// The values by the names of their tags, such as FocalLength. A fraction is written as 35/10.
   std::map<std::string, std::string, std::less<>> exif;

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "bow/base/parallel.h"
-#include "bow/extract/formats/vips_start.h"
+#include "bow/extract/codecs.h"
 #include "bow/extract/media/pictures.h"
 #include "bow/extract/modules/module.h"
 
@@ -10,7 +10,7 @@ namespace {
 
 class VideoPictures final : public Pictures {
  public:
-  explicit VideoPictures(const MediaFile& file) : video_(open_frames(file, usable_threads())) {}
+  explicit VideoPictures(const MediaFile& file) : video_(open_frames(file)) {}
 
   double duration() const override { return video_->duration(); }
 
@@ -34,12 +34,17 @@ class VideoPictures final : public Pictures {
 
 std::unique_ptr<Pictures> open_video(const MediaFile& file) { return std::make_unique<VideoPictures>(file); }
 
+size_t decoding_threads() {
+  // One more than the cores keeps them busy while the decoder waits for a frame that others refer to.
+  return spare_threads().value_or(usable_threads() == 1 ? 1 : usable_threads() + 1);
+}
+
 std::unique_ptr<VideoDecoder> open_frames(const MediaFile& file, size_t threads) {
   // Each thread holds frames of its own, and several videos may be open at once.
   constexpr size_t kMostThreads = 6;
   return load_module<VideoModule>().open(
       {file.size(), [&file](uint64_t offset, std::span<char> buffer) { return file.read_at(offset, buffer); },
-       static_cast<int>(threads == 1 ? 1 : std::min(threads + 1, kMostThreads)), codecs_are_quiet()});
+       static_cast<int>(std::clamp<size_t>(threads, 1, kMostThreads)), codecs_are_quiet()});
 }
 
 Picture current_picture(VideoDecoder& video, const SideChooser& side) {

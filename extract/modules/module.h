@@ -1,8 +1,8 @@
 #pragma once
 
-// The libraries for video, PDF and camera RAW are large, so each stands behind a shared module that is loaded
-// when a file first needs it. A module has its own copy of the error types and nothing else of libbow, and
-// exports one struct of functions.
+// The libraries for photos, video, PDF and camera RAW are large, so each stands behind a shared module that
+// is loaded when a file first needs it. A module has its own copy of the errors and refusals and nothing else
+// of libbow, and exports one struct of functions.
 
 #include <string_view>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The module that decodes video with FFmpeg.
+// The module that decodes video and BMP with FFmpeg.
 
 #include <functional>
 #include <memory>
@@ -52,10 +52,12 @@ class VideoDecoder {
 
 struct VideoModule {
   static constexpr std::string_view kName = "video";
-  static constexpr std::string_view kReads = "video";
+  static constexpr std::string_view kReads = "video and BMP";
 
   /// Throws PhotoError with the cause alone, as the decoder's calls do.
   std::unique_ptr<VideoDecoder> (*open)(const VideoInput& input);
+  /// Gives RGB or RGBA.
+  Image (*decode_bmp)(std::string_view bytes);
 };
 
 }  // namespace bow

@@ -56,13 +56,13 @@ void blur_layer(const Plane& source, int y, const Plane& scratch, const Plane& t
 
   for (int x = 0; x < width; x += kStep) {
     Shorts column[kWindow];
-#pragma GCC unroll 32
+    BOW_UNROLL(32)
     for (int i = 0; i < kWindow; ++i) column[i] = hn::Load(d, rows[i] + x);
-#pragma GCC unroll 4
+    BOW_UNROLL(4)
     for (int r = 0; r < kBlurRows; ++r) {
       const Shorts* centre = column + kRadius + r;
       Shorts sum = hn::MulFixedPoint15(*centre, taps[0]);
-#pragma GCC unroll 16
+      BOW_UNROLL(16)
       for (int i = 1; i <= kRadius; ++i) sum += hn::MulFixedPoint15(centre[-i] + centre[i], taps[i]);
       hn::Store(sum, d, between[r] + x);
     }
@@ -78,7 +78,7 @@ void blur_layer(const Plane& source, int y, const Plane& scratch, const Plane& t
     int16_t* out = target.row(y + r);
     for (int x = 0; x < width; x += kStep) {
       Shorts sum = hn::MulFixedPoint15(hn::Load(d, in + x), taps[0]);
-#pragma GCC unroll 16
+      BOW_UNROLL(16)
       for (int i = 1; i <= kRadius; ++i) {
         sum += hn::MulFixedPoint15(hn::LoadU(d, in + x - i) + hn::LoadU(d, in + x + i), taps[i]);
       }

@@ -67,7 +67,7 @@ void reduce_columns(const sift::Octave& octave, const Plane& differences, int y,
     Shorts high[kDifferences];
     Shorts low[kDifferences];
     Shorts finer = hn::Load(d, blurred[0] + x);
-#pragma GCC unroll 5
+    BOW_UNROLL(5)
     for (int layer = 0; layer < kDifferences; ++layer) {
       const Shorts above = hn::Load(d, rows[layer][0] + x);
       const Shorts middle = hn::Load(d, rows[layer][1] + x);
@@ -78,7 +78,7 @@ void reduce_columns(const sift::Octave& octave, const Plane& differences, int y,
       high[layer] = hn::Max(above, hn::Max(middle, below));
       low[layer] = hn::Min(above, hn::Min(middle, below));
     }
-#pragma GCC unroll 3
+    BOW_UNROLL(3)
     for (int level = 0; level < sift::kLevels; ++level) {
       hn::Store(hn::Max(high[level], hn::Max(high[level + 1], high[level + 2])), d, highs[level] + x);
       hn::Store(hn::Min(low[level], hn::Min(low[level + 1], low[level + 2])), d, lows[level] + x);
@@ -105,7 +105,7 @@ void candidates_kernel(const sift::Octave& octave, const Plane& differences, int
   const Shorts least = hn::Set(d, threshold);
   for (int x = 0; x < width - kBorder; x += kStep) {
     uint64_t bits[sift::kLevels];
-#pragma GCC unroll 3
+    BOW_UNROLL(3)
     for (int level = 0; level < sift::kLevels; ++level) {
       const Shorts value = hn::Load(d, rows[level][0] + x);
       const int16_t* highs = rows[level][1] + x;

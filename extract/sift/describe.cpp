@@ -59,10 +59,10 @@ struct RampSums {
 
   /// Adds the values of one row of samples to the cells around them.
   HWY_INLINE void add(int ramp, int row, const Floats* values, const AxisWeights& weights) {
-#pragma GCC unroll 4
+    BOW_UNROLL(4)
     for (int across = 0; across < kCells; ++across) {
       Floats sum = splat(0);
-#pragma GCC unroll 8
+      BOW_UNROLL(8)
       for (int column = first_sample(across); column < end_sample(across); ++column)
         sum = hn::MulAdd(values[column], splat(weights[across][column]), sum);
       const int last = (row + 1) / kSamplesPerCell;
@@ -109,7 +109,7 @@ void accumulate_cells(const Patches& patches, float cell_width, const AxisWeight
     for (int ramp = 2; ramp < kRamps; ++ramp) {
       const Floats start = splat(static_cast<float>(ramp - 1));
       Floats values[kSamples];
-#pragma GCC unroll 32
+      BOW_UNROLL(32)
       for (int column = 0; column < kSamples; ++column)
         values[column] = hn::Max(hn::NegMulAdd(start, magnitudes[column], moments[column]), splat(0));
       ramps.add(ramp, row, values, weights);

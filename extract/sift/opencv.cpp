@@ -1,3 +1,5 @@
+#if BOW_HAS_OPENCV_SIFT
+
 #include <numbers>
 #include <opencv2/features2d.hpp>
 
@@ -44,3 +46,5 @@ Features opencv_sift(const Image& grey, const ExtractorSettings& settings) {
 }
 
 }  // namespace bow
+
+#endif

@@ -63,7 +63,7 @@ void direction_histograms(const Patches& patches, float (*smooth)[kLanes]) {
       hn::StoreInterleaved2(vote - upper, upper, F32(), shares[i]);
     }
     for (size_t i = 0; i < count; ++i) {
-#pragma GCC unroll 16
+      BOW_UNROLL(16)
       for (size_t lane = 0; lane < kLanes; ++lane) {
         float* target = votes[lane][bins[i][lane]];
         hn::StoreU(hn::LoadU(pair, target) + hn::LoadU(pair, shares[i] + 2 * lane), pair, target);

@@ -70,7 +70,7 @@ class Patches {
     for (size_t lane = 0; lane < kLanes; ++lane) {
       const int16_t* upper = pixels_[lane];
       const int16_t* lower = upper + stride_[lane];
-#pragma GCC unroll 6
+      BOW_UNROLL(6)
       for (size_t i = 0; i < offsets.size(); ++i) {
         const int32_t index = indices[i][lane];
         hwy::CopyBytes<4>(upper + index, &pairs[i][0][lane]);

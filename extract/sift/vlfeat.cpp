@@ -1,3 +1,5 @@
+#if BOW_HAS_VLFEAT
+
 extern "C" {
 #include <vl/covdet.h>
 #include <vl/imopv.h>
@@ -157,3 +159,5 @@ Features vlfeat_affine_sift(const Image& grey, const ExtractorSettings& settings
 }
 
 }  // namespace bow
+
+#endif

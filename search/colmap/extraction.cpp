@@ -8,6 +8,7 @@
 #include "bow/base/parallel.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/formats/memory_errors.h"
+#include "bow/extract/formats/picture_format.h"
 #include "bow/extract/media/media_file.h"
 #include "bow/extract/sift/extractors.h"
 #include "bow/extract/sift/scale_space.h"

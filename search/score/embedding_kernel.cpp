@@ -23,7 +23,7 @@ void embedding_kernel(std::span<const int16_t> query, std::span<const int8_t> ro
     Ints squares = products;
     for (size_t line = 0; line < query.size(); line += kEmbeddingStep) {
       __builtin_prefetch(row + line + kAhead);
-#pragma GCC unroll 8
+      BOW_UNROLL(8)
       for (size_t at = line; at < line + kEmbeddingStep; at += kStep) {
         const Shorts values = hn::PromoteTo(d, hn::LoadU(hn::Rebind<int8_t, I16>(), row + at));
         products += pair_products(values, hn::LoadU(d, query.data() + at));

@@ -61,7 +61,7 @@ HWY_INLINE uint64_t nearer_than(int bound, const Residual& residual, const Signa
   };
   uint64_t close = 0;
   if (count == 64) {
-#pragma GCC unroll 16
+    BOW_UNROLL(16)
     for (size_t i = 0; i < 64; i += kStep) close |= nearer(i);
   } else if (count >= kStep) {
     for (size_t i = 0; i < count; i += kStep) close |= nearer(std::min(i, count - kStep));

@@ -92,6 +92,8 @@ def forms(tmp_path_factory):
     photo.resize((8 * WIDTH, 8 * HEIGHT)).save(folder / "large.jpg")
     for name, mode in [("cmyk.jpg", "CMYK"), ("cmyk.tif", "CMYK"), ("palette.png", "P"), ("grey.pgm", "L")]:
         photo.convert(mode).save(folder / name)
+    for mode in ("P", "L"):
+        photo.convert(mode).save(folder / f"{mode}.bmp")
     for name, factor in [("16bit.png", 257), ("16bit.pgm", 257), ("12in16bit.tif", 16)]:
         grey.convert("I").point(lambda value, factor=factor: value * factor).convert("I;16").save(
             folder / name
@@ -106,6 +108,7 @@ def forms(tmp_path_factory):
     chalk = Image.new("RGB", photo.size, "white")
     chalk.putalpha(grey)
     chalk.save(folder / "chalk.png")
+    chalk.save(folder / "chalk.bmp")
     chalk.save(folder / "chalk.webp", lossless=True)
     chalk.convert("LA").save(folder / "grey-chalk.png")
     vips(folder, "colourspace", "chalk.png", "16bit-chalk.png", "rgb16")
@@ -298,7 +301,7 @@ def test_formats_that_are_not_read_are_named(bow):
     assert summary.startswith("1 added")
 
 
-@pytest.mark.parametrize("extension", ["bmp", "jxl", "jp2"])
+@pytest.mark.parametrize("extension", ["jxl", "jp2"])
 def test_untrusted_decoders_can_be_blocked(bow, forms, extension):
     for name in (f"plain.{extension}", "plain.heic"):
         shutil.copy(forms / name, bow.folder)

@@ -12,7 +12,7 @@
 #include "bow/extract/analyse.h"
 #include "bow/extract/encode.h"
 #include "bow/extract/formats/refusal.h"
-#include "bow/extract/formats/rendering.h"
+#include "bow/extract/modules/photo/rendering.h"
 #include "bow/tests/support/sample_photos.h"
 
 namespace bow {
@@ -43,14 +43,10 @@ std::string refusal_of(std::string_view bytes) {
 
 std::string progressive_jpeg(const Image& image) {
   const std::string png = encode_png(image);
-
-  std::string bytes;
-  call_vips([&] {
-    VipsBlob* blob = vips::VImage::new_from_buffer(png, "").jpegsave_buffer(
-        vips::VImage::option()->set("interlace", true));
-    bytes.assign(static_cast<const char*>(VIPS_AREA(blob)->data), VIPS_AREA(blob)->length);
-    vips_area_unref(VIPS_AREA(blob));
-  });
+  VipsBlob* blob =
+      vips::VImage::new_from_buffer(png, "").jpegsave_buffer(vips::VImage::option()->set("interlace", true));
+  std::string bytes(static_cast<const char*>(VIPS_AREA(blob)->data), VIPS_AREA(blob)->length);
+  vips_area_unref(VIPS_AREA(blob));
   return bytes;
 }
 
@@ -77,6 +73,26 @@ TEST(Decode, TakesAJpegThatLacksItsEndMarkerAndNoMore) {
     for (size_t size = 2; size < whole.size() - 3; ++size)
       ASSERT_THAT(refusal_of(whole.substr(0, size)), HasSubstr("bad: it is cut off")) << size;
   }
+}
+
+TEST(Decode, GivesThePixelsOfAJpegAsLibvipsDoes) {
+  const std::string jpeg = encode_jpeg(painted_image(4, {403, 301}));
+  for (const int shrink : {1, 2, 4, 8}) {
+    const vips::VImage expected =
+        vips::VImage::new_from_buffer(jpeg, "", vips::VImage::option()->set("shrink", shrink)).copy_memory();
+    const auto* first = static_cast<const uint8_t*>(expected.data());
+    const Image found = decode(jpeg, expected.width()).image;
+    ASSERT_EQ(found.size(), (Size{expected.width(), expected.height()}));
+    EXPECT_TRUE(std::equal(found.pixels.begin(), found.pixels.end(), first)) << shrink;
+  }
+}
+
+TEST(Decode, RefusesAJpegOfEndlessScans) {
+  std::string jpeg = progressive_jpeg(painted_image(1, {64, 48}));
+  const size_t start = jpeg.rfind("\xff\xda");
+  const std::string last_scan = jpeg.substr(start, jpeg.size() - 2 - start);
+  for (int i = 0; i < 600; ++i) jpeg.insert(start, last_scan);
+  EXPECT_THAT(refusal_of(jpeg), HasSubstr("too many scans"));
 }
 
 /// Vertical stripes of ink on transparency.

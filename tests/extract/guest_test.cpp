@@ -13,10 +13,11 @@
 namespace bow {
 namespace {
 
-/// A JPEG that decodes, with a warning about its stray bytes.
-std::string jpeg_with_a_warning() {
-  std::string jpeg = painted_photo(7);
-  return jpeg.insert(jpeg.find("\xff\xdb"), "stray");
+/// A PNG that decodes, with a warning about the checksum of a comment.
+std::string png_with_a_warning() {
+  using namespace std::string_literals;
+  std::string png = encode_png(painted_image(7));
+  return png.insert(png.find("IDAT") - 4, "\0\0\0\3tEXta\0bjunk"s);
 }
 
 /// A program with settings of its own, which are put back after the test.
@@ -103,13 +104,12 @@ TEST(QuietCodecsDeathTest, HideOnlyTheWarningsAboutOurPhotos) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto warn = [] {
     quiet_codecs();
-    decode(jpeg_with_a_warning(), 1024);
+    decode(png_with_a_warning(), 1024);
     g_log("VIPS", G_LOG_LEVEL_WARNING, "for the host");
     std::_Exit(0);
   };
-  EXPECT_EXIT(
-      warn(), testing::ExitedWithCode(0),
-      testing::AllOf(testing::HasSubstr("for the host"), testing::Not(testing::HasSubstr("read gave"))));
+  EXPECT_EXIT(warn(), testing::ExitedWithCode(0),
+              testing::AllOf(testing::HasSubstr("for the host"), testing::Not(testing::HasSubstr("CRC"))));
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ def prefix(tmp_path_factory):
 
 
 def test_the_commands_run_after_their_tree_is_moved(prefix, tmp_path):
-    built = {path.name for path in BIN.glob("bow-*") if not path.name.startswith("bow-bench")}
+    built = {path.name for path in BIN.glob("bow*") if not path.name.startswith("bow-bench")}
     assert {path.name for path in (prefix / "bin").iterdir()} == built
     assert str(prefix) in run("ldd", prefix / "bin/bow-search")
     assert matches_by_commands(prefix / "bin", tmp_path / "photos") == [SCENE]

@@ -1,7 +1,7 @@
 #include "bow/tools/serve/documents.h"
 
-#include "bow/base/io/embed.h"
 #include "bow/base/io/json_text.h"
+#include "bow/base/os/embed.h"
 #include "bow/search/classify.h"
 #include "bow/search/duplicates.h"
 #include "bow/tools/serve/api.h"

@@ -31,24 +31,24 @@ HWY_NOINLINE void multiply_tile(const Packed& matrix, const DotLeft* const* rows
   const int32_t* panels = matrix.panels.get() + column * steps;
   const int32_t* bias = matrix.bias.data() + column;
   Ints sums[kTileRows * kPanels];
-#pragma GCC unroll 24
+  BOW_UNROLL(24)
   for (Ints& sum : sums) sum = hn::Zero(d);
   size_t step = 0;
   do {
     Ints right[kPanels];
-#pragma GCC unroll 4
+    BOW_UNROLL(4)
     for (size_t p = 0; p < kPanels; ++p) right[p] = hn::Load(d, panels + (p * steps + step) * kLanes);
-#pragma GCC unroll 6
+    BOW_UNROLL(6)
     for (size_t r = 0; r < kTileRows; ++r) {
       int32_t group = 0;
       std::memcpy(&group, rows[r] + step * kPerLane, sizeof group);
       const Ints left = hn::Set(d, group);
-#pragma GCC unroll 4
+      BOW_UNROLL(4)
       for (size_t p = 0; p < kPanels; ++p)
         sums[r * kPanels + p] = dot_accumulate(sums[r * kPanels + p], left, right[p]);
     }
   } while (++step < steps);
-#pragma GCC unroll 24
+  BOW_UNROLL(24)
   for (size_t i = 0; i < kTileRows * kPanels; ++i) {
     const size_t at = i % kPanels * kLanes;
     hn::StoreU(hn::LoadU(d, bias + at) - (sums[i] + sums[i]), d, out + i / kPanels * stride + column + at);

@@ -1,12 +1,16 @@
 #include <fmt/format.h>
 #include <libraw/libraw.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
 #include "bow/base/error.h"
-#include "bow/extract/decode.h"
+#include "bow/extract/formats/picture_format.h"
 #include "bow/extract/modules/raw.h"
+
+// It exists if LibRaw was built with OpenMP, and sets the threads of the calling thread alone.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void omp_set_num_threads(int count);
 
 namespace bow {
 namespace {
@@ -31,10 +35,7 @@ std::unique_ptr<LibRaw> open_raw(std::string_view bytes) {
   raw->set_dataerror_handler(nullptr, nullptr);  // or it prints
   check(raw->open_buffer(const_cast<char*>(bytes.data()), bytes.size()));
   const libraw_image_sizes_t& sizes = raw->imgdata.sizes;
-  if (size_t{sizes.raw_width} * sizes.raw_height > kMaxPhotoPixels) {
-    throw PhotoError(fmt::format("at {}x{} it is past the limit of {} megapixels", sizes.raw_width,
-                                 sizes.raw_height, kMaxPhotoPixels / 1'000'000));
-  }
+  require_pixels_within_limit({sizes.raw_width, sizes.raw_height});
   return raw;
 }
 
@@ -73,6 +74,7 @@ RawPicture develop(std::string_view bytes) {
   options.user_flip = 0;
   options.gamm[0] = 1 / 2.4;  // the curve of sRGB
   options.gamm[1] = 12.92;
+  if (omp_set_num_threads != nullptr) omp_set_num_threads(1);  // bow has a thread for each file
   check(raw->unpack());
   if (raw->error_count() > 0) check(LIBRAW_DATA_ERROR);
   check(raw->dcraw_process());

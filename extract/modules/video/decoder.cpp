@@ -5,6 +5,7 @@
 
 #include "bow/base/error.h"
 #include "bow/extract/media.h"
+#include "bow/extract/modules/video/bmp.h"
 #include "bow/extract/modules/video/container.h"
 #include "bow/extract/modules/video/converter.h"
 
@@ -160,4 +161,4 @@ std::unique_ptr<VideoDecoder> open_video(const VideoInput& input) {
 }  // namespace
 }  // namespace bow::video
 
-extern "C" BOW_API const bow::VideoModule bow_module{bow::video::open_video};
+extern "C" BOW_API const bow::VideoModule bow_module{bow::video::open_video, bow::video::decode_bmp};

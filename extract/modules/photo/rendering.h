@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bow/extract/formats/pixel_sample.h"
+#include "bow/extract/modules/photo/pixel_sample.h"
 
 namespace bow {
 

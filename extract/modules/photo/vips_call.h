@@ -1,18 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <stdexcept>
-#include <string>
+
+#include "bow/extract/formats/refusal.h"
 
 namespace bow {
-
-/// libvips failed. what() is its own reason, on one line, and may be empty.
-struct CodecFailure : std::runtime_error {
-  CodecFailure(const std::string& reason, bool refused_memory)
-      : std::runtime_error(reason), refused_memory(refused_memory) {}
-
-  bool refused_memory;  ///< whether the system refused this thread memory meanwhile
-};
 
 /// Runs `work`, which uses libvips and keeps none of its objects. All of bow's use of libvips goes through
 /// here. Nothing is left in the operation cache, and a vips::VError comes out as a CodecFailure.

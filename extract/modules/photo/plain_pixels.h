@@ -1,17 +1,17 @@
 #pragma once
 
 #include <functional>
-#include <string>
 #include <vips/vips8>
 
-#include "bow/extract/image.h"
+#include "bow/extract/formats/stored_photo.h"
 
 namespace bow {
 
-struct PlainPixels {
-  Image image;          ///< 8-bit grey or RGB
-  std::string profile;  ///< the ICC profile that is still to be applied, if any
-};
+/// libvips' view of the pixels of `image`.
+inline vips::VImage as_vips(const Image& image) {
+  return vips::VImage::new_from_memory(const_cast<uint8_t*>(image.pixels.data()), image.pixels.size(),
+                                       image.width, image.height, image.channels, VIPS_FORMAT_UCHAR);
+}
 
 /// Decodes an image of any colour space and type of sample, `shrink` times smaller. Most pictures take one
 /// pass. For one that turns out to need another range or background, `reopen` gives the image again.

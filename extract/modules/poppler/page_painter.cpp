@@ -1,4 +1,4 @@
-#include "bow/extract/modules/pdf/page_painter.h"
+#include "bow/extract/modules/poppler/page_painter.h"
 
 #include <poppler/GfxState.h>
 #include <poppler/Stream.h>
@@ -35,26 +35,9 @@ Image PagePainter::take_pixels() {
   return image;
 }
 
-double PagePainter::scan_resolution() const { return covered_ >= 0.5 ? resolution_ : 0; }
-
-void PagePainter::startPage(int number, GfxState* state, XRef* xref) {
-  SplashOutputDev::startPage(number, state, xref);
-  if (state != nullptr) page_area_ = std::max(1.0, state->getPageWidth() * state->getPageHeight());
-  covered_ = resolution_ = 0;
-  oversized_ = false;
-}
-
 bool PagePainter::admit(const GfxState& state, Size size) {
-  constexpr double kLeastShareOfAScan = 0.05;
   const auto& matrix = state.getCTM();
-  const double area = std::abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]);
-  const double pixels = static_cast<double>(size.width) * size.height;
-  if (area >= kLeastShareOfAScan * page_area_) {
-    covered_ += area / page_area_;
-    resolution_ = std::max(resolution_, std::sqrt(pixels / area));
-  }
-  oversized_ |= pixels > most_pixels_;
-  return !oversized_;
+  return images_->admit(std::abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]), size);
 }
 
 Image PagePainter::reduced(Stream& stream, Size size, const GfxImageColorMap& colours,

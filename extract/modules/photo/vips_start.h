@@ -2,15 +2,14 @@
 
 #include <string>
 
-#include "bow/extract/formats/picture_format.h"
+#include "bow/extract/modules/photo.h"
 
 namespace bow {
 
-/// Starts libvips. Only the first call does anything.
-void start_codecs();
+void start_vips(const PhotoSettings& settings);
 
-/// Whether the program has called quiet_codecs().
-bool codecs_are_quiet();
+/// The settings that libvips was started with.
+const PhotoSettings& photo_settings();
 
 /// Makes the loader of `format` ready, from its module if need be. Throws UnreadablePhoto if the loader is
 /// missing or blocked.

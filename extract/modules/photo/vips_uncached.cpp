@@ -1,4 +1,4 @@
-#include "bow/extract/formats/vips_uncached.h"
+#include "bow/extract/modules/photo/vips_uncached.h"
 
 #include <utility>
 

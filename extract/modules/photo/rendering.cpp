@@ -1,4 +1,4 @@
-#include "bow/extract/formats/rendering.h"
+#include "bow/extract/modules/photo/rendering.h"
 
 #include <algorithm>
 #include <cmath>

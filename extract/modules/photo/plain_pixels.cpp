@@ -1,11 +1,11 @@
-#include "bow/extract/formats/plain_pixels.h"
+#include "bow/extract/modules/photo/plain_pixels.h"
 
 #include <algorithm>
 #include <cstring>
 #include <memory>
 
-#include "bow/extract/formats/pixel_sample.h"
-#include "bow/extract/formats/rendering.h"
+#include "bow/extract/modules/photo/pixel_sample.h"
+#include "bow/extract/modules/photo/rendering.h"
 
 namespace bow {
 namespace {

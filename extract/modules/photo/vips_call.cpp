@@ -1,4 +1,4 @@
-#include "bow/extract/formats/vips_call.h"
+#include "bow/extract/modules/photo/vips_call.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,8 +12,8 @@
 #include <vector>
 #include <vips/vips8>
 
-#include "bow/extract/formats/vips_start.h"
-#include "bow/extract/formats/vips_uncached.h"
+#include "bow/extract/modules/photo/vips_start.h"
+#include "bow/extract/modules/photo/vips_uncached.h"
 
 namespace bow {
 namespace {
@@ -44,7 +44,6 @@ std::string take_reason(const CodecWarnings& warnings) {
 }  // namespace
 
 void call_vips(const std::function<void()>& work) {
-  start_codecs();
   static std::shared_mutex running;
   // A shared mutex lets new readers pass a waiting writer for ever, so both queue here first.
   static std::mutex queue;

@@ -1,4 +1,4 @@
-#include "bow/extract/media/tiff_layout.h"
+#include "bow/extract/modules/photo/tiff_layout.h"
 
 #include <tiffio.h>
 

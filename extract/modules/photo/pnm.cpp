@@ -1,4 +1,4 @@
-#include "bow/extract/formats/pnm.h"
+#include "bow/extract/modules/photo/pnm.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "bow/extract/formats/pixel_sample.h"
+#include "bow/extract/modules/photo/pixel_sample.h"
 
 #include <algorithm>
 #include <cmath>

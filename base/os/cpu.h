@@ -1,0 +1,29 @@
+#pragma once
+
+// The processor time that this process and its threads may take.
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+namespace bow {
+
+/// The tightest CPU quota of this process's control groups, in whole cores, if they have one. A container's
+/// limit on CPU is such a quota. `root` is the folder that holds proc/ and sys/.
+std::optional<size_t> cpu_quota(const std::filesystem::path& root = "/");
+
+/// While it lives, this thread stays on its present core. So do the threads that it starts, for all their
+/// life. That bounds a library that has no setting for its threads.
+class OnThisCore {
+ public:
+  OnThisCore();
+  OnThisCore(const OnThisCore&) = delete;
+  OnThisCore& operator=(const OnThisCore&) = delete;
+  ~OnThisCore();
+
+ private:
+  struct Cores;
+  std::unique_ptr<Cores> before_;
+};
+
+}  // namespace bow

@@ -1,0 +1,50 @@
+#pragma once
+
+// The module that decodes and encodes photos with libvips.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bow/extract/formats/picture_format.h"
+#include "bow/extract/formats/stored_photo.h"
+#include "bow/extract/media/provenance.h"
+
+namespace bow {
+
+/// What the directories of a TIFF file hold.
+struct TiffLayout {
+  /// The directory of each page. Previews, masks and the reduced levels of a pyramid are none. It stops one
+  /// past kMostPages, and ends with a directory that cannot be read, if there is one.
+  std::vector<int> pages;
+  bool is_raw = false;  ///< it holds the data of a camera's sensor
+};
+
+struct PhotoSettings {
+  bool quiet = false;  ///< as by quiet_codecs()
+  bool tuned = false;  ///< as by tune_codecs()
+  /// libvips has no decoder of its own for BMP. This one gives RGB or RGBA.
+  Image (*decode_bmp)(std::string_view bytes) = nullptr;
+};
+
+/// Those that take the bytes of a photo throw PhotoError with the cause alone.
+struct PhotoModule {
+  static constexpr std::string_view kName = "photo";
+  static constexpr std::string_view kReads = "photos";
+
+  /// It comes once, before all others.
+  void (*start)(const PhotoSettings& settings);
+  PlainPixels (*decode)(std::string_view bytes, const DecodeRequest& request);
+  Provenance (*provenance)(std::string_view bytes);
+  Metadata (*metadata)(std::string_view bytes);
+  TiffLayout (*tiff_layout)(std::string_view bytes);
+  /// Converts four channels of CMYK, by their profile if they have one.
+  Image (*inks_to_srgb)(const PlainPixels& inks);
+  std::string (*encode_jpeg)(const Image& image, int quality);
+  std::string (*encode_png)(const Image& image);
+};
+
+/// The module, loaded and started.
+const PhotoModule& photo_module();
+
+}  // namespace bow
