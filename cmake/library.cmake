@@ -2,7 +2,7 @@
 
 list(TRANSFORM BOW_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
-list(FILTER sources EXCLUDE REGEX "^extract/modules/")
+list(FILTER sources EXCLUDE REGEX "^extract/modules/|/module/|/highway_timer")
 target_include_directories(bow_dependencies INTERFACE ${PROJECT_BINARY_DIR}/include)
 
 bow_embed(vocab/vocabulary_file.cpp models/builtin.bow)

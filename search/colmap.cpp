@@ -80,7 +80,8 @@ ColmapReport write_colmap_database(const std::string& images, const ColmapOption
   const std::string folder = fs::canonical(images);
   const std::vector<std::string> files = list_photos(std::array{folder}, options.database, monitor);
 
-  colmap::Database database(options.database, settings_of(options));
+  const auto opened = colmap::open_database(options.database, settings_of(options));
+  colmap::Database& database = *opened;
   check_stored_images(database, folder, monitor);
   ColmapReport report;
   colmap::extract_images(folder, files, options, database, report, monitor);

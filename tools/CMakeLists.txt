@@ -1,4 +1,5 @@
-add_library(bow_command STATIC command.cpp console.cpp)
+add_library(bow_command STATIC command.cpp console.cpp ${BOW_COMMAND_SOURCES})
+target_link_options(bow_command INTERFACE ${BOW_COMMAND_OPTIONS})
 target_link_libraries(bow_command PUBLIC fmt::fmt PRIVATE CLI11::CLI11)
 target_include_directories(bow_command PUBLIC ${PROJECT_BINARY_DIR}/include)
 target_compile_definitions(bow_command PRIVATE BOW_VERSION="${PROJECT_VERSION}")

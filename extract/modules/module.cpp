@@ -18,7 +18,7 @@ const void* module_functions(std::string_view name, std::string_view what) {
   void* module = ::dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
   const void* functions = module != nullptr ? ::dlsym(module, "bow_module") : nullptr;
   if (functions == nullptr) {
-    throw UnreadablePhoto(fmt::format("the decoder for {} cannot be loaded ({})", what, ::dlerror()),
+    throw UnreadablePhoto(fmt::format("the module for {} cannot be loaded ({})", what, ::dlerror()),
                           "install what is missing, or allow more memory");
   }
   return functions;

@@ -10,7 +10,7 @@
 
 namespace bow {
 
-/// The struct that the module `name` exports. Throws UnreadablePhoto, which speaks of the decoder for `what`.
+/// The struct that the module `name` exports. Throws UnreadablePhoto, which speaks of the module for `what`.
 const void* module_functions(std::string_view name, std::string_view what);
 
 template <class Module>

@@ -54,14 +54,6 @@ size_t camera_model_id(std::string_view name) {
   return parse_choice(option_name("camera-model"), name, names);
 }
 
-std::vector<double> Camera::parameters() const {
-  const CameraModel& form = kCameraModels.at(model);
-  std::vector<double> values(form.focal_lengths, focal_length);
-  values.insert(values.end(), {size.width / 2.0, size.height / 2.0, form.first_distortion});
-  values.resize(form.focal_lengths + 2 + form.distortions);
-  return values;
-}
-
 Camera camera_of(const Metadata& photo, size_t model) {
   constexpr double kUsualFocalLength = 1.2;  // times the longer side
   const double known = exif_focal_length(photo);

@@ -43,7 +43,13 @@ struct Camera {
   double focal_length = 0;     ///< in pixels
   bool is_calibrated = false;  ///< whether the focal length is more than a guess
 
-  std::vector<double> parameters() const;
+  std::vector<double> parameters() const {
+    const CameraModel& form = kCameraModels.at(model);
+    std::vector<double> values(form.focal_lengths, focal_length);
+    values.insert(values.end(), {size.width / 2.0, size.height / 2.0, form.first_distortion});
+    values.resize(form.focal_lengths + 2 + form.distortions);
+    return values;
+  }
   bool is_fisheye() const {
     return model < kCameraModels.size() && kCameraModels[model].name.ends_with("FISHEYE");
   }

@@ -4,16 +4,14 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 
 #include "bow/base/io/paths.h"
 #include "bow/search/colmap/two_view.h"
 
-namespace SQLite {  // NOLINT(readability-identifier-naming)
-class Database;
-}
-
 namespace bow::colmap {
+
+/// SQLite's application id of a database that bow wrote: "bowC".
+constexpr int kApplicationId = 0x626f7743;
 
 using ImageId = uint32_t;
 /// The smaller id comes first.
@@ -47,35 +45,26 @@ struct NewImage {
 /// file.
 class Database {
  public:
-  /// Opens or creates it, and keeps other programs out. It refuses a file that it did not write, or wrote
-  /// with other `settings`.
-  Database(fs::path file, const std::string& settings);
-  ~Database();
+  virtual ~Database() = default;
 
-  const fs::path& file() const { return file_; }
+  virtual const fs::path& file() const = 0;
 
-  StoredImages images() const;
+  virtual StoredImages images() const = 0;
   /// Replaces the image of that name, if there is one, and drops its pairs. Throws PhotoError if the camera
   /// that it must share has another size.
-  void add(const NewImage& image);
-  void restamp(ImageId image, uint64_t stamp);
-  View view(ImageId image) const;
-  std::vector<Descriptor> descriptors(ImageId image) const;
+  virtual void add(const NewImage& image) = 0;
+  virtual void restamp(ImageId image, uint64_t stamp) = 0;
+  virtual View view(ImageId image) const = 0;
+  virtual std::vector<Descriptor> descriptors(ImageId image) const = 0;
 
   /// Each pair that has been matched, and whether the mapper will use it.
-  std::map<ImagePair, bool> pairs() const;
-  void add(ImagePair pair, std::span<const Match> matches, const PairGeometry& geometry);
-  void mark_all_paired();
-
- private:
-  template <class Work>
-  auto locked(const Work& work) const;
-  int64_t camera_for(const NewImage& image);
-  void remove(const std::string& name);
-
-  fs::path file_;
-  std::unique_ptr<SQLite::Database> sql_;
-  mutable std::mutex mutex_;
+  virtual std::map<ImagePair, bool> pairs() const = 0;
+  virtual void add(ImagePair pair, std::span<const Match> matches, const PairGeometry& geometry) = 0;
+  virtual void mark_all_paired() = 0;
 };
+
+/// Opens or creates it, and keeps other programs out. It refuses a file that it did not write, or wrote with
+/// other `settings`.
+std::unique_ptr<Database> open_database(const fs::path& file, const std::string& settings);
 
 }  // namespace bow::colmap

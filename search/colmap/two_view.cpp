@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/calib3d.hpp>
 
 #include "bow/base/support/median.h"
+#include "bow/extract/modules/module.h"
+#include "bow/search/colmap/module.h"
 
 namespace bow::colmap {
 namespace {
 
 // COLMAP's defaults.
-constexpr double kMostError = 4;  // pixels
-constexpr double kConfidence = 0.999;
+constexpr double kMostError = 4;
 constexpr double kLeastShareOfEssential = 0.95;
 constexpr double kLeastShareOfPlane = 0.8;
 constexpr double kLeastShareOfWatermark = 0.7;
@@ -58,16 +58,6 @@ cv::Point2d pinhole_point(const View& view, uint32_t feature) {
   const cv::Point2d offset = point - centre_of(view.camera);
   const double angle = std::clamp(cv::norm(offset) / view.camera.focal_length, 1e-9, kWidestAngle);
   return centre_of(view.camera) + offset * (std::tan(angle) / angle);
-}
-
-cv::UsacParams usac(int samples, double threshold) {
-  cv::UsacParams settings;
-  settings.confidence = kConfidence;
-  settings.maxIterations = samples;
-  settings.threshold = threshold;
-  // PROSAC would stop early, with a model that fits only the best matches. Those often lie on one wall.
-  settings.sampler = cv::SAMPLING_UNIFORM;
-  return settings;
 }
 
 /// Whether so many inliers would hardly arise among random matches (Moisan and Stival, 2004).
@@ -136,10 +126,9 @@ std::optional<cv::Matx33d> essential_matrix(const Correspondences& inliers, cons
                                             const Camera& second) {
   if (!first.is_calibrated || !second.is_calibrated) return std::nullopt;
   cv::Mat mask;
-  const cv::Mat essential =
-      cv::findEssentialMat(inliers.from, inliers.to, cv::Mat(calibration(first, first.focal_length)),
-                           cv::Mat(calibration(second, second.focal_length)), cv::noArray(), cv::noArray(),
-                           mask, usac(kSamplesOfAMajority, kMostError));
+  const cv::Mat essential = load_module<ColmapModule>().find_essential(
+      {inliers.from, inliers.to, kSamplesOfAMajority, kMostError, mask},
+      calibration(first, first.focal_length), calibration(second, second.focal_length));
   if (essential.empty() ||
       cv::countNonZero(mask) < kLeastShareOfEssential * static_cast<double>(inliers.size()))
     return std::nullopt;
@@ -159,7 +148,8 @@ PairGeometry verify_pair(const View& first, const View& second, std::span<const 
   PairGeometry geometry;
   cv::Mat mask;
   Correspondences epipolar;
-  if (const cv::Mat found = cv::findFundamentalMat(all.from, all.to, mask, usac(kMostSamples, kMostError));
+  if (const cv::Mat found =
+          load_module<ColmapModule>().find_fundamental({all.from, all.to, kMostSamples, kMostError, mask});
       !found.empty()) {
     geometry.fundamental = cv::Matx33d(found);
     epipolar = all.where(mask);
@@ -167,9 +157,9 @@ PairGeometry verify_pair(const View& first, const View& second, std::span<const 
   // Points that lie exactly on a plane fix no fundamental matrix, so the plane is looked for among all
   // matches.
   Correspondences planar;
-  if (const cv::Mat found = cv::findHomography(
-          all.from, all.to, mask,
-          usac(epipolar.size() < kLeastInliers ? kMostSamples : kSamplesOfAMajority, kMostError));
+  if (const cv::Mat found = load_module<ColmapModule>().find_homography(
+          {all.from, all.to, epipolar.size() < kLeastInliers ? kMostSamples : kSamplesOfAMajority, kMostError,
+           mask});
       !found.empty()) {
     geometry.homography = cv::Matx33d(found);
     planar = all.where(mask);

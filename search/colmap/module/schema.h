@@ -2,9 +2,6 @@
 
 namespace bow::colmap {
 
-/// SQLite's application id of a database that bow wrote: "bowC".
-constexpr int kApplicationId = 0x626f7743;
-
 /// COLMAP 3.13's tables, and two of bow's own.
 constexpr const char* kSchema = R"(
 PRAGMA user_version = 3900;
