@@ -11,6 +11,7 @@ target_link_libraries(bow-tests PRIVATE bow_internal GTest::gmock_main GTest::gm
 # They also stand in for a program that uses libvips itself, and call one stage of the photo module.
 target_sources(bow-tests PRIVATE ../extract/modules/photo/rendering.cpp)
 bow_link_packages(bow-tests PRIVATE vips-cpp)
+target_compile_definitions(bow-tests PRIVATE VIPS_DISABLE_COMPAT)
 target_compile_options(bow-tests PRIVATE -O1 -Wno-missing-field-initializers)
 set_property(SOURCE invindex/pinned_test.cpp PROPERTY COMPILE_DEFINITIONS BOW_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 # Most of their compile time goes into the headers of GoogleTest, so the files are always joined.

@@ -10,7 +10,7 @@
 namespace bow::colmap {
 namespace {
 
-/// Pairs are matched in strips with this many images a side, which fit the cache together.
+/// Pairs are matched in strips of this many first images, which fit the cache together.
 constexpr ImageId kBlock = 24;
 /// Each takes about 3.5 MB.
 constexpr size_t kCachedImages = 64;
