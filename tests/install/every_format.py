@@ -1,4 +1,4 @@
-"""every_format.py FOLDER: writes one picture in each format of the manual, and a crop of it as FOLDER/../crop.jpg."""
+"""every_format.py FOLDER: writes one picture in each format of the manual, and crop.jpg beside FOLDER."""
 
 import subprocess
 import sys
