@@ -23,7 +23,7 @@ bow_find(fmt)
 bow_find(nlohmann_json)
 bow_find(CLI11)
 bow_find(SQLiteCpp)
-bow_find(Boost COMPONENTS serialization)
+bow_find(Boost CONFIG COMPONENTS serialization)
 
 add_library(bow_dependencies INTERFACE)
 target_link_libraries(bow_dependencies INTERFACE Threads::Threads TBB::tbb fmt::fmt Boost::serialization

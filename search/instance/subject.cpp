@@ -69,7 +69,7 @@ Sighting SubjectFeatures::sighting(const Alignment& link, Size size) const {
   const cv::Rect2f frame(0, 0, static_cast<float>(size.width), static_cast<float>(size.height));
   for (const Feature& feature : features_) {
     const Point point = link.projection(feature.point);
-    if (!frame.contains({point.x, point.y})) continue;
+    if (!frame.contains(cv::Point2f{point.x, point.y})) continue;
     if (feature.on_subject) visible.emplace_back(point.x, point.y);
     count(possible, feature.scale_step, feature.on_subject);
   }

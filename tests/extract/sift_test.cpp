@@ -178,7 +178,7 @@ TEST(FastSift, TextLeavesAPictureBesideItMoreOfTheBudget) {
   const auto on_picture = [&](SiftVariant variant) {
     return std::ranges::count_if(extract_features(page, {.max_features = 2500, .variant = variant}).keypoints,
                                  [&](const Keypoint& point) {
-                                   return cv::Rect2f(place).contains({point.x, point.y});
+                                   return cv::Rect2f(place).contains(cv::Point2f{point.x, point.y});
                                  });
   };
   EXPECT_GT(on_picture(SiftVariant::kRetrieval), on_picture(SiftVariant::kLowe) * 3 / 2);

@@ -46,6 +46,18 @@ def test_the_headers_are_few_and_need_only_each_other_and_the_standard_library(p
             assert re.fullmatch(r"<\w+>", name) or Path(name.strip('"')) in headers, f"{header}: {name}"
 
 
+def test_what_is_particular_to_linux_stays_in_one_folder():
+    linux = re.compile(
+        r'<(linux/\w+|sys/(prctl|xattr|sysmacros|inotify|epoll)|mntent|malloc|sched|link)\.h>|"/(proc|sys)/|\.so\b'
+        r"|\b(statx|renameat2|pipe2|O_TMPFILE|O_PATH|MADV_HUGEPAGE|st_[mc]tim)\b"
+    )
+    folders = ("base", "extract", "vocab", "invindex", "search", "tools", "python")
+    sources = [
+        path for name in folders for path in (SOURCE / name).rglob("*") if path.suffix in (".h", ".cpp")
+    ]
+    assert {path.parent for path in sources if linux.search(path.read_text())} == {SOURCE / "base/os"}
+
+
 def test_the_library_exports_only_what_its_headers_declare(prefix):
     declared = "".join(path.read_text() for path in (prefix / "include").rglob("*.h"))
     (library,) = prefix.rglob("libbow.so")

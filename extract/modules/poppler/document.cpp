@@ -10,11 +10,20 @@ namespace {
 
 constexpr double kPointsPerInch = 72;
 
+/// The document owns its stream, which only recent versions of Poppler say in its type.
+template <class Stream>
+std::unique_ptr<PDFDoc> document_of(std::unique_ptr<Stream> stream) {
+  if constexpr (std::constructible_from<PDFDoc, Stream*>) {
+    return std::make_unique<PDFDoc>(stream.release());
+  } else {
+    return std::make_unique<PDFDoc>(std::move(stream));
+  }
+}
+
 class Document final : public PdfDocument {
  public:
   Document(std::string_view bytes, const JpegReader& read_jpeg)
-      : document_(
-            std::make_unique<PDFDoc>(new MemStream(bytes.data(), 0, std::ssize(bytes), Object(objNull)))),
+      : document_(document_of(std::make_unique<MemStream>(bytes.data(), 0, std::ssize(bytes), Object()))),
         painter_(read_jpeg) {
     if (document_->getErrorCode() == errEncrypted) throw encrypted_pdf();
     if (!document_->isOk() || document_->getNumPages() < 1) throw damaged_photo("");

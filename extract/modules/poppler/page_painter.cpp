@@ -5,15 +5,12 @@
 #include <poppler/splash/SplashBitmap.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "bow/base/error.h"
 
 namespace bow::pdf {
 namespace {
-
-std::array<uint8_t, splashMaxColorComps> white_paper = {255, 255, 255};
 
 /// How many of an image's pixels lie across one of the page's, where they are fewest.
 double reduction_of(const GfxState& state, Size size) {
@@ -23,9 +20,6 @@ double reduction_of(const GfxState& state, Size size) {
 }
 
 }  // namespace
-
-PagePainter::PagePainter(JpegReader read_jpeg)
-    : SplashOutputDev(splashModeRGB8, 1, false, white_paper.data()), read_jpeg_(std::move(read_jpeg)) {}
 
 Image PagePainter::take_pixels() {
   SplashBitmap& bitmap = *getBitmap();
@@ -68,8 +62,7 @@ void PagePainter::drawImage(GfxState* state, Object* ref, Stream* stream, int wi
   if (small.pixels.empty())
     return SplashOutputDev::drawImage(state, ref, stream, width, height, colours, interpolate, transparent,
                                       is_inline);
-  MemStream pixels(reinterpret_cast<const char*>(small.pixels.data()), 0, std::ssize(small.pixels),
-                   Object(objNull));
+  MemStream pixels(reinterpret_cast<const char*>(small.pixels.data()), 0, std::ssize(small.pixels), Object());
   SplashOutputDev::drawImage(state, ref, &pixels, small.width, small.height, colours, interpolate, nullptr,
                              false);
 }

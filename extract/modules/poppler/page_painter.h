@@ -2,15 +2,29 @@
 
 #include <poppler/SplashOutputDev.h>
 
+#include <array>
+#include <concepts>
+
 #include "bow/extract/modules/pdf.h"
 
 namespace bow::pdf {
 
+/// Recent versions of Poppler have dropped the parameter for reverse video.
+template <class Renderer>
+class OnWhitePaper : public Renderer {
+  static constexpr bool kIsRecent = std::constructible_from<Renderer, SplashColorMode, int, uint8_t*>;
+  static inline std::array<uint8_t, splashMaxColorComps> white = {255, 255, 255};
+
+ public:
+  OnWhitePaper() requires kIsRecent : Renderer(splashModeRGB8, 1, white.data()) {}
+  OnWhitePaper() requires(!kIsRecent) : Renderer(splashModeRGB8, 1, false, white.data()) {}
+};
+
 /// Poppler's renderer, which also notes the images on a page. It decodes a JPEG no larger
 /// than it is drawn, where Poppler would decode all its pixels.
-class PagePainter final : public SplashOutputDev {
+class PagePainter final : public OnWhitePaper<SplashOutputDev> {
  public:
-  explicit PagePainter(JpegReader read_jpeg);
+  explicit PagePainter(JpegReader read_jpeg) : read_jpeg_(std::move(read_jpeg)) {}
 
   void report_images_to(PageImages& images) { images_ = &images; }
 
