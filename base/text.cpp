@@ -7,10 +7,12 @@
 #include <boost/algorithm/string/split.hpp>
 #include <memory>
 
+#include "bow/base/support/glib_text.h"
+
 namespace bow {
 namespace {
 
-std::string take(gchar* text) { return std::unique_ptr<gchar, decltype(&g_free)>(text, g_free).get(); }
+std::string take(gchar* text) { return GlibText(text).get(); }
 
 std::string hex_escape(unsigned char byte) { return fmt::format("\\x{:02x}", byte); }
 

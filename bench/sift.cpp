@@ -98,7 +98,7 @@ std::array<double, 2> repeatability_and_matching(const Features& a, const Featur
   for (size_t i = 0; i < a.keypoints.size(); ++i) {
     const Point from{a.keypoints[i].x - 0.5F, a.keypoints[i].y - 0.5F};
     const Point to = map(from);
-    if (!cv::Rect2d(0, 0, b.size.width, b.size.height).contains({to.x, to.y})) continue;
+    if (!cv::Rect2d(0, 0, b.size.width, b.size.height).contains(cv::Point2d{to.x, to.y})) continue;
     ++visible;
     const float scale = a.keypoints[i].scale * std::sqrt(map.area_scale(from));
     const auto corresponds = [&](const Keypoint& point) {

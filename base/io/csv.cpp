@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "bow/base/error.h"
+#include "bow/base/support/glib_text.h"
 #include "bow/base/text.h"
 
 namespace bow {
@@ -16,8 +17,8 @@ std::string decoded_text(std::string_view bytes, const std::string& name) {
   std::string text(bytes);
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     gsize size = 0;
-    const std::unique_ptr<char, decltype(&g_free)> utf8(
-        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &size, nullptr), g_free);
+    const GlibText utf8(
+        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &size, nullptr));
     text = utf8 ? std::string(utf8.get(), size) : std::string(1, '\0');
   }
   if (text.find('\0') != std::string::npos)

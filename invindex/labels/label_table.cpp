@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "bow/base/io/csv.h"
+#include "bow/base/support/glib_text.h"
 #include "bow/base/support/wording.h"
 
 namespace bow {
@@ -49,7 +50,7 @@ std::optional<Headings> find_headings(std::string_view text) {
 /// A Mac spells an accented letter as two characters, and most other systems as one.
 std::string normalised(const std::string& text, GNormalizeMode form) {
   if (g_str_is_ascii(text.c_str()) != 0) return text;
-  const std::unique_ptr<char, decltype(&g_free)> normal(g_utf8_normalize(text.c_str(), -1, form), g_free);
+  const GlibText normal(g_utf8_normalize(text.c_str(), -1, form));
   return normal ? normal.get() : text;
 }
 

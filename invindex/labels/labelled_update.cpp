@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "bow/base/io/bytes.h"
+#include "bow/base/support/glib_text.h"
 #include "bow/base/support/wording.h"
 #include "bow/extract/media/folder_listing.h"
 #include "bow/invindex/labels/label_table.h"
@@ -84,7 +85,7 @@ void check_labelling(const Update& update) {
 
 std::string upload_name_of_id(const std::string& id, const std::string& name) {
   constexpr size_t kLongestPart = 80;
-  const std::unique_ptr<char, decltype(&g_free)> escaped(g_uri_escape_string(id.c_str(), " ", TRUE), g_free);
+  const GlibText escaped(g_uri_escape_string(id.c_str(), " ", TRUE));
   std::string folder = escaped.get();
   if (folder.size() > kLongestPart || folder[0] == '.' || is_hidden_folder(folder))
     folder = fmt::format("%{:016x}", checksum(id));

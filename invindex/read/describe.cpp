@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "bow/base/io/envelope.h"
+#include "bow/base/support/glib_text.h"
 #include "bow/base/support/wording.h"
 #include "bow/invindex/sync/removal.h"
 
@@ -107,7 +108,7 @@ Message outgrown_advice(const Models& models, size_t photos, const Vocabulary& v
   if (words < 8 * vocabulary.size() ||
       photos * vocabulary.extractor().max_features < kLongList * vocabulary.size())
     return "";
-  const std::unique_ptr<gchar, decltype(&g_free)> folder(g_shell_quote(models.root().c_str()), g_free);
+  const GlibText folder(g_shell_quote(models.root().c_str()));
   const std::string commands =
       fmt::format("bow-train --k {0} --models {1} && bow-build-index --models {1}", words, folder.get());
   const Message elsewhere = worded("bow-train, and then bow-build-index");

@@ -227,7 +227,8 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   writer.commit();
   writer.tidy(monitor);
   if (update.adopt_vocabulary && (reads || !update.embedding.empty()) && !report.interrupted) {
-    report.embedded = complete_embeddings(writer, monitor);
+    const CrashJournal journal(models, {});
+    report.embedded = complete_embeddings(writer, journal.guarding(monitor));
     report.interrupted = !writer.places().embedding.empty() && monitor.cancelled();
   }
   report.removed = removed;

@@ -106,7 +106,7 @@ def test_each_bad_document_is_named_with_its_cause_and_the_rest_is_indexed(bow):
     tree = (b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count 10001/Kids[%b]>>" % kids)
     pdf(bow.folder / "long.pdf", *tree, *[b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>"] * 10_001)
     image = (
-        b"/Subtype/Image/Width 50000/Height 50000/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode"
+        b"/Subtype/Image/Width 40000/Height 40000/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode"
     )
     resources = b"/Resources<</XObject<</I 5 0 R>>>>"
     one_page_pdf(

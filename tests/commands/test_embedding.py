@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 from media import document, film, scene, shots
 from PIL import Image, ImageFilter
-from shell import BIN, SAMPLES
+from shell import BIN, SAMPLES, with_fault
 from tiny_model import expected_embedding, tiny_model
 
 
@@ -83,6 +84,15 @@ def test_a_later_embedding_gives_what_one_from_the_start_does_in_512_bytes(bow, 
     bow.run("build-index", "--embedding", "none")
     assert bow.json("info")["bytes"] < before["bytes"] + 1000
     assert "no embedding" in bow.error("search", *search, status=2)
+
+
+def test_a_file_that_crashes_its_decoder_does_not_hold_up_a_later_embedding(bow, model):
+    bow.paint("a.jpg", 1)
+    bow.paint("bad.jpg", 2, (102, 72))
+    bow.run("build-index")
+    crashing = with_fault(crash_width=102)
+    bow.run("build-index", "--embedding", model, through=crashing, status=-signal.SIGSEGV)
+    assert "no embedding could be made for 1 file" in bow.run("build-index", through=crashing).stderr
 
 
 def test_embeddings_outlast_merges_renames_and_an_absent_folder(bow, model):

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -150,7 +151,8 @@ def test_a_cut_off_file_of_any_format_is_skipped_and_named(bow, forms):
         for size in (20, len(data) // 2, len(data) * 9 // 10):
             (bow.folder / f"{size}-{name}").write_bytes(data[:size])
     cut = set(os.listdir(bow.folder)) - {"good.jpg"}
-    *skipped, _ = bow.run("build-index").stderr.splitlines()
+    # Debian 13's libjxl prints lines of its own.
+    *skipped, _ = [line for line in bow.run("build-index").stderr.splitlines() if "lib/jxl/" not in line]
     assert {os.path.basename(line.split(": ")[0]) for line in skipped} == cut
     assert [line for line in skipped if "cut off or damaged" not in line] == []
 
@@ -179,11 +181,11 @@ def test_junk_stops_neither_training_nor_indexing(bow):
     assert bow.results(bow.altered("good.jpg"))["good.jpg"]["match"]
 
 
-def png_that_claims(width, height):
+def png_that_claims(width, height, bits=8):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
+    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, bits, 0, 0, 0, 0)
     return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + zlib.compress(bytes(99))) + chunk(b"IEND")
 
 
@@ -311,10 +313,9 @@ def test_untrusted_decoders_can_be_blocked(bow, forms, extension):
     assert summary.startswith("1 added")
 
 
-def test_the_reason_for_a_bad_png_is_that_of_libpng(indexed, forms):
-    data = (forms / "plain.png").read_bytes()
-    (indexed.folder / "bad.png").write_bytes(data[:29] + b"junk" + data[33:])
-    assert "IHDR: CRC error" in indexed.error("search", "bad.png")
+def test_the_reason_for_a_bad_png_is_that_of_its_decoder(indexed):
+    (indexed.folder / "bad.png").write_bytes(png_that_claims(9, 9, bits=7))
+    assert re.search("Invalid IHDR data|invalid bit depth", indexed.error("search", "bad.png"))
 
 
 def test_pillow_images_keep_samples_that_are_not_bytes(forms):

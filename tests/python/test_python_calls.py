@@ -100,11 +100,34 @@ def test_a_missing_system_library_gets_the_line_that_installs_it(tmp_path):
     shutil.copytree(Path(bow.__file__).parent, tmp_path / "bow", ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "bow/lib").mkdir()
     library = next((BIN.parent / "lib").glob("libbow.so.*"))
-    (tmp_path / "bow/lib" / library.name).write_bytes(library.read_bytes().replace(b"libvl.so", b"libno.so"))
-    launcher = shutil.copy(Path(__file__).parents[2] / "python/launcher.py", tmp_path / "bow-search")
+    (tmp_path / "bow/lib" / library.name).write_bytes(
+        library.read_bytes().replace(b"libtbb.so", b"libnot.so")
+    )
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "LD_LIBRARY_PATH": str(tmp_path / "bow/lib")}
-    for arguments in (["-c", "import bow"], [launcher]):
-        ran = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
-        assert ran.returncode == 1
-        assert "bow needs libno.so" in ran.stderr
-        assert "sudo apt-get install libvips42" in ran.stderr.splitlines()[-1]
+    ran = subprocess.run(
+        [sys.executable, "-c", "import bow"], env=environment, capture_output=True, text=True
+    )
+    assert ran.returncode == 1
+    assert "bow needs libnot.so" in ran.stderr
+    assert "sudo apt-get install libvips42" in ran.stderr.splitlines()[-1]
+
+
+def test_a_python_that_has_no_extension_is_told_so(tmp_path):
+    shutil.copytree(Path(bow.__file__).parent, tmp_path / "bow", ignore=shutil.ignore_patterns("_core.*"))
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    ran = subprocess.run(
+        [sys.executable, "-c", "import bow"], env=environment, capture_output=True, text=True
+    )
+    assert "no extension for Python 3." in ran.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("packages", ["lib/python3.13/site-packages", "lib/python3/dist-packages", "."])
+def test_the_launcher_of_a_wheel_finds_its_command(tmp_path, packages):
+    prefix = tmp_path / "odd [a-z]* name"
+    (prefix / "bin").mkdir(parents=True)
+    (tmp_path / "link").symlink_to(shutil.copy(BIN.parent / "python/bow_launcher", prefix / "bin/bow-search"))
+    line = [tmp_path / "link", "--version"]
+    assert "install bow-search again" in subprocess.run(line, capture_output=True, text=True).stderr
+    (prefix / packages / "bow").mkdir(parents=True)
+    (prefix / packages / "bow/bin").symlink_to(BIN)
+    assert subprocess.check_output(line, text=True) == f"bow-search {bow.__version__}\n"

@@ -3,6 +3,7 @@
 
 #include "bow/base/io/json_text.h"
 #include "bow/base/io/paths.h"
+#include "bow/base/support/glib_text.h"
 #include "bow/base/support/wording.h"
 #include "bow/invindex/uploads.h"
 #include "bow/search/json.h"
@@ -48,9 +49,8 @@ Update labelled_update(const Request& request) {
 
 std::string folded(std::string_view text) {
   const std::string valid = printable(text);
-  const std::unique_ptr<char, decltype(&g_free)> lower(g_utf8_casefold(valid.c_str(), -1), g_free);
-  const std::unique_ptr<char, decltype(&g_free)> normal(
-      g_utf8_normalize(lower.get(), -1, G_NORMALIZE_DEFAULT), g_free);
+  const GlibText lower(g_utf8_casefold(valid.c_str(), -1));
+  const GlibText normal(g_utf8_normalize(lower.get(), -1, G_NORMALIZE_DEFAULT));
   return normal.get();
 }
 

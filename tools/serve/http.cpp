@@ -8,16 +8,15 @@
 
 #include "bow/base/io/json_text.h"
 #include "bow/base/option.h"
+#include "bow/base/support/glib_text.h"
 #include "bow/base/text.h"
 #include "bow/search/index.h"
 
 namespace bow::serve {
 namespace {
 
-using GlibText = std::unique_ptr<char, decltype(&g_free)>;
-
 std::string percent_decoded(const std::string& text) {
-  const GlibText bytes(g_uri_unescape_string(text.c_str(), nullptr), g_free);
+  const GlibText bytes(g_uri_unescape_string(text.c_str(), nullptr));
   if (!bytes) throw UsageError(fmt::format("'{}' holds a bad escape or a NUL", text), "write % as %25");
   return bytes.get();
 }
@@ -84,7 +83,7 @@ std::string absolute_folder(const std::string& folder) {
 }
 
 std::string percent_encoded(const std::string& text) {
-  return GlibText(g_uri_escape_string(text.c_str(), "/", FALSE), g_free).get();
+  return GlibText(g_uri_escape_string(text.c_str(), "/", FALSE)).get();
 }
 
 Response json_response(std::string json, int status) {

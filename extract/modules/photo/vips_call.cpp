@@ -12,6 +12,7 @@
 #include <vector>
 #include <vips/vips8>
 
+#include "bow/base/support/glib_text.h"
 #include "bow/extract/modules/photo/vips_start.h"
 #include "bow/extract/modules/photo/vips_uncached.h"
 
@@ -34,7 +35,7 @@ std::string as_one_line(const std::string& errors) {
 }
 
 std::string take_reason(const CodecWarnings& warnings) {
-  const std::unique_ptr<char, decltype(&g_free)> buffer(vips_error_buffer_copy(), g_free);
+  const GlibText buffer(vips_error_buffer_copy());
   const std::string errors = buffer.get();
   // libvips passes libpng's errors on as warnings.
   const bool in_warning = errors.empty() || errors.find("libpng read error") != std::string::npos;
