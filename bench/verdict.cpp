@@ -49,7 +49,7 @@ int main(int argc, char** argv) {
     const Snapshot& snapshot = snapshot_of(index);
     const Vocabulary& vocabulary = snapshot.vocabulary();
     const auto work = [&](size_t i) -> Finish {
-      PreparedQuery query = prepare_query(*open_pictures(MediaFile(queries[i])), {}, 0, vocabulary, {});
+      PreparedQuery query = prepare_query(*open_pictures(MediaFile(queries[i])), {}, 0, snapshot, {});
       std::string lines = lines_for(snapshot, queries[i], query, options.top);
       if (i % 4 == 0) {  // pairs and chains compare two indexed photos
         query.stored = true;

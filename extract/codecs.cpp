@@ -9,6 +9,9 @@
 #include "bow/extract/modules/photo.h"
 #include "bow/extract/modules/video.h"
 
+// It exists if the LAPACK of OpenCV is that of OpenBLAS.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void openblas_set_num_threads(int count);
+
 namespace bow {
 namespace {
 
@@ -33,6 +36,7 @@ bool codecs_are_quiet() { return quiet; }
 
 void tune_codecs() {
   cv::setNumThreads(0);
+  if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
   quiet_codecs();
   tuned = true;
 }

@@ -42,8 +42,8 @@ class QueryMaker {
         query.source_ = std::make_shared<const QuerySource>(QuerySource{keep(), file->kind()});
       // Reading all of a video for one frame of it would take too long.
       const uint64_t content = file->kind() == Kind::kVideo ? 0 : file->checksum();
-      PreparedQuery prepared =
-          prepare_query(*pictures, options_.position, content, vocabulary(), options_, embedder_.get());
+      PreparedQuery prepared = prepare_query(*pictures, options_.position, content, snapshot_of(index_),
+                                             options_, embedder_.get());
       if (!query.source_ && !options_.region &&
           has_more_detail({prepared.area.width, prepared.area.height}, vocabulary())) {
         prepared.in_tiles = [again = keep(), position = prepared.position,
@@ -59,14 +59,14 @@ class QueryMaker {
     return named([&](Query&) {
       const Size full = pixels.size();
       if (options_.region || !has_more_detail(full, vocabulary()))
-        return prepare_query(*open_pixels(pixels), options_.position, 0, vocabulary(), options_,
+        return prepare_query(*open_pixels(pixels), options_.position, 0, snapshot_of(index_), options_,
                              embedder_.get());
       // The query may outlive the pixels, and tiles need at most half the side of a large picture.
       const Size half{std::max(1, full.width / 2), std::max(1, full.height / 2)};
       const auto kept =
           std::make_shared<const Image>(has_more_detail(half, vocabulary()) ? resized(pixels, half) : pixels);
-      PreparedQuery prepared = prepare_query(*open_pixels(*kept, full), options_.position, 0, vocabulary(),
-                                             options_, embedder_.get());
+      PreparedQuery prepared = prepare_query(*open_pixels(*kept, full), options_.position, 0,
+                                             snapshot_of(index_), options_, embedder_.get());
       prepared.in_tiles = [kept, full, settings = query_settings(vocabulary())](const Tiling& tiling) {
         return analyse_in_tiles(*open_pixels(*kept, full), {}, settings, tiling);
       };

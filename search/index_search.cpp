@@ -47,7 +47,8 @@ std::string search_parts(const MediaFile& file, const Index& index, const Search
     const auto pictures = open_pictures(file);
     const uint64_t content = file.checksum();
     const auto search_page = [&](Position page) {
-      PreparedQuery query = prepare_query(*pictures, page, content, vocabulary, options, embedder.get());
+      PreparedQuery query =
+          prepare_query(*pictures, page, content, snapshot_of(index), options, embedder.get());
       if (!options.region && has_more_detail({query.area.width, query.area.height}, vocabulary))
         query.in_tiles = [&](const Tiling& tiling) {
           return analyse_in_tiles(*pictures, page, query_settings(vocabulary), tiling);

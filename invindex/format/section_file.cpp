@@ -80,12 +80,22 @@ void SectionFile::damaged(std::string_view cause) const {
   throw_damaged_index(map_.path(), cause);
 }
 
-void SectionFile::check_block(size_t block) const {
+bool SectionFile::is_sound(size_t block) const {
   uint64_t expected = 0;
   std::memcpy(&expected, body_.data() + body_.size() + 8 * block, sizeof expected);
-  if (block_checksum(body_.substr(block * kBlockBytes, kBlockBytes), header_.id, block) != expected)
-    damaged(fmt::format("block {} fails its checksum", block));
+  return block_checksum(body_.substr(block * kBlockBytes, kBlockBytes), header_.id, block) == expected;
+}
+
+void SectionFile::check_block(size_t block) const {
+  if (!is_sound(block)) damaged(fmt::format("block {} fails its checksum", block));
   checked_[block].store(true, std::memory_order_relaxed);
+}
+
+void SectionFile::check_ahead(const std::atomic<bool>& stop) const {
+  for (size_t block = 0; block < checked_.size() && !stop; ++block) {
+    if (!checked_[block].load(std::memory_order_relaxed) && is_sound(block))
+      checked_[block].store(true, std::memory_order_relaxed);
+  }
 }
 
 void SectionFile::check() const {

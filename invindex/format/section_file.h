@@ -72,10 +72,14 @@ class SectionFile {
   /// Checks every block.
   void check() const;
 
+  /// Checks blocks before they are asked for, until `stop` is set. One that fails is left for its reader.
+  void check_ahead(const std::atomic<bool>& stop) const;
+
   /// Throws DamageError, and marks the file so that the next build checks it.
   [[noreturn]] void damaged(std::string_view cause) const;
 
  private:
+  bool is_sound(size_t block) const;
   void check_block(size_t block) const;
 
   MappedFile map_;

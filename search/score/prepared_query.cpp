@@ -36,15 +36,25 @@ PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vo
 }
 
 PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_t content,
-                            const Vocabulary& vocabulary, const SearchOptions& options,
+                            const Snapshot& snapshot, const SearchOptions& options,
                             const Embedder* embedder) {
+  // A search reads most blocks of an index of up to this many items.
+  constexpr size_t kSmallIndex = 3000;
+  const Vocabulary& vocabulary = snapshot.vocabulary();
   Analysis analysis;
+  std::atomic<bool> is_analysed = false;
+  // One thread analyses, so another can meanwhile do what a first search would have to wait for.
   parallel_for(2, [&](size_t job) {
-    if (job == 0)
+    if (job == 0) {
       analysis =
           analyse(pictures, position,
                   {.extractor = query_settings(vocabulary), .region = options.region, .embedder = embedder});
-    if (job == 1) vocabulary.prepare();
+      is_analysed = true;
+      return;
+    }
+    vocabulary.prepare();
+    if (snapshot.id_count() > kSmallIndex) return;
+    for (const LiveSegment& part : snapshot.parts()) part.segment->storage()->check_ahead(is_analysed);
   });
   return query_of(std::move(analysis), content, vocabulary, options);
 }

@@ -43,7 +43,7 @@ PreparedQuery query_of(Analysis analysis, uint64_t content, const Vocabulary& vo
 
 /// Applies the region option too. Throws PhotoError, whose message does not name the photo.
 PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_t content,
-                            const Vocabulary& vocabulary, const SearchOptions& options,
+                            const Snapshot& snapshot, const SearchOptions& options,
                             const Embedder* embedder = nullptr);
 
 /// How a query is read. It is not stored, so it has the usual number of features even if the index keeps

@@ -84,6 +84,7 @@ def test_one_thread_bounds_the_codecs(bow, extension):
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     used, started = processor_seconds(), time.monotonic()
-    bow.run("search", *[f"a.{extension}"] * 8, "--threads", "1")
+    # Where OpenCV brings OpenBLAS, its threads spin for a moment as it loads, before bow can stop them.
+    bow.run("search", *[f"a.{extension}"] * 8, "--threads", "1", through=["env", "OPENBLAS_NUM_THREADS=1"])
     # A slow machine only lowers the left side.
     assert (processor_seconds() - used) / (time.monotonic() - started) < 1.1

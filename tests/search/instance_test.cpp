@@ -202,7 +202,9 @@ TEST(WordScores, AreTheSameWhenThereAreTooManyHitsForOneScan) {
   const auto vocabulary = builtin_vocabulary();
   const std::string photo = read_file(sample_photo("box.png"));
   const QueryTerms query =
-      prepare_query(*open_pictures(MediaFile("", photo)), {}, 0, *vocabulary, {}).variants[0].terms;
+      prepare_query(*open_pictures(MediaFile("", photo)), {}, 0, Snapshot(vocabulary, {}), {})
+          .variants[0]
+          .terms;
   const FileRecord record = analyse_file(photo, *vocabulary);
   const TempFolder folder;
   const auto scores = [&](const std::vector<size_t>& sizes) {
@@ -227,7 +229,7 @@ TEST(WordScores, AreTheSameForItemsThatAreScoredAlone) {
                                           write_segment(folder.path(), *vocabulary, records)))});
   const std::string photo = altered_copy(painted_photo(2));
   const QueryTerms query =
-      prepare_query(*open_pictures(MediaFile("", photo)), {}, 0, *vocabulary, {}).variants[0].terms;
+      prepare_query(*open_pictures(MediaFile("", photo)), {}, 0, snapshot, {}).variants[0].terms;
   const Scores all = word_scores(snapshot, query);
   EXPECT_GT(all[1], 5 * all[2]);
   EXPECT_THAT(word_scores_of(snapshot, query, std::array<ItemId, 2>{1, 2}),

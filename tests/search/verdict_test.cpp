@@ -88,8 +88,7 @@ TEST(Verdict, ASceneWithDepthHasSeveralPlanesAndOneOutline) {
   const Library library({{"right.jpg", encode_jpeg(real_photo("aloeR.jpg"))}});
   const Snapshot& snapshot = snapshot_of(*library.index);
   const Image left = real_photo("aloeL.jpg");
-  const QueryTerms query =
-      prepare_query(*open_pixels(left), {}, 0, snapshot.vocabulary(), {}).variants[0].terms;
+  const QueryTerms query = prepare_query(*open_pixels(left), {}, 0, snapshot, {}).variants[0].terms;
   const TentativeMatches matches = FeatureMatcher(query, snapshot.vocabulary().posting_lists())
                                        .match(snapshot.features(0), Extent(snapshot.item_size(0)));
   const TwoViewGeometry geometry = fit_planes(matches.best);

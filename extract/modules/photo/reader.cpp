@@ -6,6 +6,7 @@
 
 #include "bow/extract/modules/photo/plain_pixels.h"
 #include "bow/extract/modules/photo/pnm.h"
+#include "bow/extract/modules/photo/tiff_layout.h"
 #include "bow/extract/modules/photo/vips_call.h"
 #include "bow/extract/modules/photo/vips_start.h"
 
@@ -94,6 +95,8 @@ PlainPixels read_photo(std::string_view bytes, const DecodeRequest& request) {
                  throw std::bad_alloc();
                pixels = plain_pixels(std::exchange(image, VImage()), reduction,
                                      [&] { return open_photo(format, bytes, request.directory); });
+               if (&format == &kTiff && is_cut_tiff(bytes, request.directory))
+                 throw damaged_photo("it ends inside its pixels");
              });
   return pixels;
 }

@@ -79,6 +79,23 @@ bool is_level_of(Size larger, Size size) {
 
 }  // namespace
 
+bool is_cut_tiff(std::string_view bytes, int directory) {
+  Cursor cursor{bytes};
+  const Tiff file = open_tiff(cursor);
+  TIFF* tiff = file.get();
+  if (tiff == nullptr || TIFFSetDirectory(tiff, directory) == 0) return true;
+  const bool is_tiled = TIFFIsTiled(tiff) != 0;
+  uint32_t last = 0;
+  for (uint32_t i = 1, count = is_tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff); i < count;
+       ++i) {
+    if (TIFFGetStrileOffset(tiff, i) > TIFFGetStrileOffset(tiff, last)) last = i;
+  }
+  if (TIFFGetStrileOffset(tiff, last) + TIFFGetStrileByteCount(tiff, last) < bytes.size()) return false;
+  // Some programs state too many bytes, and libtiff trims a count that looks wrong, so only reading tells.
+  std::vector<char> pixels(is_tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff));
+  return (is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, last, pixels.data(), -1) < 0;
+}
+
 TiffLayout layout_of_tiff(std::string_view bytes) {
   Cursor cursor{bytes};
   const Tiff tiff = open_tiff(cursor);
