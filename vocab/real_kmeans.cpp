@@ -9,7 +9,7 @@
 namespace bow {
 namespace {
 
-constexpr size_t kRun = 4096;
+constexpr size_t kPointsPerRun = 4096;
 
 template <class T>
 struct Grid {
@@ -47,7 +47,7 @@ template <class T>
 std::vector<uint8_t> on_grid(Rows<T> points, const Grid<T>& grid, size_t padded) {
   using Real = std::common_type_t<T, float>;
   std::vector<uint8_t> bytes(points.size() * padded);
-  parallel_runs(points.size(), kRun, [&](size_t begin, size_t end) {
+  parallel_runs(points.size(), kPointsPerRun, [&](size_t begin, size_t end) {
     // Copies, since a store of a byte could alias anything else and would stop the loop being vectorised.
     const auto scale = static_cast<Real>(1 / grid.step);
     const T* origin = grid.origin.data();

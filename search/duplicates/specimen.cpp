@@ -11,7 +11,7 @@ namespace bow {
 namespace {
 
 constexpr int kUsualSide = 1024;
-constexpr int kColourSide = 192;
+constexpr int kSpecimenColourSide = 192;
 /// A picture of 48 megapixels is read whole.
 constexpr int kDetailedSide = 8192;
 constexpr float kFlatnessOfPrint = 0.4F;
@@ -27,7 +27,7 @@ std::shared_ptr<const Specimen> Specimens::get(ItemId photo) {
 Specimen Specimens::read(ItemId photo) const {
   const std::unique_ptr<MediaFile> file = open_unchanged(index_, photo);
   const Picture picture = open_pictures(*file)->read({}, any_picture_at(kUsualSide));
-  Image colour(bounded(picture.image.size(), kColourSide), picture.image.channels);
+  Image colour(bounded(picture.image.size(), kSpecimenColourSide), picture.image.channels);
   cv::resize(as_mat(picture.image), as_mat(colour), {colour.width, colour.height}, 0, 0, cv::INTER_AREA);
   colour = to_rgb(in_srgb(std::move(colour), picture.profile));
   return {photo,

@@ -25,7 +25,7 @@ constexpr float kOverlap = 10;
 
 /// Each lane has one seed. No sum crosses lanes, so the result is the same on every CPU.
 void support_kernel(std::span<const PlacedVote> votes, float* support) {
-  for (size_t first = 0; first < std::min(kSeeds, votes.size()); first += kLanes) {
+  for (size_t first = 0; first < std::min(kSeedVotes, votes.size()); first += kLanes) {
     const auto lanes = [&](const auto& field) HWY_ATTR {
       HWY_ALIGN float values[kLanes];
       for (size_t lane = 0; lane < kLanes; ++lane)
@@ -124,8 +124,8 @@ const StepTables& step_tables() {
 
 }  // namespace
 
-std::array<float, kSeeds> support_of_seeds(std::span<const PlacedVote> votes) {
-  std::array<float, kSeeds> support{};
+std::array<float, kSeedVotes> support_of_seeds(std::span<const PlacedVote> votes) {
+  std::array<float, kSeedVotes> support{};
   HWY_DYNAMIC_DISPATCH(support_kernel)(votes, support.data());
   return support;
 }
@@ -152,8 +152,8 @@ float VoteCounter::score(std::span<Vote> votes, Extent photo) {
     lone += kLoneVoteShare * vote.weight * tables.turn_prior[StepTables::turn_of(vote)];
   if (votes.size() < 2) return lone;
 
-  if (votes.size() > kSeeds) {
-    std::nth_element(votes.begin(), votes.begin() + kSeeds, votes.end(),
+  if (votes.size() > kSeedVotes) {
+    std::nth_element(votes.begin(), votes.begin() + kSeedVotes, votes.end(),
                      [](const Vote& a, const Vote& b) { return a.weight > b.weight; });
   }
   placed_.resize(votes.size());
@@ -163,10 +163,10 @@ float VoteCounter::score(std::span<Vote> votes, Extent photo) {
     return PlacedVote{query_(vote.query),      photo(vote.photo), zoom * tables.cos[turn],
                       zoom * tables.sin[turn], vote.weight,       tables.sigma[vote.photo.scale_step()]};
   });
-  const std::array<float, kSeeds> support = support_of_seeds(placed_);
+  const std::array<float, kSeedVotes> support = support_of_seeds(placed_);
   float best = 0;
   float all = 0;
-  for (size_t i = 0; i < std::min(kSeeds, votes.size()); ++i) {
+  for (size_t i = 0; i < std::min(kSeedVotes, votes.size()); ++i) {
     const float weighted = support[i] * tables.turn_prior[StepTables::turn_of(votes[i])];
     best = std::max(best, weighted * tables.zoom_prior[StepTables::zoom_of(votes[i])]);
     all += weighted * votes[i].weight;

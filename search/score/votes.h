@@ -27,11 +27,11 @@ struct PlacedVote {
 };
 
 /// The votes that are tried as the transform between two photos.
-constexpr size_t kSeeds = 16;
+constexpr size_t kSeedVotes = 16;
 
-/// For each of the first kSeeds votes, the weight of all votes as far as they agree with its transform. Those
-/// next to it count little, since their patches overlap.
-std::array<float, kSeeds> support_of_seeds(std::span<const PlacedVote> votes);
+/// For each of the first kSeedVotes votes, the weight of all votes as far as they agree with its transform.
+/// Those next to it count little, since their patches overlap.
+std::array<float, kSeedVotes> support_of_seeds(std::span<const PlacedVote> votes);
 
 /// Scores photos for one query. It has room of its own to work in, so each thread needs one.
 class VoteCounter {
