@@ -118,7 +118,9 @@ def main() -> None:
         f"A PDF of {SCANNED_PAGES} scanned pages": made(work / "scan", partial(scan, photos)),
         f"{FILM_SECONDS} seconds of 1080p H.264": made(work / "film", partial(film, photos)),
     }
-    print_head(("Seconds", "Decoding alone", "Command", *map(str, options.other), "Python", "HTTP, file by file"))
+    print_head(
+        ("Seconds", "Decoding alone", "Command", *map(str, options.other), "Python", "HTTP, file by file")
+    )
     for what, folder in inputs.items():
         measure(what, folder, work / "models", [BIN, *options.other])
 

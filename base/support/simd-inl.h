@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <type_traits>
+
 // BOW_UNROLL(count) stands before a loop. Plain C++ in place of vectors is left rolled up, since it would
 // take minutes to compile.
 #undef BOW_UNROLL
@@ -66,9 +68,15 @@ HWY_INLINE Ints dot_accumulate(Ints sum, Ints left, Ints right) {
 /// Bit i is lane i of the mask.
 template <class D>
 HWY_INLINE uint64_t mask_bits(D d, hn::Mask<D> mask) {
-  uint64_t bits = 0;
-  hn::StoreMaskBits(d, mask, reinterpret_cast<uint8_t*>(&bits));
-  return bits;
+  // For 16-bit lanes Highway would use PEXT, which takes Zen 1 and Zen 2 over a hundred cycles.
+  if constexpr (HWY_TARGET == HWY_AVX2 && std::is_same_v<hn::TFromD<D>, int16_t>) {
+    const hn::Rebind<int8_t, D> bytes;
+    return mask_bits(bytes, hn::MaskFromVec(hn::DemoteTo(bytes, hn::VecFromMask(d, mask))));
+  } else {
+    uint64_t bits = 0;
+    hn::StoreMaskBits(d, mask, reinterpret_cast<uint8_t*>(&bits));
+    return bits;
+  }
 }
 
 HWY_INLINE Floats splat(float value) { return hn::Set(F32(), value); }
