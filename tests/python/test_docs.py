@@ -15,7 +15,7 @@ import bow
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page.name: page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
-COMMAND = re.compile(r"^    (bow-(?!serve).*)", re.MULTILINE)
+COMMAND = re.compile(r"^    (bow[- ](?!serve).*)", re.MULTILINE)
 
 
 @pytest.fixture
