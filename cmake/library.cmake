@@ -34,7 +34,7 @@ foreach(part bow_engine bow_bookkeeping)
   target_compile_options(${part} PRIVATE -fno-semantic-interposition)
   target_link_libraries(${part} PRIVATE bow_dependencies)
 endforeach()
-target_compile_options(bow_bookkeeping PRIVATE -O1)
+target_compile_options(bow_bookkeeping PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_precompile_headers(bow_engine PRIVATE ${BOW_COMMON_HEADERS} <hwy/targets.h>
                           $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:<immintrin.h$<ANGLE-R>>)
 # Where both have an instance of a template, the linker keeps the first.

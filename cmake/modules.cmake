@@ -7,7 +7,7 @@ add_library(bow_module_base STATIC base/error.cpp base/support/wording.cpp extra
 set_target_properties(bow_module_base PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(bow_module_base PUBLIC ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(bow_module_base PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
-target_compile_options(bow_module_base PRIVATE -O1)
+target_compile_options(bow_module_base PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 # The sources lie in that folder. The further arguments name libraries as pkg-config does.
 function(bow_module name folder)
@@ -16,7 +16,7 @@ function(bow_module name folder)
   set_target_properties(bow_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} CXX_VISIBILITY_PRESET hidden
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${BOW_MODULE_FOLDER})
   target_link_libraries(bow_${name} PRIVATE bow_module_base)
-  target_compile_options(bow_${name} PRIVATE -O2)
+  target_compile_options(bow_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
   bow_link_packages(bow_${name} PRIVATE ${ARGN})
   add_dependencies(bow bow_${name})
   add_dependencies(bow_internal bow_${name})

@@ -7,7 +7,6 @@
 
 #include "bow/extract/modules/module.h"
 #include "bow/extract/modules/photo.h"
-#include "bow/extract/modules/video.h"
 
 // It exists if the LAPACK of OpenCV is that of OpenBLAS.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void openblas_set_num_threads(int count);
@@ -23,8 +22,7 @@ std::atomic<bool> quiet = false;
 const PhotoModule& photo_module() {
   static const PhotoModule& started = []() -> const PhotoModule& {
     const auto& module = load_module<PhotoModule>();
-    module.start(
-        {quiet, tuned, [](std::string_view bytes) { return load_module<VideoModule>().decode_bmp(bytes); }});
+    module.start({quiet, tuned});
     return module;
   }();
   return started;

@@ -1,11 +1,13 @@
 #include "bow/extract/decode.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <optional>
 #include <utility>
 
 #include "bow/base/os/cpu.h"
 #include "bow/base/parallel.h"
+#include "bow/extract/formats/bmp.h"
 #include "bow/extract/formats/jpeg.h"
 #include "bow/extract/formats/memory_errors.h"
 #include "bow/extract/modules/photo.h"
@@ -19,6 +21,13 @@ PlainPixels stored_pixels(std::string_view bytes, int directory,
   static ByteBudget memory(size_t{1} << 30);
   const DecodeRequest request{directory, reduction, memory};
   const PictureFormat& format = require_format(bytes);
+  // As libvips starts it sets this variable, which is not safe while other threads decode and read theirs. So
+  // it starts late only in a program that has called defer_codec_modules().
+  [[maybe_unused]] static const bool is_safe = std::getenv("VIPSHOME") != nullptr || (photo_module(), true);
+  if (&format == &kBmp) {
+    Image image = decode_bmp(bytes, request);
+    return {image.channels == 4 ? photo_module().flatten(image) : std::move(image), ""};
+  }
   if (&format == &kJpeg) {
     PlainPixels pixels = decode_jpeg(bytes, request);
     return pixels.image.channels == 4 ? PlainPixels{photo_module().inks_to_srgb(pixels), ""}
@@ -26,9 +35,10 @@ PlainPixels stored_pixels(std::string_view bytes, int directory,
   }
   const PhotoModule& module = photo_module();
   // These decoders start threads for each photo, and libvips passes on no bound, or not to all of them.
-  std::optional<OnThisCore> confined;
-  if ((&format == &kHeif || &format == &kJpegXl || &format == &kJpeg2000) && spare_threads())
-    confined.emplace();
+  std::optional<OnFewCores> confined;
+  if (&format == &kHeif || &format == &kJpegXl || &format == &kJpeg2000) {
+    if (const std::optional<size_t> spare = spare_threads()) confined.emplace(1 + *spare);
+  }
   return module.decode(bytes, request);
 }
 
@@ -52,9 +62,18 @@ Size photo_size(std::string_view bytes) {
   });
 }
 
-Provenance provenance_of(std::string_view photo) { return photo_module().provenance(photo); }
+Provenance provenance_of(std::string_view photo) {
+  if (&require_format(photo) != &kBmp) return photo_module().provenance(photo);
+  const StoredHeader header = read_bmp_header(photo);
+  Provenance found;
+  found.is_richer = header.pixel_bytes > size_t{3} * header.size.width * header.size.height;
+  return found;
+}
 
-Metadata metadata_of(std::string_view photo) { return photo_module().metadata(photo); }
+Metadata metadata_of(std::string_view photo) {
+  return &require_format(photo) == &kBmp ? Metadata{read_bmp_header(photo).size, {}}
+                                         : photo_module().metadata(photo);
+}
 
 Picture decode(std::string_view bytes, int max_side) { return decode(bytes, any_picture_at(max_side), {}); }
 

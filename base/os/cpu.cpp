@@ -41,19 +41,22 @@ std::optional<size_t> cpu_quota(const std::filesystem::path& root) {
   return tightest;
 }
 
-struct OnThisCore::Cores {
+struct OnFewCores::Cores {
   cpu_set_t set;
 };
 
-OnThisCore::OnThisCore() : before_(std::make_unique<Cores>()) {
+OnFewCores::OnFewCores(size_t count) : before_(std::make_unique<Cores>()) {
   const int core = ::sched_getcpu();
   if (core < 0 || ::sched_getaffinity(0, sizeof(cpu_set_t), &before_->set) != 0) return;
-  cpu_set_t one{};
-  CPU_SET(core, &one);
-  ::sched_setaffinity(0, sizeof one, &one);
+  cpu_set_t few{};
+  for (int step = 0; step < CPU_SETSIZE && static_cast<size_t>(CPU_COUNT(&few)) < count; ++step) {
+    const int next = (core + step) % CPU_SETSIZE;
+    if (CPU_ISSET(next, &before_->set)) CPU_SET(next, &few);
+  }
+  ::sched_setaffinity(0, sizeof few, &few);
 }
 
-OnThisCore::~OnThisCore() {
+OnFewCores::~OnFewCores() {
   if (CPU_COUNT(&before_->set) > 0) ::sched_setaffinity(0, sizeof(cpu_set_t), &before_->set);
 }
 

@@ -12,14 +12,14 @@ namespace bow {
 /// limit on CPU is such a quota. `root` is the folder that holds proc/ and sys/.
 std::optional<size_t> cpu_quota(const std::filesystem::path& root = "/");
 
-/// While it lives, this thread stays on its present core. So do the threads that it starts, for all their
-/// life. That bounds a library that has no setting for its threads.
-class OnThisCore {
+/// While it lives, this thread stays on `count` cores, starting with its present one. So do the threads that
+/// it starts, for all their life. That bounds a library that has no setting for its threads.
+class OnFewCores {
  public:
-  OnThisCore();
-  OnThisCore(const OnThisCore&) = delete;
-  OnThisCore& operator=(const OnThisCore&) = delete;
-  ~OnThisCore();
+  explicit OnFewCores(size_t count);
+  OnFewCores(const OnFewCores&) = delete;
+  OnFewCores& operator=(const OnFewCores&) = delete;
+  ~OnFewCores();
 
  private:
   struct Cores;

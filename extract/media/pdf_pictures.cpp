@@ -13,7 +13,6 @@ namespace bow {
 namespace {
 
 constexpr size_t kMostPixelsAtFirst = 17'000'000;
-constexpr double kPointsPerInch = 72;
 
 struct RenderedPage {
   Image image;

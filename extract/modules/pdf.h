@@ -14,6 +14,8 @@
 
 namespace bow {
 
+constexpr double kPointsPerInch = 72;
+
 /// As a viewer shows the page, in points.
 struct PageSize {
   double width = 0;

@@ -23,11 +23,9 @@ struct TiffLayout {
 struct PhotoSettings {
   bool quiet = false;  ///< as by quiet_codecs()
   bool tuned = false;  ///< as by tune_codecs()
-  /// libvips has no decoder of its own for BMP. This one gives RGB or RGBA.
-  Image (*decode_bmp)(std::string_view bytes) = nullptr;
 };
 
-/// Those that take the bytes of a photo throw PhotoError with the cause alone.
+/// Those that take the bytes of a photo take any format but BMP, and throw PhotoError with the cause alone.
 struct PhotoModule {
   static constexpr std::string_view kName = "photo";
   static constexpr std::string_view kReads = "photos";
@@ -40,6 +38,8 @@ struct PhotoModule {
   TiffLayout (*tiff_layout)(std::string_view bytes);
   /// Converts four channels of CMYK, by their profile if they have one.
   Image (*inks_to_srgb)(const PlainPixels& inks);
+  /// Lays RGBA on the background that shows it.
+  Image (*flatten)(const Image& image);
   std::string (*encode_jpeg)(const Image& image, int quality);
   std::string (*encode_png)(const Image& image);
 };

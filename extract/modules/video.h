@@ -56,7 +56,7 @@ struct VideoModule {
 
   /// Throws PhotoError with the cause alone, as the decoder's calls do.
   std::unique_ptr<VideoDecoder> (*open)(const VideoInput& input);
-  /// Gives RGB or RGBA.
+  /// Gives RGB or RGBA, for a file whose header has been checked.
   Image (*decode_bmp)(std::string_view bytes);
 };
 

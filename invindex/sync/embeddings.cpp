@@ -2,6 +2,7 @@
 
 #include "bow/base/support/wording.h"
 #include "bow/invindex/format/segment_writer.h"
+#include "bow/invindex/write/crash_journal.h"
 
 namespace bow {
 namespace {
@@ -23,8 +24,8 @@ std::vector<size_t> items_to_embed(const Segment& segment, size_t file, uint64_t
 
 class EmbeddingCompleter {
  public:
-  EmbeddingCompleter(Writer& writer, const Monitor& monitor)
-      : writer_(writer), model_(writer.places().embedding), monitor_(monitor) {}
+  EmbeddingCompleter(Writer& writer, Monitor monitor)
+      : writer_(writer), model_(writer.places().embedding), monitor_(std::move(monitor)) {}
 
   size_t run() {
     const Snapshot before = writer_.generations[0];
@@ -39,6 +40,12 @@ class EmbeddingCompleter {
       }
       total_ += lacking[number].size();
     }
+    PathSet paths;
+    for (const std::vector<IndexedFile>& files : lacking) {
+      for (const IndexedFile& file : files) paths.insert(file.path);
+    }
+    const CrashJournal journal(writer_.models(), paths);
+    monitor_ = journal.guarding(monitor_);
     for (size_t number = 0; number < lacking.size() && !monitor_.cancelled(); ++number)
       complete(before, number, lacking[number]);
     if (!missed_.empty())
@@ -101,7 +108,7 @@ class EmbeddingCompleter {
 
   Writer& writer_;
   const EmbeddingModel model_;
-  const Monitor& monitor_;
+  Monitor monitor_;
   size_t total_ = 0;
   size_t done_ = 0;
   std::vector<std::string> missed_;

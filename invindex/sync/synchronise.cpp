@@ -227,8 +227,7 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   writer.commit();
   writer.tidy(monitor);
   if (update.adopt_vocabulary && (reads || !update.embedding.empty()) && !report.interrupted) {
-    const CrashJournal journal(models, {});
-    report.embedded = complete_embeddings(writer, journal.guarding(monitor));
+    report.embedded = complete_embeddings(writer, monitor);
     report.interrupted = !writer.places().embedding.empty() && monitor.cancelled();
   }
   report.removed = removed;

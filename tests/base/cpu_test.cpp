@@ -45,11 +45,11 @@ int cores_of_a_new_thread() {
   return CPU_COUNT(&cores);
 }
 
-TEST(OnThisCore, ConfinesNewThreadsWhileItLives) {
+TEST(OnFewCores, ConfinesNewThreadsWhileItLives) {
   const int before = cores_of_a_new_thread();
-  {
-    const OnThisCore confined;
-    EXPECT_EQ(cores_of_a_new_thread(), 1);
+  for (const int count : {1, 2, 5000}) {
+    const OnFewCores confined(count);
+    EXPECT_EQ(cores_of_a_new_thread(), std::min(count, before));
   }
   EXPECT_EQ(cores_of_a_new_thread(), before);
 }

@@ -93,6 +93,7 @@ def test_a_file_that_crashes_its_decoder_does_not_hold_up_a_later_embedding(bow,
     crashing = with_fault(crash_width=102)
     bow.run("build-index", "--embedding", model, through=crashing, status=-signal.SIGSEGV)
     assert "no embedding could be made for 1 file" in bow.run("build-index", through=crashing).stderr
+    assert bow.json("build-index")["embedded"] == 1  # the decoder has been mended
 
 
 def test_embeddings_outlast_merges_renames_and_an_absent_folder(bow, model):

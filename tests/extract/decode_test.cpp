@@ -9,6 +9,7 @@
 #include <vips/vips8>
 
 #include "bow/base/error.h"
+#include "bow/base/io/bytes.h"
 #include "bow/extract/analyse.h"
 #include "bow/extract/encode.h"
 #include "bow/extract/formats/refusal.h"
@@ -93,6 +94,20 @@ TEST(Decode, RefusesAJpegOfEndlessScans) {
   const std::string last_scan = jpeg.substr(start, jpeg.size() - 2 - start);
   for (int i = 0; i < 600; ++i) jpeg.insert(start, last_scan);
   EXPECT_THAT(refusal_of(jpeg), HasSubstr("too many scans"));
+}
+
+TEST(Decode, ReadsABmpByItsHeaderAndTellsACutFromARareKind) {
+  // Two pixels at 600 dots an inch. The size of the file is left at zero, as some programs leave it.
+  const auto bmp_of = [](int bits) {
+    std::string bmp = "BM";
+    for (const int32_t field : {0, 0, 54, 40, 2, 1, bits << 16 | 1, 0, 0, 23622, 23622, 0, 0})
+      bmp += bytes_of_value(field);
+    return bmp + "\0\0\xff\xff\0\0\0\0"s;
+  };
+  EXPECT_THAT(decoded_pixels(bmp_of(24)), ElementsAre(255, 0, 0, 0, 0, 255));
+  EXPECT_EQ(decode(bmp_of(24), 64).origin, Origin::kFineScan);
+  EXPECT_THAT(refusal_of(bmp_of(24).substr(0, 58)), HasSubstr("bad: it is cut off"));
+  EXPECT_THAT(refusal_of(bmp_of(2)), HasSubstr("unreadable: bow cannot decode this variant"));
 }
 
 /// Vertical stripes of ink on transparency.

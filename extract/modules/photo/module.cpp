@@ -55,9 +55,20 @@ Image inks_to_srgb(const PlainPixels& inks) {
   return srgb;
 }
 
+Image flatten(const Image& image) {
+  Image flat;
+  with_pixels(image, [&](const vips::VImage& pixels) {
+    const auto open = [&] {
+      return pixels.copy(vips::VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
+    };
+    flat = plain_pixels(open(), 1, open).image;
+  });
+  return flat;
+}
+
 }  // namespace
 }  // namespace bow
 
 extern "C" BOW_API const bow::PhotoModule bow_module{
-    bow::start_vips,     bow::read_photo,   bow::read_provenance, bow::read_metadata,
-    bow::layout_of_tiff, bow::inks_to_srgb, bow::write_jpeg,      bow::write_png};
+    bow::start_vips,   bow::read_photo, bow::read_provenance, bow::read_metadata, bow::layout_of_tiff,
+    bow::inks_to_srgb, bow::flatten,    bow::write_jpeg,      bow::write_png};

@@ -23,18 +23,9 @@ void require_first_box(std::string_view heif) {
   if (size == 1 || size > heif.size()) throw damaged_photo("it ends inside its list of brands");
 }
 
-VImage open_bmp(std::string_view bytes) {
-  auto pixels = std::make_unique<Image>(photo_settings().decode_bmp(bytes));
-  const VImage image = as_vips(*pixels);
-  g_object_set_data_full(G_OBJECT(image.get_image()), "bow-bmp", pixels.release(),
-                         [](void* data) { delete static_cast<Image*>(data); });
-  return image.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
-}
-
 /// Reads the header. Pixels are decoded as they are asked for.
 VImage open_photo(const PictureFormat& format, std::string_view bytes, int directory) {
   if (&format == &kPnm) return open_pnm(bytes);
-  if (&format == &kBmp) return open_bmp(bytes);
   if (&format == &kHeif) require_first_box(bytes);
   VImage image;
   vips::VOption* options = VImage::option()

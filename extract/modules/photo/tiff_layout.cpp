@@ -90,8 +90,10 @@ bool is_cut_tiff(std::string_view bytes, int directory) {
        ++i) {
     if (TIFFGetStrileOffset(tiff, i) > TIFFGetStrileOffset(tiff, last)) last = i;
   }
-  if (TIFFGetStrileOffset(tiff, last) + TIFFGetStrileByteCount(tiff, last) < bytes.size()) return false;
-  // Some programs state too many bytes, and libtiff trims a count that looks wrong, so only reading tells.
+  const uint64_t end = TIFFGetStrileOffset(tiff, last) + TIFFGetStrileByteCount(tiff, last);
+  const bool is_compressed = field<uint16_t>(file, TIFFTAG_COMPRESSION) > COMPRESSION_NONE;
+  if (end < bytes.size() || (end == bytes.size() && is_compressed)) return false;
+  // Some programs state too many bytes, and libtiff trims the count of plain pixels, so only reading tells.
   std::vector<char> pixels(is_tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff));
   return (is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, last, pixels.data(), -1) < 0;
 }

@@ -63,8 +63,6 @@ void start_vips(const PhotoSettings& settings) {
   }
 }
 
-const PhotoSettings& photo_settings() { return settings_at_start; }
-
 void require_loader(const PictureFormat& format) {
   // No thread may use a new loader before it is blocked.
   static std::mutex loading;

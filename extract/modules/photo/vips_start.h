@@ -8,9 +8,6 @@ namespace bow {
 
 void start_vips(const PhotoSettings& settings);
 
-/// The settings that libvips was started with.
-const PhotoSettings& photo_settings();
-
 /// Makes the loader of `format` ready, from its module if need be. Throws UnreadablePhoto if the loader is
 /// missing or blocked.
 void require_loader(const PictureFormat& format);

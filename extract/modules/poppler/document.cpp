@@ -8,8 +8,6 @@
 namespace bow::pdf {
 namespace {
 
-constexpr double kPointsPerInch = 72;
-
 /// The document owns its stream, which only recent versions of Poppler say in its type.
 template <class Stream>
 std::unique_ptr<PDFDoc> document_of(std::unique_ptr<Stream> stream) {

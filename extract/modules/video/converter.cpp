@@ -59,7 +59,10 @@ Image Converter::to_srgb(const AVFrame& frame, Size size) {
 
 Image Converter::to_stored_colours(const AVFrame& frame) {
   const bool has_alpha = frame.format == AV_PIX_FMT_BGRA || frame.format == AV_PIX_FMT_ABGR;
-  Image image({frame.width, frame.height}, has_alpha ? 4 : 3);
+  Image image;
+  image.width = frame.width;
+  image.height = frame.height;
+  image.channels = has_alpha ? 4 : 3;
   image.pixels = scale(colour_, frame, 1, image.size(), has_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24,
                        image.row_bytes());
   return image;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "bow/extract/formats/stored_photo.h"
+
+namespace bow {
+
+/// Both throw PhotoError.
+StoredHeader read_bmp_header(std::string_view bytes);
+/// Gives RGB or RGBA at full size. libvips has no decoder of its own for BMP, so this uses FFmpeg's.
+Image decode_bmp(std::string_view bytes, const DecodeRequest& request);
+
+}  // namespace bow
