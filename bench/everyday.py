@@ -5,7 +5,6 @@ The inputs are made from PHOTOS once, and kept in WORK.
 
 import argparse
 import os
-import shutil
 import subprocess
 import timeit
 from collections.abc import Callable
@@ -87,15 +86,16 @@ def upload(files: list[Path], port: int) -> None:
         Client(port).succeed("POST", "images", file.read_bytes(), name=file.name)
 
 
-def measure(what: str, folder: Path, models: Path, builds: list[Path]) -> None:
+def measure(what: str, folder: Path, models: Path, builds: list[Path], rounds: int) -> None:
     files = sorted(folder.rglob("*.*"))
 
-    def seconds(job: Callable[[], object], repeat: int = 1) -> float:
-        return min(timeit.repeat(job, partial(shutil.rmtree, models, True), number=1, repeat=repeat))
+    def seconds(job: Callable[[], object]) -> float:
+        fresh(models)
+        return timeit.timeit(job, number=1)
 
     lines = [partial(run, build / "bow-build-index", folder, "--models", models) for build in builds]
     # The builds take turns, so that a busy moment does not fall on one alone.
-    commands = map(min, zip(*([seconds(line) for line in lines] for _ in range(2)), strict=True))
+    commands = map(min, zip(*([seconds(line) for line in lines] for _ in range(rounds)), strict=True))
     row = [seconds(partial(decode, files)), *commands, seconds(lambda: bow.open(models).add(folder))]
     with server(fresh(models)) as (port, _):
         row.append(timeit.timeit(partial(upload, files, port), number=1))
@@ -108,6 +108,9 @@ def main() -> None:
     parser.add_argument("photos", type=Path, help="a folder of JPEGs")
     parser.add_argument("manual", type=Path, help="a PDF of text, with 500 pages or more")
     parser.add_argument("--other", type=Path, nargs="*", default=[], help="the bin folders of other builds")
+    parser.add_argument(
+        "--rounds", type=int, default=3, help="runs of each command, of which the best counts"
+    )
     options = parser.parse_args()
     work, photos = options.work, photos_in(options.photos)
     jpegs = made(work / "jpeg", lambda folder: twelve_megapixels(photos, folder / "photos"))
@@ -122,7 +125,7 @@ def main() -> None:
         ("Seconds", "Decoding alone", "Command", *map(str, options.other), "Python", "HTTP, file by file")
     )
     for what, folder in inputs.items():
-        measure(what, folder, work / "models", [BIN, *options.other])
+        measure(what, folder, work / "models", [BIN, *options.other], options.rounds)
 
 
 if __name__ == "__main__":

@@ -98,12 +98,9 @@ print(len(bow.sift(grey, extractor="opencv").descriptors))"""
 
 def test_a_missing_system_library_gets_the_line_that_installs_it(tmp_path):
     shutil.copytree(Path(bow.__file__).parent, tmp_path / "bow", ignore=shutil.ignore_patterns("__pycache__"))
-    (tmp_path / "bow/lib").mkdir()
-    library = next((BIN.parent / "lib").glob("libbow.so.*"))
-    (tmp_path / "bow/lib" / library.name).write_bytes(
-        library.read_bytes().replace(b"libtbb.so", b"libnot.so")
-    )
-    environment = os.environ | {"PYTHONPATH": str(tmp_path), "LD_LIBRARY_PATH": str(tmp_path / "bow/lib")}
+    (extension,) = (tmp_path / "bow").glob("_core.*.so")
+    extension.write_bytes(extension.read_bytes().replace(b"libbow.so", b"libnot.so"))
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     ran = subprocess.run(
         [sys.executable, "-c", "import bow"], env=environment, capture_output=True, text=True
     )
