@@ -15,7 +15,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD ${BOW_JOINED})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 72)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(BOW_COMMON_HEADERS <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <set> <span>
                        <string> <vector> <fmt/format.h>)
