@@ -191,6 +191,8 @@ def test_errors_are_json_with_the_cause(shared, route, body, status, cause):
 
 def test_every_curl_example_in_the_docs_runs(server):
     copy_samples(server.folder, {"query.jpg": "leuvenB.jpg", "photo.jpg": "building.jpg"})
+    copy_samples(server.folder, {"front.jpg": "home.jpg", "back.jpg": "fruits.jpg"})
+    copy_samples(server.folder, {"snapshot.jpg": "home.jpg", "shelf.jpg": "fruits.jpg"})
     text = "".join(page.read_text() for page in [*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
     examples = re.findall(r"^ *(curl (?:.*\\\n)*.*)", text, re.MULTILINE)
     assert len(examples) >= 8
