@@ -7,7 +7,7 @@ endif()
 option(BOW_TESTS "Build the tests, if GoogleTest and RapidCheck are installed" ${PROJECT_IS_TOP_LEVEL})
 option(BOW_BENCH "Build the benchmarks" OFF)
 option(BOW_PYTHON "Build the Python package, into python/ of the build folder" OFF)
-option(BOW_JOINED "Compile the sources in a few large units, which takes a quarter of the time" ON)
+option(BOW_JOINED "Compile the sources in a few large units, which takes about half the time" ON)
 set(BOW_PDFIUM "" CACHE FILEPATH "The PDFium library to render PDF with, instead of Poppler")
 set(BOW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -15,7 +15,7 @@ foreach(source ${sources})
   endif()
 endforeach()
 
-# These wait for the disk, or for the other sources, so optimising them less costs a user nothing.
+# These mostly wait for the disk or for the other sources, so they are optimised less, and compile sooner.
 set(bookkeeping_patterns
   "base/(error|labels|option|file_jobs)" "extract/embedding/" "extract/media/(file_kind|media_file|pages|.*_pictures?)"
   "invindex/(labels|sync|write)/" "invindex/[a-z_]+[.]" "invindex/read/(commit|describe)" "search/report/"

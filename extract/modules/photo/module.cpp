@@ -11,13 +11,14 @@
 namespace bow {
 namespace {
 
-/// Calls `work` with libvips' view of pixels that are in memory already.
+/// Calls `work` with libvips' view of pixels that are in memory already, and throws Failure if that fails.
+template <class Failure = Error>
 void with_pixels(const Image& image, const std::function<void(vips::VImage)>& work) {
   try {
     call_vips([&] { work(as_vips(image)); });
   } catch (const CodecFailure& failure) {
     if (failure.refused_memory) throw std::bad_alloc();
-    throw Error(fmt::format("cannot convert the pixels ({})", failure.what()));
+    throw Failure(fmt::format("cannot convert the pixels ({})", failure.what()));
   }
 }
 
@@ -45,7 +46,7 @@ std::string write_png(const Image& image) {
 
 Image inks_to_srgb(const PlainPixels& inks) {
   Image srgb;
-  with_pixels(inks.image, [&](const vips::VImage& pixels) {
+  with_pixels<PhotoError>(inks.image, [&](const vips::VImage& pixels) {
     vips::VImage cmyk = pixels.copy(vips::VImage::option()->set("interpretation", VIPS_INTERPRETATION_CMYK));
     if (!inks.profile.empty())
       vips_image_set_blob_copy(cmyk.get_image(), VIPS_META_ICC_NAME, inks.profile.data(),
@@ -57,7 +58,7 @@ Image inks_to_srgb(const PlainPixels& inks) {
 
 Image flatten(const Image& image) {
   Image flat;
-  with_pixels(image, [&](const vips::VImage& pixels) {
+  with_pixels<PhotoError>(image, [&](const vips::VImage& pixels) {
     const auto open = [&] {
       return pixels.copy(vips::VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
     };
