@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "bow/extract/formats/bmp.h"
 #include "bow/extract/formats/decoders.h"
+#include "bow/extract/formats/exif.h"
 #include "bow/extract/formats/memory_errors.h"
-#include "bow/extract/modules/photo.h"
+#include "bow/extract/formats/picture_format.h"
 
 namespace bow {
 namespace {
 
 Origin origin_of(const StoredHeader& header) {
-  if (header.has_lens_data) return Origin::kCamera;
+  if (summarise_exif(header.exif).has_lens_data) return Origin::kCamera;
   return header.dots_per_inch >= kLeastDotsOfAFineScan ? Origin::kFineScan : Origin::kUnknown;
 }
 
@@ -23,19 +23,6 @@ bool looks_like_photo(std::string_view head) { return readable_format(head) != n
 Size photo_size(std::string_view bytes) {
   const StoredHeader stored = naming_lack_of_memory([&] { return stored_header(bytes); });
   return upright(stored.size, stored.orientation);
-}
-
-Provenance provenance_of(std::string_view photo) {
-  if (&require_format(photo) != &kBmp) return photo_module().provenance(photo);
-  const StoredHeader header = read_bmp_header(photo);
-  Provenance found;
-  found.is_richer = header.pixel_bytes > size_t{3} * header.size.width * header.size.height;
-  return found;
-}
-
-Metadata metadata_of(std::string_view photo) {
-  return &require_format(photo) == &kBmp ? Metadata{read_bmp_header(photo).size, {}}
-                                         : photo_module().metadata(photo);
 }
 
 Picture decode(std::string_view bytes, int max_side) { return decode(bytes, any_picture_at(max_side), {}); }

@@ -20,8 +20,6 @@ int64_t bmp_field(std::string_view bytes, size_t offset) {
   return value;
 }
 
-}  // namespace
-
 StoredHeader read_bmp_header(std::string_view bytes) {
   // The short header of OS/2 has sizes of 16 bits, and neither compression nor a resolution.
   const bool is_short = bmp_field<uint32_t>(bytes, 14) == 12;
@@ -41,8 +39,11 @@ StoredHeader read_bmp_header(std::string_view bytes) {
   constexpr double kMetresPerInch = 0.0254;
   return {.size = size,
           .dots_per_inch = static_cast<double>(dots_per_metre) * kMetresPerInch,
-          .pixel_bytes = static_cast<size_t>(width * height * (bits == 32 ? 4 : 3))};
+          .pixel_bytes = static_cast<size_t>(width * height * (bits == 32 ? 4 : 3)),
+          .has_alpha = bits == 32};
 }
+
+}  // namespace
 
 Image decode_bmp(std::string_view bytes, const DecodeRequest& request) {
   const StoredHeader header = read_bmp_header(bytes);

@@ -6,9 +6,8 @@
 
 namespace bow {
 
-/// Both throw PhotoError.
-StoredHeader read_bmp_header(std::string_view bytes);
-/// Gives RGB or RGBA at full size. libvips has no decoder of its own for BMP, so this uses FFmpeg's.
+/// Gives RGB or RGBA at full size, and throws PhotoError. libvips has no decoder of its own for BMP, so this
+/// uses FFmpeg's.
 Image decode_bmp(std::string_view bytes, const DecodeRequest& request);
 
 }  // namespace bow

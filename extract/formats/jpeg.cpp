@@ -1,7 +1,5 @@
 #include "bow/extract/formats/jpeg.h"
 
-#include <libexif/exif-data.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -17,39 +15,12 @@
 
 #include <jerror.h>
 
+#include "bow/extract/formats/exif.h"
 #include "bow/extract/formats/picture_format.h"
 #include "bow/extract/formats/refusal.h"
 
 namespace bow {
 namespace {
-
-constexpr double kCentimetresPerInch = 2.54;
-
-/// Puts what an EXIF block says into `header`.
-void read_exif(const jpeg_marker_struct& block, StoredHeader& header) {
-  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(exif_data_new(), exif_data_unref);
-  if (!exif) throw std::bad_alloc();
-  exif_data_unset_option(exif.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);  // or it makes up missing tags
-  exif_data_load_data(exif.get(), block.data, block.data_length);
-  const ExifByteOrder order = exif_data_get_byte_order(exif.get());
-  const auto number = [&](ExifTag tag) -> double {
-    const ExifEntry* entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], tag);
-    if (entry == nullptr || entry->size < exif_format_get_size(entry->format)) return 0;
-    if (entry->format == EXIF_FORMAT_SHORT) return exif_get_short(entry->data, order);
-    if (entry->format == EXIF_FORMAT_LONG) return exif_get_long(entry->data, order);
-    if (entry->format != EXIF_FORMAT_RATIONAL) return 0;
-    const ExifRational fraction = exif_get_rational(entry->data, order);
-    return fraction.denominator != 0 ? 1.0 * fraction.numerator / fraction.denominator : 0;
-  };
-  const auto has = [&](ExifTag tag) {
-    return exif_content_get_entry(exif->ifd[EXIF_IFD_EXIF], tag) != nullptr;
-  };
-  if (const double turn = number(EXIF_TAG_ORIENTATION); turn >= 1 && turn <= 8)
-    header.orientation = static_cast<int>(turn);
-  header.has_lens_data = has(EXIF_TAG_FOCAL_LENGTH) || has(EXIF_TAG_FNUMBER);
-  if (const double dots = number(EXIF_TAG_X_RESOLUTION); dots > 0)
-    header.dots_per_inch = number(EXIF_TAG_RESOLUTION_UNIT) == 3 ? dots * kCentimetresPerInch : dots;
-}
 
 class JpegDecoder {
  public:
@@ -74,13 +45,13 @@ class JpegDecoder {
     });
     StoredHeader header{{static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)}};
     header.pixel_bytes = size_t{jpeg_.image_width} * jpeg_.image_height * jpeg_.num_components;
-    if (jpeg_.density_unit != 0)
+    header.exif = exif_block();
+    const ExifSummary exif = summarise_exif(header.exif);
+    header.orientation = exif.orientation;
+    if (exif.dots_per_inch > 0) {
+      header.dots_per_inch = exif.dots_per_inch;
+    } else if (jpeg_.density_unit != 0) {
       header.dots_per_inch = jpeg_.X_density * (jpeg_.density_unit == 2 ? kCentimetresPerInch : 1);
-    for (const jpeg_marker_struct* block = jpeg_.marker_list; block != nullptr; block = block->next) {
-      if (block->marker != kExifMarker || block->data_length < 4 || std::memcmp(block->data, "Exif", 4) != 0)
-        continue;
-      read_exif(*block, header);
-      break;
     }
     return header;
   }
@@ -149,6 +120,15 @@ class JpegDecoder {
     std::array<char, JMSG_LENGTH_MAX> reason{};
     errors_.format_message(reinterpret_cast<j_common_ptr>(&jpeg_), reason.data());
     refuse_photo({reason.data(), false}, 0);
+  }
+
+  /// XMP has the same marker as EXIF.
+  std::string_view exif_block() const {
+    for (const jpeg_marker_struct* block = jpeg_.marker_list; block != nullptr; block = block->next) {
+      const std::string_view data(reinterpret_cast<const char*>(block->data), block->data_length);
+      if (block->marker == kExifMarker && data.starts_with("Exif")) return data;
+    }
+    return {};
   }
 
   /// A file that is cut between two scans gives no warning.

@@ -12,12 +12,12 @@ namespace bow {
 /// A file format that bow reads.
 struct PictureFormat {
   std::string_view name;
-  const char* loader = nullptr;  ///< the libvips operation; PNM and BMP have none
+  const char* loader = nullptr;  ///< the libvips operation; JPEG, PNM and BMP have none
   const char* module = nullptr;  ///< the libvips module that may hold the loader
 };
 
 // Loaders are named one by one, so that no other (PDF, SVG, ImageMagick) ever sees a user's bytes.
-inline constexpr PictureFormat kJpeg{"JPEG", "jpegload_source"};
+inline constexpr PictureFormat kJpeg{"JPEG"};
 inline constexpr PictureFormat kPng{"PNG", "pngload_source"};
 inline constexpr PictureFormat kWebp{"WebP", "webpload_source"};
 inline constexpr PictureFormat kTiff{"TIFF", "tiffload_source"};

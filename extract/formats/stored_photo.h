@@ -14,9 +14,12 @@ namespace bow {
 struct StoredHeader {
   Size size;  ///< before the EXIF turn
   int orientation = 1;
-  bool has_lens_data = false;
   double dots_per_inch = 0;
-  size_t pixel_bytes = 0;
+  size_t pixel_bytes = 0;  ///< of the whole photo, once it is decoded
+  bool has_alpha = false;
+  bool is_deep = false;  ///< whether a sample is anything but an unsigned byte
+  bool is_animated = false;
+  std::string exif = {};  ///< the whole block, if there is one
 };
 
 struct DecodeRequest {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 
 #include "bow/base/geometry.h"
+#include "bow/extract/formats/exif.h"
 
 namespace bow {
 
@@ -25,8 +25,7 @@ Provenance provenance_of(std::string_view photo);
 /// A photo's raster as it is stored, before any EXIF turn, and what EXIF says of it.
 struct Metadata {
   Size stored;
-  /// The values by the names of their tags, such as FocalLength. A fraction is written as 35/10.
-  std::map<std::string, std::string, std::less<>> exif;
+  ExifTags exif;
 };
 
 /// Throws PhotoError with the cause alone.

@@ -8,7 +8,6 @@
 
 #include "bow/extract/formats/picture_format.h"
 #include "bow/extract/formats/stored_photo.h"
-#include "bow/extract/media/provenance.h"
 
 namespace bow {
 
@@ -25,16 +24,15 @@ struct PhotoSettings {
   bool tuned = false;  ///< as by tune_codecs()
 };
 
-/// Those that take the bytes of a photo take any format but BMP, and throw PhotoError with the cause alone.
+/// Those that take the bytes of a photo throw PhotoError with the cause alone.
 struct PhotoModule {
   static constexpr std::string_view kName = "photo";
   static constexpr std::string_view kReads = "photos";
 
-  /// It comes once, before all others.
+  /// It is called once, before all the others.
   void (*start)(const PhotoSettings& settings);
+  /// It takes any format but JPEG and BMP.
   PlainPixels (*decode)(std::string_view bytes, const DecodeRequest& request);
-  Provenance (*provenance)(std::string_view bytes);
-  Metadata (*metadata)(std::string_view bytes);
   TiffLayout (*tiff_layout)(std::string_view bytes);
   /// Converts four channels of CMYK, by their profile if they have one.
   Image (*inks_to_srgb)(const PlainPixels& inks);

@@ -13,6 +13,7 @@
 #include "bow/extract/analyse.h"
 #include "bow/extract/encode.h"
 #include "bow/extract/formats/refusal.h"
+#include "bow/extract/media/provenance.h"
 #include "bow/extract/modules/photo/rendering.h"
 #include "bow/tests/support/sample_photos.h"
 
@@ -49,6 +50,40 @@ std::string progressive_jpeg(const Image& image) {
   std::string bytes(static_cast<const char*>(VIPS_AREA(blob)->data), VIPS_AREA(blob)->length);
   vips_area_unref(VIPS_AREA(blob));
   return bytes;
+}
+
+/// A TIFF of one directory, followed by `data` at offset 256. An entry is a tag, a type, a count, and a value
+/// or its offset.
+std::string tiff_of(const std::vector<std::array<uint32_t, 4>>& entries, std::string_view data) {
+  std::string tiff = "II*\0\x08\0\0\0"s;
+  tiff += bytes_of_value(static_cast<uint16_t>(entries.size()));
+  for (const auto& [tag, type, count, value] : entries)
+    tiff += bytes_of(std::array{type << 16 | tag, count, value});
+  tiff.resize(256);
+  return tiff.append(data);
+}
+
+TEST(Exif, IsReadWholeFromAnyFormat) {
+  const std::string block =
+      "Exif\0\0"s + tiff_of({{271, 2, 4, 'B' | 'o' << 8 | 'w' << 16}, {272, 2, 12, 264}, {282, 5, 1, 256}},
+                            "\x23\0\0\0\x0a\0\0\0Phone (2nd)\0"s);
+  const size_t length = block.size() + 2;
+  std::string jpeg = painted_photo(1);
+  jpeg.insert(2, "\xff\xe1"s + static_cast<char>(length >> 8) + static_cast<char>(length) + block);
+  EXPECT_EQ(metadata_of(jpeg).exif,
+            (ExifTags{{"Make", "Bow"}, {"Model", "Phone (2nd)"}, {"XResolution", "35/10"}}));
+  EXPECT_TRUE(provenance_of(jpeg).has_camera_data);
+  EXPECT_FALSE(provenance_of(painted_photo(1)).has_camera_data);
+
+  const std::string png = encode_png(painted_image(1));  // this starts libvips
+  EXPECT_FALSE(provenance_of(png).has_camera_data);
+  for (const char* suffix : {".png", ".webp"}) {
+    void* bytes = nullptr;
+    size_t size = 0;
+    vips::VImage::new_from_buffer(jpeg, "").copy_memory().write_to_buffer(suffix, &bytes, &size);
+    EXPECT_EQ(metadata_of({static_cast<const char*>(bytes), size}).exif["Make"], "Bow") << suffix;
+    g_free(bytes);
+  }
 }
 
 TEST(Decode, ReadsEveryKindOfPnm) {

@@ -70,6 +70,6 @@ Image flatten(const Image& image) {
 }  // namespace
 }  // namespace bow
 
-extern "C" BOW_API const bow::PhotoModule bow_module{
-    bow::start_vips,   bow::read_photo, bow::read_provenance, bow::read_metadata, bow::layout_of_tiff,
-    bow::inks_to_srgb, bow::flatten,    bow::write_jpeg,      bow::write_png};
+extern "C" BOW_API const bow::PhotoModule bow_module{bow::start_vips,   bow::read_photo, bow::layout_of_tiff,
+                                                     bow::inks_to_srgb, bow::flatten,    bow::write_jpeg,
+                                                     bow::write_png};

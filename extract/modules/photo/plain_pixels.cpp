@@ -12,13 +12,6 @@ namespace {
 
 using vips::VImage;
 
-std::string_view profile_of(const VImage& image) {
-  if (image.get_typeof(VIPS_META_ICC_NAME) == 0) return {};
-  size_t size = 0;
-  const void* bytes = image.get_blob(VIPS_META_ICC_NAME, &size);
-  return {static_cast<const char*>(bytes), size};
-}
-
 VImage first_bands(const VImage& image, int count) {
   return image.bands() > count ? image.extract_band(0, VImage::option()->set("n", count)) : image;
 }
@@ -78,7 +71,7 @@ VImage as_grey_or_rgb(const VImage& image) {
 /// Whether the samples are floats whose profile says what they mean. They may be linear, which 8 bits are
 /// too coarse for, so that profile is applied at once.
 bool is_profiled_float(const VImage& image) {
-  const std::string_view profile = profile_of(image);
+  const std::string_view profile = blob_of(image, VIPS_META_ICC_NAME);
   constexpr size_t kSpaceOffset = 16;  // in an ICC profile's header
   return vips_band_format_isfloat(image.format()) != 0 && profile.size() > kSpaceOffset &&
          profile.substr(kSpaceOffset).starts_with(image.bands() < 3 ? "GRAY" : "RGB ") &&
@@ -140,7 +133,7 @@ PlainPixels plain_pixels(VImage image, int shrink, const std::function<VImage()>
   if (image.interpretation() == VIPS_INTERPRETATION_CMYK && image.bands() == 4)
     return {pull_pixels(converted_to_srgb(shrunk(image, shrink), 4)), ""};
 
-  std::string profile(profile_of(image));
+  std::string profile(blob_of(image, VIPS_META_ICC_NAME));
   image = as_grey_or_rgb(image);
   if (is_profiled_float(image)) profile.clear();
   if (image.format() == VIPS_FORMAT_UCHAR && (image.bands() == 1 || image.bands() == 3))

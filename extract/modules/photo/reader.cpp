@@ -1,6 +1,5 @@
 #include "bow/extract/modules/photo/reader.h"
 
-#include <memory>
 #include <utility>
 #include <vips/vips8>
 
@@ -39,92 +38,51 @@ VImage open_photo(const PictureFormat& format, std::string_view bytes, int direc
   return image;
 }
 
-std::string exif_text(const VImage& image, const char* field) {
-  const std::string value = image.get_typeof(field) != 0 ? image.get_string(field) : "";
-  // libvips follows each value with a description in brackets.
-  return value.substr(0, value.find(" ("));
+bool is_animation(const PictureFormat& format, std::string_view bytes, const VImage& image) {
+  // libvips sees only the first frame of an animated PNG.
+  if (&format == &kPng) return bytes.substr(0, bytes.find("IDAT")).find("acTL") != std::string_view::npos;
+  return &format != &kTiff && vips_image_get_n_pages(image.get_image()) > 1;
 }
 
-StoredHeader header_of(const VImage& image) {
+StoredHeader header_of(const PictureFormat& format, std::string_view bytes, const VImage& image) {
   constexpr double kMillimetresPerInch = 25.4;
-  return {{image.width(), image.height()},
-          vips_image_get_orientation(image.get_image()),
-          image.get_typeof("exif-ifd2-FocalLength") != 0 || image.get_typeof("exif-ifd2-FNumber") != 0,
-          image.xres() * kMillimetresPerInch,
-          VIPS_IMAGE_SIZEOF_IMAGE(image.get_image())};
-}
-
-/// Opens the photo and calls `work(format, header, image)`, which is subject to the rules of call_vips.
-template <class Work>
-void with_photo(std::string_view bytes, int directory, const Work& work) {
-  const PictureFormat& format = require_format(bytes);
-  if (format.loader != nullptr) require_loader(format);
-  StoredHeader header;
-  try {
-    call_vips([&] {
-      VImage image = open_photo(format, bytes, directory);
-      header = header_of(image);
-      require_pixels_within_limit(header.size);
-      work(format, header, image);
-    });
-  } catch (const CodecFailure& failure) {
-    refuse_photo(failure, header.pixel_bytes);
-  }
+  return {.size = {image.width(), image.height()},
+          .orientation = vips_image_get_orientation(image.get_image()),
+          .dots_per_inch = image.xres() * kMillimetresPerInch,
+          .pixel_bytes = VIPS_IMAGE_SIZEOF_IMAGE(image.get_image()),
+          .has_alpha = image.has_alpha(),
+          .is_deep = image.format() != VIPS_FORMAT_UCHAR,
+          .is_animated = is_animation(format, bytes, image),
+          .exif = std::string(blob_of(image, VIPS_META_EXIF_NAME))};
 }
 
 }  // namespace
 
 PlainPixels read_photo(std::string_view bytes, const DecodeRequest& request) {
+  const PictureFormat& format = require_format(bytes);
+  if (format.loader != nullptr) require_loader(format);
+  const auto open = [&] { return open_photo(format, bytes, request.directory); };
+  StoredHeader header;
   PlainPixels pixels;
-  with_photo(bytes, request.directory,
-             [&](const PictureFormat& format, const StoredHeader& header, VImage& image) {
-               const int reduction = request.reduction(header);
-               if (reduction == 0) return;
-               const ByteBudget::Claim claim(request.memory, 2 * header.pixel_bytes);
-               // libheif and libjxl abort the process when an allocation fails on one of their threads.
-               if ((&format == &kHeif || &format == &kJpegXl) && !has_room_to_decode(header.pixel_bytes))
-                 throw std::bad_alloc();
-               pixels = plain_pixels(std::exchange(image, VImage()), reduction,
-                                     [&] { return open_photo(format, bytes, request.directory); });
-               if (&format == &kTiff && is_cut_tiff(bytes, request.directory))
-                 throw damaged_photo("it ends inside its pixels");
-             });
+  try {
+    call_vips([&] {
+      VImage image = open();
+      header = header_of(format, bytes, image);
+      require_pixels_within_limit(header.size);
+      const int reduction = request.reduction(header);
+      if (reduction == 0) return;
+      const ByteBudget::Claim claim(request.memory, 2 * header.pixel_bytes);
+      // libheif and libjxl abort the process when an allocation fails on one of their threads.
+      if ((&format == &kHeif || &format == &kJpegXl) && !has_room_to_decode(header.pixel_bytes))
+        throw std::bad_alloc();
+      pixels = plain_pixels(std::exchange(image, VImage()), reduction, open);
+      if (&format == &kTiff && is_cut_tiff(bytes, request.directory))
+        throw damaged_photo("it ends inside its pixels");
+    });
+  } catch (const CodecFailure& failure) {
+    refuse_photo(failure, header.pixel_bytes);
+  }
   return pixels;
-}
-
-Provenance read_provenance(std::string_view bytes) {
-  Provenance found;
-  with_photo(bytes, 0, [&](const PictureFormat& format, const StoredHeader& header, const VImage& image) {
-    const auto text = [&](const char* field) { return exif_text(image, field); };
-    // libvips sees only the first frame of an animated PNG.
-    const bool is_animated = &format == &kPng
-                                 ? bytes.substr(0, bytes.find("IDAT")).find("acTL") != std::string_view::npos
-                                 : &format != &kTiff && vips_image_get_n_pages(image.get_image()) > 1;
-    found = {header.has_lens_data || !text("exif-ifd0-Make").empty() || !text("exif-ifd0-Model").empty() ||
-                 !text("exif-ifd2-DateTimeOriginal").empty(),
-             text("exif-ifd2-DateTimeOriginal"),
-             text("exif-ifd2-SubSecTimeOriginal"),
-             &format == &kJpeg,
-             &format == &kHeif,
-             is_animated,
-             image.has_alpha() || image.format() != VIPS_FORMAT_UCHAR};
-  });
-  return found;
-}
-
-Metadata read_metadata(std::string_view bytes) {
-  Metadata found;
-  with_photo(bytes, 0, [&](const PictureFormat&, const StoredHeader& header, const VImage& image) {
-    found = {header.size, {}};
-    const std::unique_ptr<char*, decltype(&g_strfreev)> fields(vips_image_get_fields(image.get_image()),
-                                                               g_strfreev);
-    for (char** field = fields.get(); *field != nullptr; ++field) {
-      const std::string_view name = *field;
-      if (name.starts_with("exif-ifd"))
-        found.exif.emplace(name.substr(name.rfind('-') + 1), exif_text(image, *field));
-    }
-  });
-  return found;
 }
 
 }  // namespace bow
