@@ -68,10 +68,11 @@ class JpegDecoder {
     jpeg_.scale_denom = reduction;
     call([&] { jpeg_start_decompress(&jpeg_); });
     if (jpeg_.out_color_space == JCS_UNKNOWN) refuse_photo({"unsupported number of components", false}, 0);
-    // libjpeg rounds the size up, with a last column and row that are partly padding.
-    Image image(
-        {static_cast<int>(jpeg_.image_width / reduction), static_cast<int>(jpeg_.image_height / reduction)},
-        jpeg_.output_components);
+    // libjpeg rounds the size up, with a last column and row that are partly padding. It sets the scale back
+    // to one for a lossless JPEG, which it cannot reduce.
+    Image image({static_cast<int>(jpeg_.image_width / jpeg_.scale_denom),
+                 static_cast<int>(jpeg_.image_height / jpeg_.scale_denom)},
+                jpeg_.output_components);
     std::vector<uint8_t> row(size_t{jpeg_.output_width} * image.channels);
     call([&] {
       for (int y = 0; jpeg_.output_scanline < jpeg_.output_height; ++y) {

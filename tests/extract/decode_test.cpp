@@ -123,6 +123,19 @@ TEST(Decode, GivesThePixelsOfAJpegAsLibvipsDoes) {
   }
 }
 
+TEST(Decode, ReducesAllOfALosslessJpeg) {
+  // It has 64 by 64 pixels. All their differences are zero, except for a step of 64 at the lower half.
+  const std::string frame = "\xff\xc3\0\x0b\x08\0\x40\0\x40\x01\x01\x11\0"s;
+  const std::string codes = "\xff\xc4\0\x15\0\x01\x01"s + std::string(15, '\0') + "\x07";
+  const std::string scan = "\xff\xda\0\x08\x01\x01\0\x01\0\0"s;
+  const std::string half(256, '\0');
+  const std::string jpeg = "\xff\xd8" + frame + codes + scan + half + "\xa0" + half + "\xff\xd9";
+  if (refusal_of(jpeg).starts_with("unreadable")) GTEST_SKIP() << "this libjpeg reads no lossless JPEG";
+  const std::vector<uint8_t> pixels = decode(jpeg, 16).image.pixels;
+  EXPECT_EQ(pixels.front(), 128);
+  EXPECT_EQ(pixels.back(), 192);
+}
+
 TEST(Decode, RefusesAJpegOfEndlessScans) {
   std::string jpeg = progressive_jpeg(painted_image(1, {64, 48}));
   const size_t start = jpeg.rfind("\xff\xda");
