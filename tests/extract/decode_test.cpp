@@ -158,6 +158,16 @@ TEST(Decode, ReadsABmpByItsHeaderAndTellsACutFromARareKind) {
   EXPECT_THAT(refusal_of(bmp_of(2)), HasSubstr("unreadable: bow cannot decode this variant"));
 }
 
+TEST(Decode, KeepsTheTransparencyOfABmpInAnyOrderOfChannels) {
+  for (const uint32_t red : {0xffU, 0xff0000U}) {
+    // An opaque black pixel and a transparent one, after the masks of red, green, blue and alpha.
+    std::string bmp = "BM";
+    bmp += bytes_of(std::array<uint32_t, 13>{0, 0, 70, 56, 2, 1, 32 << 16 | 1, 3});
+    bmp += bytes_of(std::array<uint32_t, 6>{red, 0xff00, red ^ 0xff00ff, 0xff000000, 0xff000000, 0});
+    EXPECT_THAT(decoded_pixels(bmp), ElementsAre(0, 0, 0, 255, 255, 255)) << red;
+  }
+}
+
 /// Vertical stripes of ink on transparency.
 std::string stripes_of(uint8_t ink) {
   Image image({40, 40}, 4);

@@ -58,7 +58,7 @@ Image Converter::to_srgb(const AVFrame& frame, Size size) {
 }
 
 Image Converter::to_stored_colours(const AVFrame& frame) {
-  const bool has_alpha = frame.format == AV_PIX_FMT_BGRA || frame.format == AV_PIX_FMT_ABGR;
+  const bool has_alpha = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format))->nb_components == 4;
   Image image;
   image.width = frame.width;
   image.height = frame.height;
