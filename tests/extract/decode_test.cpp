@@ -1,5 +1,6 @@
 #include "bow/extract/decode.h"
 
+#include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -166,6 +167,31 @@ TEST(Decode, KeepsTheTransparencyOfABmpInAnyOrderOfChannels) {
     bmp += bytes_of(std::array<uint32_t, 6>{red, 0xff00, red ^ 0xff00ff, 0xff000000, 0xff000000, 0});
     EXPECT_THAT(decoded_pixels(bmp), ElementsAre(0, 0, 0, 255, 255, 255)) << red;
   }
+}
+
+TEST(Decode, DevelopsARawAndLeavesTheThreadsOfOpenMp) {
+  void* openmp = ::dlopen("libgomp.so.1", RTLD_LAZY);
+  if (openmp == nullptr) GTEST_SKIP() << "there is no OpenMP";
+  const auto threads = reinterpret_cast<int (*)()>(::dlsym(openmp, "omp_get_max_threads"));
+  const auto set_threads = reinterpret_cast<void (*)(int)>(::dlsym(openmp, "omp_set_num_threads"));
+  // A DNG of 64 by 64 samples, without a preview.
+  const std::string dng = tiff_of({{256, 3, 1, 64},
+                                   {257, 3, 1, 64},
+                                   {258, 3, 1, 16},
+                                   {259, 3, 1, 1},
+                                   {262, 3, 1, 32803},
+                                   {273, 3, 1, 256},
+                                   {277, 3, 1, 1},
+                                   {279, 3, 1, 8192},
+                                   {33421, 3, 2, 0x20002},
+                                   {33422, 1, 4, 0x02010100},
+                                   {50706, 1, 4, 0x401}},
+                                  std::string(8192, '\x40'));
+  const int before = threads();
+  set_threads(3);
+  check_pictures("a.dng", dng);
+  EXPECT_EQ(threads(), 3);
+  set_threads(before);
 }
 
 /// Vertical stripes of ink on transparency.

@@ -9,13 +9,32 @@
 #include "bow/extract/formats/picture_format.h"
 #include "bow/extract/modules/raw.h"
 
-// It exists if LibRaw was built with OpenMP, and sets the threads of the calling thread alone.
+// These exist if LibRaw was built with OpenMP.
+extern "C" [[gnu::weak, gnu::visibility("default")]] int omp_get_max_threads();
 extern "C" [[gnu::weak, gnu::visibility("default")]] void omp_set_num_threads(int count);
 
 namespace bow {
 namespace {
 
 using RawImage = std::unique_ptr<libraw_processed_image_t, decltype(&LibRaw::dcraw_clear_mem)>;
+
+/// While it lives, OpenMP starts no threads for this one. bow already has a thread for each file.
+class WithoutOpenMp {
+ public:
+  WithoutOpenMp() {
+    if (omp_get_max_threads == nullptr) return;
+    before_ = omp_get_max_threads();
+    omp_set_num_threads(1);
+  }
+  WithoutOpenMp(const WithoutOpenMp&) = delete;
+  WithoutOpenMp& operator=(const WithoutOpenMp&) = delete;
+  ~WithoutOpenMp() {
+    if (before_ > 0) omp_set_num_threads(before_);
+  }
+
+ private:
+  int before_ = 0;
+};
 
 void check(int status) {
   if (status == LIBRAW_SUCCESS) return;
@@ -74,7 +93,7 @@ RawPicture develop(std::string_view bytes) {
   options.user_flip = 0;
   options.gamm[0] = 1 / 2.4;  // the curve of sRGB
   options.gamm[1] = 12.92;
-  if (omp_set_num_threads != nullptr) omp_set_num_threads(1);  // bow has a thread for each file
+  const WithoutOpenMp serial;
   check(raw->unpack());
   if (raw->error_count() > 0) check(LIBRAW_DATA_ERROR);
   check(raw->dcraw_process());
