@@ -6,6 +6,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
@@ -100,6 +101,19 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
 
 void parallel_runs(size_t count, size_t run, const std::function<void(size_t, size_t)>& work) {
   parallel_for((count + run - 1) / run, [&](size_t i) { work(i * run, std::min(count, (i + 1) * run)); });
+}
+
+void run_with_side_job(const std::function<void()>& work, const std::function<void()>& side_job) {
+  if (should_run_serially()) {
+    work();
+    return side_job();
+  }
+  run_loop([&] {
+    tbb::task_group group;  // if `work` throws, its destructor waits for the side job
+    group.run(side_job);
+    work();
+    group.wait();
+  });
 }
 
 void parallel_ordered(size_t count, const std::function<Finish(size_t)>& work,

@@ -17,7 +17,8 @@ BOW_API size_t thread_count();
 /// How many threads a parallel loop would get here, within every limit below.
 size_t usable_threads();
 
-/// How many threads a codec may start beside this one, if the user has asked for fewer than the default.
+/// How many threads a codec may start beside this one, if the user has asked for fewer than the default. A
+/// job of a parallel loop has none to spare, since the other threads have jobs of their own.
 std::optional<size_t> spare_threads();
 
 /// Calls `work` on this thread, and limits its parallel loops to `threads` threads. Zero adds no limit.
@@ -33,6 +34,10 @@ BOW_API void parallel_for(size_t count, const std::function<void(size_t)>& work)
 /// Calls `work(begin, end)` on consecutive ranges of `run` indices. The ranges do not depend on the thread
 /// count.
 BOW_API void parallel_runs(size_t count, size_t run, const std::function<void(size_t, size_t)>& work);
+
+/// Calls `work` on this thread, and a short `side_job` on another thread if one is free, or else afterwards.
+/// Unlike a job of a parallel loop, `work` keeps the spare_threads() of its caller.
+void run_with_side_job(const std::function<void()>& work, const std::function<void()>& side_job);
 
 /// The final part of a job. These parts run one at a time, in the order of the jobs.
 using Finish = std::function<void()>;
