@@ -12,8 +12,6 @@
 namespace bow {
 namespace {
 
-void sync_parent(const fs::path& path) { File(fs::absolute(path).parent_path(), O_RDONLY).sync(); }
-
 fs::path temporary_beside(const fs::path& path) {
   return path.parent_path() / fmt::format(".{:016x}{}", random_id(), AtomicFile::kSuffix);
 }
@@ -89,6 +87,8 @@ bool File::try_lock() const {
   if (errno != EWOULDBLOCK) fail("lock");
   return false;
 }
+
+void sync_parent(const fs::path& path) { File(fs::absolute(path).parent_path(), O_RDONLY).sync(); }
 
 AtomicFile::AtomicFile(fs::path path)
     : path_(std::move(path)),

@@ -42,6 +42,9 @@ class File {
   int handle_;
 };
 
+/// Makes the name of a new file or folder durable.
+void sync_parent(const fs::path& path);
+
 /// A file that appears under its name, whole and durable, on commit(), and otherwise never.
 class AtomicFile {
  public:

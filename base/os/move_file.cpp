@@ -31,8 +31,6 @@ bool rename_unless_taken(const fs::path& from, const fs::path& to) {
   return errno == EINVAL && ::link(from.c_str(), to.c_str()) == 0 && ::unlink(from.c_str()) == 0;
 }
 
-void sync_folder_of(const fs::path& file) { File(file.parent_path(), O_RDONLY | O_DIRECTORY).sync(); }
-
 /// Whatever the other drive cannot keep is left out.
 void copy_metadata(const File& from, const File& to) {
   constexpr size_t kMostAttributeBytes = 65536;
@@ -78,7 +76,7 @@ void move_across_drives(const fs::path& from, const fs::path& to) {
     ::unlink(unfinished.c_str());
     throw;
   }
-  sync_folder_of(to);
+  sync_parent(to);
   if (::unlink(from.c_str()) == 0) return;
   // The file stays where it was, so the copy is not needed.
   const int cause = errno;

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <libraw/libraw.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 
 #include "bow/base/error.h"
 #include "bow/extract/formats/picture_format.h"
+#include "bow/extract/formats/refusal.h"
 #include "bow/extract/modules/raw.h"
 
 // These exist if LibRaw was built with OpenMP.
@@ -44,9 +44,7 @@ void check(int status) {
                           "export it as JPEG or TIFF");
   }
   // LibRaw calls the end of the bytes an error of input.
-  throw PhotoError(status == LIBRAW_IO_ERROR
-                       ? "it is cut off or damaged"
-                       : fmt::format("it is cut off or damaged ({})", libraw_strerror(status)));
+  throw damaged_photo(status == LIBRAW_IO_ERROR ? "" : libraw_strerror(status));
 }
 
 std::unique_ptr<LibRaw> open_raw(std::string_view bytes) {
@@ -97,8 +95,7 @@ RawPicture develop(std::string_view bytes) {
   check(raw->unpack());
   if (raw->error_count() > 0) check(LIBRAW_DATA_ERROR);
   check(raw->dcraw_process());
-  int status = LIBRAW_SUCCESS;
-  const RawImage image{raw->dcraw_make_mem_image(&status), LibRaw::dcraw_clear_mem};
+  const RawImage image{raw->dcraw_make_mem_image(), LibRaw::dcraw_clear_mem};
   if (!image) throw std::bad_alloc();
   take_pixels(*image, picture);
   if (picture.pixels.pixels.empty()) check(LIBRAW_NOT_IMPLEMENTED);

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "bow/base/error.h"
+#include "bow/extract/formats/refusal.h"
 #include "bow/extract/media.h"
 
 namespace bow::video {
@@ -99,7 +100,7 @@ void Container::check(int status) const {
   if (status >= 0) return;
   std::array<char, AV_ERROR_MAX_STRING_SIZE> reason{};
   av_strerror(status, reason.data(), reason.size());
-  throw PhotoError(fmt::format("it is cut off or damaged ({})", reason.data()));
+  throw damaged_photo(reason.data());
 }
 
 void Container::choose_track() {
