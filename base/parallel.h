@@ -14,7 +14,7 @@ BOW_API void limit_threads(size_t threads);
 
 BOW_API size_t thread_count();
 
-/// How many threads a parallel loop would get here, within every limit below.
+/// How many threads a parallel loop would get here, given the limits that the calls below may have set.
 size_t usable_threads();
 
 /// How many threads a codec may start beside this one, if the user has asked for fewer than the default. A

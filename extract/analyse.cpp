@@ -44,7 +44,8 @@ Analysis analyse_area(const Picture& picture, Position position, Rect area, cons
   Image part;
   if (area != whole_of(picture.full)) {
     part = bounded(pixels_of(picture, area), side);
-  } else if (const Size size = bounded(picture.image.size(), side + 1); size != picture.image.size()) {
+  } else if (bounded(picture.image.size(), side + 1) != picture.image.size()) {
+    // Rounding may leave a reduced picture just past `side`, and that one is not reduced again.
     part = resized(picture.image, bounded(picture.image.size(), side));
   }
   const Image& image = part.pixels.empty() ? picture.image : part;

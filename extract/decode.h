@@ -18,7 +18,7 @@ enum class Origin {
   kCamera,
   kFineScan,  ///< of kLeastDotsOfAFineScan or more
 };
-constexpr double kLeastDotsOfAFineScan = 500;  // an inch
+constexpr double kLeastDotsOfAFineScan = 500;  // dots per inch
 
 /// A photo as a viewer shows it, reduced for analysis.
 struct Picture {

@@ -56,8 +56,8 @@ struct MountedFolder {
 
 MountedFolder mounted_folder(const std::string& folder);
 
-/// Whether two folders with one device and inode are one, seen through two mounts. The subvolumes of btrfs
-/// over NFS share both numbers, but not their times.
+/// Tells whether two folders with the same device and inode are one folder seen through two mounts. The
+/// subvolumes of btrfs over NFS share both numbers, but not their times.
 bool have_same_times(const std::string& a, const std::string& b);
 
 }  // namespace bow

@@ -20,7 +20,7 @@ class Pictures {
   /// What is wrong with a document that could be opened all the same, if anything.
   virtual std::string defect() const { return ""; }
 
-  /// The position that a user's stands for, which has a page in a document and a time in a video. Throws if
+  /// Completes a user's position, so that it has a page in a document and a time in a video. Throws if
   /// the file has no such place.
   virtual Position resolve(Position position) const;
 
@@ -39,7 +39,7 @@ std::unique_ptr<Pictures> open_pixels(const Image& pixels, std::optional<Size> f
 /// How many threads a video may be decoded with here.
 size_t decoding_threads();
 
-/// The frames of a video, in their order. Below two `threads`, none is started.
+/// The frames of a video, in their order. With fewer than two `threads`, the decoder starts no thread.
 std::unique_ptr<VideoDecoder> open_frames(const MediaFile& file, size_t threads = decoding_threads());
 /// The error for a video of which nothing can be decoded.
 inline PhotoError no_frame() { return PhotoError("it is cut off or damaged: no frame can be decoded"); }

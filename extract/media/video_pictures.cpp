@@ -35,7 +35,8 @@ class VideoPictures final : public Pictures {
 std::unique_ptr<Pictures> open_video(const MediaFile& file) { return std::make_unique<VideoPictures>(file); }
 
 size_t decoding_threads() {
-  // One more than the cores keeps them busy while the decoder waits for a frame that others refer to.
+  // One thread more than there are cores keeps the cores busy while the decoder waits for a frame that others
+  // refer to.
   return spare_threads().value_or(usable_threads() == 1 ? 1 : usable_threads() + 1);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "bow/base/error.h"
 #include "bow/extract/media.h"
@@ -101,20 +102,21 @@ class Decoder final : public VideoDecoder {
                                                           : time_;
   }
 
+  /// Makes `next_` the current frame.
   void take() {
     time_ = std::max(time_, next_time());
     std::swap(frame_, next_);
   }
 
-  void note(int status) {
+  void note_status(int status) {
     if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
     // A recording may well start between two key frames.
     damaged_ |= status < 0 && has_frame();
   }
 
-  /// Whether a packet holds little, and is soon followed by a frame that is decoded anyway. It is given every
-  /// packet in turn.
-  bool check_slight(const AVPacket& packet) {
+  /// Returns whether a packet holds little, and is soon followed by a frame that is decoded anyway. It must
+  /// be given every packet in turn.
+  bool consider_skipping(const AVPacket& packet) {
     if ((packet.flags & AV_PKT_FLAG_KEY) != 0) key_frame_bytes_ = packet.size;
     latest_timestamp_ = std::max(latest_timestamp_, packet.pts);
     return packet.size < kLeastShareOfNewPicture * key_frame_bytes_ &&
@@ -128,16 +130,16 @@ class Decoder final : public VideoDecoder {
       if (status == 0) return true;
       if (status == AVERROR_EOF || (draining && status == AVERROR(EAGAIN))) return false;
       if (status != AVERROR(EAGAIN)) {
-        note(status);
+        note_status(status);
         if (draining) return false;
       }
       const AVPacket* packet = container_.next();
       draining = packet == nullptr;
       if (!draining && packet->size == 0) continue;
       codec_->skip_frame =
-          !draining && skimming && check_slight(*packet) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+          !draining && skimming && consider_skipping(*packet) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
       const int sent = avcodec_send_packet(codec_.get(), packet);
-      if (sent != AVERROR_EOF) note(sent);
+      if (sent != AVERROR_EOF) note_status(sent);
     }
   }
 
@@ -153,8 +155,8 @@ class Decoder final : public VideoDecoder {
 };
 
 std::unique_ptr<VideoDecoder> open_video(const VideoInput& input) {
-  if (input.quiet) [[maybe_unused]]
-    static const bool silenced = (av_log_set_level(AV_LOG_QUIET), true);
+  static std::once_flag silenced;
+  if (input.quiet) std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
   return std::make_unique<Decoder>(input);
 }
 
