@@ -52,8 +52,17 @@ void Writer::attach(size_t generation, const fs::path& file) {
 void Writer::replace(size_t generation, size_t part, const Selection& selection) {
   Snapshot& snapshot = generations[generation];
   std::vector<LiveSegment> parts = snapshot.parts();
-  parts[part] = open_live_segment(
-      write_segment(models_.index(), snapshot.vocabulary(), {&selection, 1}, places_.embedding.id()));
+  parts[part] = write_merged(snapshot, {&selection, 1});
+  commit_parts(snapshot, std::move(parts));
+}
+
+LiveSegment Writer::write_merged(const Snapshot& snapshot, std::span<const Selection> selections) const {
+  return open_live_segment(
+      write_segment(models_.index(), snapshot.vocabulary(), selections, places_.embedding.id()));
+}
+
+/// The new parts were copied from the old ones, so they count only if those were intact.
+void Writer::commit_parts(Snapshot& snapshot, std::vector<LiveSegment> parts) {
   snapshot.require_intact();
   snapshot = snapshot.with_parts(std::move(parts));
   commit();
@@ -80,12 +89,8 @@ void Writer::tidy(const Monitor& monitor) {
           selections.push_back(live_files(part));
         }
       }
-      if (!selections.empty())
-        parts.push_back(open_live_segment(
-            write_segment(models_.index(), snapshot.vocabulary(), selections, places_.embedding.id())));
-      snapshot.require_intact();
-      snapshot = snapshot.with_parts(std::move(parts));
-      commit();
+      if (!selections.empty()) parts.push_back(write_merged(snapshot, selections));
+      commit_parts(snapshot, std::move(parts));
     }
   }
 }

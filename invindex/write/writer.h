@@ -45,6 +45,8 @@ class Writer {
   std::string committed_;  ///< the bytes of the manifest and of its copy
   bool found_damage_ = false;
 
+  LiveSegment write_merged(const Snapshot& snapshot, std::span<const Selection> selections) const;
+  void commit_parts(Snapshot& snapshot, std::vector<LiveSegment> parts);
   Snapshot with_tables_written(const Snapshot& snapshot) const;
   void sweep() const;
 };
