@@ -2,11 +2,11 @@
 
 namespace bow {
 
-LabelEditor::LabelEditor(const WriteLock& lock)
+LabelEditor::LabelEditor(const WriteLock& lock, std::vector<LabelEntry> entries)
     : models_(lock.models()),
       commit_(open_commit(models_)),
       files_(items_by_path(commit_.snapshot)),
-      entries_(read_labels(models_)) {
+      entries_(std::move(entries)) {
   const Snapshot& snapshot = commit_.snapshot;
   const auto files = labelled_files(entries_, snapshot, files_);
   for (size_t i = 0; i < entries_.size(); ++i) {

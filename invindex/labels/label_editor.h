@@ -11,8 +11,8 @@ namespace bow {
 /// Changes the ids and labels of the files of the latest commit. Nothing lasts until save().
 class LabelEditor {
  public:
-  /// Each entry follows its file to where that is now.
-  explicit LabelEditor(const WriteLock& lock);
+  /// `entries` are the stored ones. Each is updated to the path that its file has now.
+  LabelEditor(const WriteLock& lock, std::vector<LabelEntry> entries);
 
   const Places& places() const { return commit_.manifest.places; }
   /// As items_by_path gives them.

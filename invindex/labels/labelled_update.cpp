@@ -23,7 +23,7 @@ std::vector<ItemId> files_named(const LabelEditor& editor, const Models& models,
 PathSet plan_removals(const WriteLock& lock, Update& update) {
   const Models& models = lock.models();
   if (update.remove_ids.empty() && (update.remove.empty() || !fs::exists(models.labels_file()))) return {};
-  LabelEditor editor(lock);
+  LabelEditor editor(lock, read_labels(models));
   for (const std::string& id : update.remove_ids) {
     const std::optional<ItemId> file = editor.file_with_id(id);
     if (!file) throw Error(fmt::format("no indexed photo has the id {}", id));
@@ -37,15 +37,15 @@ PathSet plan_removals(const WriteLock& lock, Update& update) {
   return leaving;
 }
 
-/// Their entries wait for them to return, unless they were uploads that have been deleted.
-void note_removals(const Models& models, const PathSet& removed) {
+/// Marks the entries of removed files, which are kept until those return, and stores them. The entries of
+/// deleted uploads are dropped.
+void note_removals(const Models& models, const PathSet& removed, std::vector<LabelEntry>& entries) {
   if (removed.empty()) return;
-  std::vector<LabelEntry> entries = read_labels(models);
   std::erase_if(entries, [&](const LabelEntry& entry) {
     return removed.contains(entry.path) && is_upload(models, entry.path) && !fs::exists(entry.path);
   });
   for (LabelEntry& entry : entries) entry.is_removed |= static_cast<uint32_t>(removed.contains(entry.path));
-  write_labels(models, std::move(entries));
+  write_labels(models, entries);
 }
 
 /// Gives the id to its photo, and returns the paths of those that it replaces.
@@ -101,11 +101,12 @@ UpdateReport update_with_labels(const WriteLock& lock, Update update, const Inde
       update.labels_file.empty() ? std::nullopt : std::optional<LabelTable>(update.labels_file);
   const PathSet leaving = plan_removals(lock, update);
   UpdateReport report = apply(update);
-  note_removals(models, leaving);
   const bool labels_files = !update.id.empty() || !update.labels.empty();
   if (!labels_files && !table && !fs::exists(models.labels_file())) return report;
 
-  LabelEditor editor(lock);
+  std::vector<LabelEntry> entries = read_labels(models);
+  note_removals(models, leaving, entries);
+  LabelEditor editor(lock, std::move(entries));
   std::vector<std::string> replaced;
   for (const std::vector<std::string>* names : {&update.photos, &report.stored, &update.relabel}) {
     for (const std::string& name : labels_files ? *names : std::vector<std::string>()) {
@@ -130,7 +131,7 @@ UpdateReport update_with_labels(const WriteLock& lock, Update update, const Inde
     report.removed += replaced.size();
   }
   if (table && !report.interrupted) {
-    if (!replaced.empty()) editor = LabelEditor(lock);
+    if (!replaced.empty()) editor = LabelEditor(lock, read_labels(models));
     report.labelled += table->apply(editor, monitor);
     editor.save();
   }
