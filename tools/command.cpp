@@ -32,6 +32,18 @@ Command::Command(std::string name, std::string summary, std::string examples)
 
 void Command::add(const Options& options) { options_.insert(options_.end(), options.begin(), options.end()); }
 
+void Command::format_flags(OutputFormat& field, const std::string& json_help, const std::string& csv_help) {
+  const auto choose = [&field](OutputFormat format) {
+    return [&field, format](std::string_view value) {
+      if (value != "true") return;
+      if (field != OutputFormat::kText) throw UsageError("--json and --csv exclude each other");
+      field = format;
+    };
+  };
+  add({{"json", "", json_help, choose(OutputFormat::kJson)},
+       {"csv", "", csv_help, choose(OutputFormat::kCsv)}});
+}
+
 void Command::list(const std::string& name, std::vector<std::string>& field, const std::string& help,
                    bool required) {
   lists_.push_back({name, &field, help, required});

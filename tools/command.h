@@ -8,6 +8,8 @@
 
 namespace bow {
 
+enum class OutputFormat { kText, kJson, kCsv };
+
 /// What all commands share: arguments, --models, --threads, errors and the exit status.
 class Command {
  public:
@@ -21,6 +23,8 @@ class Command {
             const std::string& help) {
     add({text_option(name, value_name, field, help)});
   }
+  /// Adds --json and --csv, which exclude each other.
+  void format_flags(OutputFormat& field, const std::string& json_help, const std::string& csv_help);
   /// A name without dashes takes the positional arguments; `--name` takes all the values after it.
   void list(const std::string& name, std::vector<std::string>& field, const std::string& help,
             bool required = false);

@@ -74,25 +74,24 @@ int main(int argc, char** argv) {
       "  bow-search sunset.jpg --features colour:2,texture");
   std::vector<std::string> queries;
   SearchOptions options;
-  bool json = false;
-  bool csv = false;
+  OutputFormat format = OutputFormat::kText;
   std::string html;
   command.list("QUERY", queries, "Photos, documents or videos, or folders of them", true);
   command.add(options_of(options));
-  command.flag("json", json, "Print one line of JSON for each query");
-  command.flag("csv", csv, "Print a line of CSV for each result");
+  command.format_flags(format, "Print one line of JSON for each query",
+                       "Print a line of CSV for each result");
   command.text("html", "FILE", html, "Also write a page of thumbnails and outlines");
   return command.run(argc, argv, [&] {
-    if (json && csv) throw UsageError("--json and --csv exclude each other");
     check_output_file(html);
     const Index index(command.models());
     std::vector<Answer> answers;
     size_t count = 0;
     const auto show = [&](Answer answer) {
-      if (csv && count == 0) command.console.print(kAnswerHeadings);
-      command.console.print(csv    ? to_csv(answer)
-                            : json ? to_json(answer) + '\n'
-                                   : (count > 0 ? "\n" : "") + table(answer, options));
+      if (format == OutputFormat::kCsv && count == 0) command.console.print(kAnswerHeadings);
+      command.console.print(format == OutputFormat::kCsv ? to_csv(answer)
+                            : format == OutputFormat::kJson
+                                ? to_json(answer) + '\n'
+                                : (count > 0 ? "\n" : "") + table(answer, options));
       ++count;
       if (!html.empty() && count <= kMostQueriesOnAPage) answers.push_back(std::move(answer));
     };

@@ -190,6 +190,11 @@ def test_csv_keeps_names_as_text_and_classifying_votes_by_a_label(indexed):
     )
 
 
+@pytest.mark.parametrize("command", ["search", "classify"])
+def test_json_and_csv_exclude_each_other(bow, command):
+    assert "exclude each other" in bow.error(command, "a.jpg", "--csv", "--json", status=2)
+
+
 def test_damaged_labels_are_named_and_never_overwritten(shop):
     shop.run("build-index", "--labels", write_table(shop))
     file = shop.folder / "models/labels.bow"
