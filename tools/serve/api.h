@@ -53,7 +53,4 @@ Response cancel_build(Context& context, Request& request);
 Options correspondence_options(SearchOptions& options, Position& in_photo);
 Options thumbnail_options(SearchOptions& options);
 
-/// Gives the parameters that have not been taken to `options`, and refuses any that is none of them.
-void apply_parameters(const Request& request, const Options& options);
-
 }  // namespace bow::serve

@@ -63,13 +63,6 @@ Json point_json(Point point) {
 
 }  // namespace
 
-void apply_parameters(const Request& request, const Options& options) {
-  for (const auto& [name, value] : request.parameters) {
-    if (options.empty()) throw UsageError("there is no parameter '" + name + "' here", "leave it out");
-    set_option(options, name, value);
-  }
-}
-
 Options correspondence_options(SearchOptions& options, Position& in_photo) {
   Options accepted = only(options_of(options), {"region", "page", "time", "mirror", "negative"});
   std::ranges::move(position_options(in_photo, "photo-", "the result"), std::back_inserter(accepted));

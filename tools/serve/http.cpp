@@ -7,7 +7,6 @@
 #include <memory>
 
 #include "bow/base/io/json_text.h"
-#include "bow/base/option.h"
 #include "bow/base/support/glib_text.h"
 #include "bow/base/text.h"
 #include "bow/search/index.h"
@@ -76,10 +75,11 @@ void parse_query(std::string_view query, Request& request) {
   }
 }
 
-std::string absolute_folder(const std::string& folder) {
-  if (!folder.starts_with('/'))
-    throw UsageError(fmt::format("the folder '{}' does not start with /", folder), "give its whole path");
-  return folder.size() > 1 && folder.ends_with('/') ? folder.substr(0, folder.size() - 1) : folder;
+void apply_parameters(const Request& request, const Options& options) {
+  for (const auto& [name, value] : request.parameters) {
+    if (options.empty()) throw UsageError("there is no parameter '" + name + "' here", "leave it out");
+    set_option(options, name, value);
+  }
 }
 
 std::string percent_encoded(const std::string& text) {

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "bow/base/error.h"
+#include "bow/base/option.h"
 
 namespace bow::serve {
 
@@ -67,8 +68,8 @@ void parse_target(std::string_view target, Request& request);
 /// Adds the parameters of a URL's query.
 void parse_query(std::string_view query, Request& request);
 
-/// Throws UsageError unless it starts at the root.
-std::string absolute_folder(const std::string& folder);
+/// Gives the parameters that have not been taken to `options`, and refuses any that is none of them.
+void apply_parameters(const Request& request, const Options& options);
 
 /// For a parameter of a URL.
 std::string percent_encoded(const std::string& text);

@@ -5,6 +5,13 @@
 #include "bow/tools/serve/http.h"
 
 namespace bow::serve {
+namespace {
+
+std::string without_last_slash(const std::string& folder) {
+  return folder.size() > 1 && folder.ends_with('/') ? folder.substr(0, folder.size() - 1) : folder;
+}
+
+}  // namespace
 
 std::shared_ptr<const Index> latest_if_any(Collection& collection) {
   try {
@@ -24,12 +31,16 @@ ItemId require_id(const Index* index, const std::string& id) {
   throw HttpError(404, fmt::format("no photo has the id {}", id));
 }
 
+std::string absolute_folder(const std::string& folder) {
+  if (!folder.starts_with('/'))
+    throw UsageError(fmt::format("the folder '{}' does not start with /", folder), "give its whole path");
+  return without_last_slash(folder);
+}
+
 std::string version_of(const IndexedPhoto& photo) { return fmt::format("{:016x}", photo.checksum); }
 
 void require_folder(const Index* index, const std::string& folder) {
-  const std::string path =
-      folder.size() > 1 && folder.ends_with('/') ? folder.substr(0, folder.size() - 1) : folder;
-  if (index == nullptr || index->photos_at(path).empty()) {
+  if (index == nullptr || index->photos_at(without_last_slash(folder)).empty()) {
     throw HttpError(404, fmt::format("no indexed photo lies in {}", folder),
                     "give the start of a path in /api/images");
   }

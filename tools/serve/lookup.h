@@ -15,6 +15,9 @@ ItemId require_photo(const Index* index, const std::string& path);
 ItemId require_id(const Index* index, const std::string& id);
 void require_folder(const Index* index, const std::string& folder);
 
+/// Returns `folder` without a last slash. Throws UsageError unless it starts at the root.
+std::string absolute_folder(const std::string& folder);
+
 /// It changes with the bytes of the file.
 std::string version_of(const IndexedPhoto& photo);
 
