@@ -154,6 +154,21 @@ def test_the_collection_is_listed_by_folder_and_by_name(shared):
     assert shared.get("/api/folders", under="/etc").status == 404
 
 
+def test_a_listing_is_paged_and_follows_every_change(server):
+    def listed(**parameters):
+        reply = server.get("/api/images", where="k=v", **parameters).json
+        return reply["total"], [image["path"] for image in reply["images"]]
+
+    first, second = server.paths()[:2]
+    assert listed() == (0, [])
+    for path in (first, second):
+        server.call("PATCH", "/api/images", path=path, label="k=v")
+    assert [listed(offset=offset, limit=1) for offset in range(3)] == [(2, [first]), (2, [second]), (2, [])]
+    assert listed(name="scene") == (1, [first])
+    server.remove(first)
+    assert listed() == (1, [second])
+
+
 def test_a_watching_server_follows_its_folders(indexed, start):
     server = start("--watch")
     copy_samples(indexed, {"photos/new/box.png": "box.png"})

@@ -10,16 +10,30 @@
 
 namespace bow::serve {
 
+/// One filter of GET /api/images on one Index. The pointer is weak, so that a cache keeps no old commit open.
+struct ListingKey {
+  bool operator<(const ListingKey& other) const {
+    return filter == other.filter ? index.owner_before(other.index) : filter < other.filter;
+  }
+
+  std::weak_ptr<const Index> index;
+  /// The parameters `name`, `under` and `where`.
+  std::tuple<std::string, decltype(SearchOptions::under), decltype(SearchOptions::where)> filter;
+};
+
 /// What the operations share.
 struct Context {
   /// Each takes about 20 KB.
   static constexpr size_t kCachedThumbnails = 2000;
+  /// Each takes four bytes for a file.
+  static constexpr size_t kCachedListings = 8;
 
   Context(const Models& models, bool watches) : collection(models), indexer(collection, watches) {}
 
   Collection collection;
   Indexer indexer;
   RecentValues<std::string, Thumbnail> thumbnails{kCachedThumbnails};
+  RecentValues<ListingKey, std::vector<ItemId>> listings{kCachedListings};
 };
 
 // The query is the body of a POST, or the indexed photo that a GET names.

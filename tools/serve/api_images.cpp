@@ -100,11 +100,13 @@ Response list_images(Context& context, Request& request) {
   apply_parameters(request, options);
   const auto index = latest_if_any(context.collection);
   for (const std::string& folder : filter.under) require_folder(index.get(), folder);
-  const std::vector<ItemId> files = index ? filtered_files(*index, filter, name) : std::vector<ItemId>();
+  const auto files = context.listings.get({index, {name, filter.under, filter.where}}, [&] {
+    return index ? filtered_files(*index, filter, name) : std::vector<ItemId>();
+  });
   Json images = Json::array();
-  for (size_t i = offset; i < std::min(files.size(), offset + limit); ++i)
-    images.push_back(record_of(*index, files[i]));
-  return json_response(dump({{"total", files.size()}, {"offset", offset}, {"images", std::move(images)}}));
+  for (size_t i = offset; i < std::min(files->size(), offset + limit); ++i)
+    images.push_back(record_of(*index, (*files)[i]));
+  return json_response(dump({{"total", files->size()}, {"offset", offset}, {"images", std::move(images)}}));
 }
 
 Response list_folders(Context& context, Request& request) {
