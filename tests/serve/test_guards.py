@@ -146,6 +146,13 @@ def test_one_connection_carries_many_requests(shared):
             )
 
 
+def test_a_client_of_http_1_0_is_told_that_its_connection_stays_open(shared):
+    with shared.connect() as connection:
+        for _ in range(2):
+            connection.sendall(b"GET /api/info HTTP/1.0\r\nHost: localhost\r\nConnection: keep-alive\r\n\r\n")
+            assert read_reply(connection).headers["Connection"] == "keep-alive"
+
+
 @pytest.mark.parametrize("head", [b"Slow: ", b"Content-Length: 99999\r\n\r\n"])
 @pytest.mark.parametrize("trickle", [b"", b"x"])
 def test_a_slow_client_times_out(start, head, trickle):

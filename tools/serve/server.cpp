@@ -163,7 +163,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void send(Response response) {
     set_held_bytes(0);
     std::string().swap(parser_->get().body());
-    response_ = {static_cast<http::status>(response.status), 11, std::move(response.body)};
+    // A client of HTTP/1.0 must be told that the connection stays open, and Beast says so only in that
+    // version.
+    response_ = {static_cast<http::status>(response.status), parser_->get().version(),
+                 std::move(response.body)};
     response_.set("Cache-Control", "no-store");
     response_.set("X-Content-Type-Options", "nosniff");
     response_.set("Cross-Origin-Resource-Policy", "same-origin");
