@@ -177,3 +177,11 @@ def test_a_watching_server_follows_its_folders(indexed, start):
         lambda: {path.rpartition("/")[2] for path in server.paths()} & {"box.png", "home.jpg"} == {"box.png"}
     )
     assert server.add("late.jpg", sample("blox.jpg")).status == 201
+
+
+def test_stopping_when_no_build_runs_loses_no_change(indexed, start):
+    server = start("--watch")
+    wait_until(lambda: "report" in server.get("/api/build", headers=server.owner).json)
+    assert server.call("DELETE", "/api/build", headers=server.owner).status == 200
+    copy_samples(indexed, {"photos/box.png": "box.png"})
+    wait_until(lambda: len(server.paths()) == 6)

@@ -56,6 +56,11 @@ void Indexer::start(Update update) {
   builder_ = std::jthread([this, update = std::move(update)] { build(update); });
 }
 
+void Indexer::cancel() {
+  const std::lock_guard lock(mutex_);
+  if (state_.is_running) is_cancelled_ = true;
+}
+
 bool Indexer::build(const Update& update) {
   const auto note = [&](const std::string& text) {
     const std::lock_guard lock(mutex_);

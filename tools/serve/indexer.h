@@ -26,7 +26,8 @@ class Indexer {
 
   /// Throws BusyError if a build is running.
   void start(Update update);
-  void cancel() { is_cancelled_ = true; }
+  /// Stops the build that is running, if there is one.
+  void cancel();
   BuildState state() const;
 
   /// Waits for a short build. Throws BusyError if it goes on.
