@@ -71,7 +71,7 @@ struct Clusters {
 
 /// k-means for points of any dimension. The points are quantised to 8 bits with the same step on every axis,
 /// which preserves their distances up to rounding. Only the final centroids are computed from the original
-/// points.
+/// points. It makes at least one iteration.
 BOW_API Clusters real_kmeans(Rows<uint8_t> points, const KMeansOptions& options, const Monitor& monitor = {});
 BOW_API Clusters real_kmeans(Rows<float> points, const KMeansOptions& options, const Monitor& monitor = {});
 BOW_API Clusters real_kmeans(Rows<double> points, const KMeansOptions& options, const Monitor& monitor = {});

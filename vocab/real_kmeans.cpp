@@ -87,10 +87,12 @@ double move_to_mean(Rows<T> points, std::span<const uint32_t> members, std::span
 template <class T>
 Clusters cluster_on_grid(Rows<T> points, KMeansOptions options, const Monitor& monitor) {
   const size_t length = points.length;
+  if (length == 0 || points.size() == 0) throw UsageError("k-means needs at least one point with one number");
   const size_t padded = (length + 3) / 4 * 4;
   const Grid<T> grid = grid_of(points);
   const std::vector<uint8_t> bytes = on_grid(points, grid, padded);
-  --options.iterations;  // the last iteration is done below, on the original points
+  // The last iteration is done below, on the original points.
+  if (options.iterations > 0) --options.iterations;
   const Clustering clustering = kmeans({bytes, padded}, options, monitor);
 
   Clusters clusters{std::vector<double>(options.k * length), assign({bytes, padded}, clustering)};

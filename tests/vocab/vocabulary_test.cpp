@@ -67,6 +67,17 @@ TEST(KMeans, CopiesOfAFewPointsEachGetACentroid) {
               testing::ElementsAre(0, 50, 100, 150, 200));
 }
 
+TEST(KMeans, RealPointsGetAtLeastOneIteration) {
+  const std::vector<float> values = {0, 1, 10, 11};
+  const Rows<float> points{values, 1};
+  EXPECT_EQ(real_kmeans(points, {2, 0, 0}).centroids, real_kmeans(points, {2, 1, 0}).centroids);
+}
+
+TEST(KMeans, EmptyRealPointsAreRefused) {
+  EXPECT_THROW(real_kmeans(Rows<float>{{}, 2}, {1}), UsageError);
+  EXPECT_THROW(real_kmeans(Rows<float>{{}, 0}, {1}), UsageError);
+}
+
 TEST(KMeans, CellsFindNearlyTheNearestCentroid) {
   const Vectors all(real_descriptors());
   const Clustering clustering = kmeans(all.slice(200, all.size()), {4000, 2, 0});
