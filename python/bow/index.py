@@ -106,7 +106,7 @@ class Index:
         ]
         options: dict[str, Option] = {
             "id": id,
-            "label" if isinstance(labels, Mapping) else "labels": labels,
+            "label" if isinstance(labels, Mapping) else "labels": None if labels == {} else labels,
             "rebuild": rebuild,
             "compact": compact is True,
             "no_compact": compact is False,

@@ -46,6 +46,7 @@ def test_ids_and_labels(tmp_path, photos):
     assert index.get(7) is None
     index.add(photos / "other", labels={"shop": "south"})
     index.add(SAMPLES / "box_in_scene.png", id=7, labels={"shop": "north", "product": "a=b, c"})
+    index.add(SAMPLES / "box_in_scene.png", id=7, labels={})
     assert index.get("7").labels == {"shop": "north", "product": "a=b, c"}
     (result,) = index.search(BOX, where={"shop": ["north", "east"]})
     assert (result.id, result.labels["shop"], result.match) == ("7", "north", True)
