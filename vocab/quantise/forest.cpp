@@ -88,6 +88,23 @@ ForestNode choose_split(Vectors points, std::span<const uint32_t> members, const
   return {ForestNode::kSplit, 0, middle[-band], median, middle[band]};
 }
 
+/// The members that go left at a split, and those that go right. Those near the median go both ways.
+std::array<std::vector<uint32_t>, 2> split_members(const ForestNode& split, const uint8_t* direction,
+                                                   Vectors points, const std::vector<uint32_t>& members) {
+  const std::vector<int32_t> values = project_on(direction, points, members);
+  std::array sides = {members, members};
+  size_t left = 0;
+  size_t right = 0;
+  for (size_t i = 0; i < members.size(); ++i) {
+    sides[0][left] = sides[1][right] = members[i];
+    left += static_cast<size_t>(values[i] < split.high);
+    right += static_cast<size_t>(values[i] >= split.low);
+  }
+  sides[0].resize(left);
+  sides[1].resize(right);
+  return sides;
+}
+
 Subtree grow(Vectors points, const std::vector<uint32_t>& members, size_t height,
              const ForestOptions& options, uint64_t seed) {
   Subtree tree;
@@ -96,17 +113,7 @@ Subtree grow(Vectors points, const std::vector<uint32_t>& members, size_t height
   if (height > 1 && members.size() >= options.min_items) {
     const ForestNode split = choose_split(points, members, options, random, tree.directions);
     tree.nodes = {split};
-    const std::vector<int32_t> values = project_on(tree.directions.data(), points, members);
-    sides.fill(members);
-    size_t left = 0;
-    size_t right = 0;
-    for (size_t i = 0; i < members.size(); ++i) {
-      sides[0][left] = sides[1][right] = members[i];
-      left += static_cast<size_t>(values[i] < split.high);
-      right += static_cast<size_t>(values[i] >= split.low);
-    }
-    sides[0].resize(left);
-    sides[1].resize(right);
+    sides = split_members(split, tree.directions.data(), points, members);
   }
   if (sides[0].empty() || sides[1].empty()) {
     tree = {{ForestNode{0}}, std::vector<uint8_t>(points.dimension), std::vector<uint8_t>(points.dimension)};
@@ -172,18 +179,10 @@ std::vector<Arrival> drop(const Forest& forest, size_t tree, Vectors points) {
       for (const uint32_t point : group.members) arrivals.push_back({point, node.word});
       continue;
     }
-    const std::vector<int32_t> values =
-        project_on(&forest.directions[group.node * points.dimension], points, group.members);
-    for (const bool left : {false, true}) {
-      Group side{group.node + (left ? 1 : node.right), group.members};
-      size_t count = 0;
-      for (size_t i = 0; i < values.size(); ++i) {
-        side.members[count] = group.members[i];
-        count += static_cast<size_t>(left ? values[i] < node.high : values[i] >= node.low);
-      }
-      side.members.resize(count);
-      if (count > 0) pending.push_back(std::move(side));
-    }
+    auto [left, right] =
+        split_members(node, &forest.directions[group.node * points.dimension], points, group.members);
+    if (!right.empty()) pending.push_back({group.node + node.right, std::move(right)});
+    if (!left.empty()) pending.push_back({group.node + 1, std::move(left)});
   }
   return arrivals;
 }
