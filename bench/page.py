@@ -8,10 +8,9 @@ import statistics
 import sys
 import time
 from pathlib import Path
-from urllib.parse import urlencode
-from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
+from client import Client
 from common import bow, photos_in, print_head, print_row, server
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -69,12 +68,10 @@ def time_page(url: str) -> None:
         print_row("Longest frame while scrolling", float(page.evaluate(LONGEST_FRAME)))
 
 
-def time_requests(url: str, queries: list[Path]) -> None:
-    opener = build_opener(ProxyHandler({}))
-
-    def milliseconds(route: str, body: bytes | None) -> float:
+def time_requests(client: Client, queries: list[Path]) -> None:
+    def milliseconds(method: str, route: str, body: bytes | None, **parameters: object) -> float:
         start = time.perf_counter()
-        opener.open(url + route, body).read()
+        client.succeed(method, route, body, **parameters)
         return 1000 * (time.perf_counter() - start)
 
     filters: dict[str, dict[str, object]] = {
@@ -84,15 +81,12 @@ def time_requests(url: str, queries: list[Path]) -> None:
         "where 100 pass": {"where": "product=0"},
     }
     rounds = [
-        [
-            milliseconds(f"api/search?{urlencode(given, doseq=True)}", query.read_bytes())
-            for given in filters.values()
-        ]
+        [milliseconds("POST", "search", query.read_bytes(), **given) for given in filters.values()]
         for query in queries * 3
     ]
     for name, times in zip(filters, zip(*rounds[len(queries) :], strict=True), strict=True):
         print_row(name, statistics.median(times))
-    print_row("Filtering by name", milliseconds("api/images?name=img_0099", None))
+    print_row("Filtering by name", milliseconds("GET", "images", None, name="img_0099"))
 
 
 def main(work: Path, photos: Path) -> None:
@@ -101,7 +95,7 @@ def main(work: Path, photos: Path) -> None:
         make_collection(work, photos)
     with server(work / "large") as (port, _):
         time_page(f"http://127.0.0.1:{port}/")
-        time_requests(f"http://127.0.0.1:{port}/", photos_in(photos, 20))
+        time_requests(Client(port), photos_in(photos, 20))
 
 
 if __name__ == "__main__":
