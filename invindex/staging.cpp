@@ -12,7 +12,7 @@ namespace bow {
 
 namespace {
 
-/// It bounds the memory of a worker that is given long files.
+/// The most items in one staged segment. This bounds the memory of a worker that is given long files.
 constexpr size_t kMostStagedItems = 8192;
 
 }  // namespace

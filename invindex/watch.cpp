@@ -16,7 +16,7 @@ constexpr double kPausePerListing = 20;
 /// A file that never comes to rest, such as a log, holds the others up for this many listings.
 constexpr int kMostWaits = 20;
 
-/// Without a value if no folder is remembered.
+/// A hash of the paths and stamps of all files in the remembered folders, if any folder is remembered.
 std::optional<uint64_t> state_of_folders(const Models& models) {
   const PathSet folders = committed_places(models).folders;
   if (folders.empty()) return std::nullopt;

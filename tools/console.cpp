@@ -17,10 +17,10 @@ namespace {
 std::atomic<bool> signalled = false;
 
 /// What to print if this thread crashes. It is made beforehand, since a signal handler cannot allocate.
-thread_local std::string last_words;
+thread_local std::string crash_message;
 
 void remember_file(const std::string& path) {
-  last_words = fmt::format(
+  crash_message = fmt::format(
       "\ncrashed; the last file that it read was {}. The next build or training skips a file that crashes "
       "its decoder.\n",
       printable(path));
@@ -65,7 +65,8 @@ void Console::cancel_on_signal() {
 void Console::name_file_on_crash() {
   struct sigaction action {};
   action.sa_handler = [](int signal) {
-    [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, last_words.data(), last_words.size());
+    [[maybe_unused]] const ssize_t written =
+        ::write(STDERR_FILENO, crash_message.data(), crash_message.size());
     std::signal(signal, SIG_DFL);
     std::raise(signal);
   };

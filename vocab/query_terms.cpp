@@ -9,12 +9,13 @@
 namespace bow {
 namespace {
 
-// The words of a feature. They are smaller in a vocabulary that is large enough to have coarse cells.
+// How many words a feature is looked for under. A vocabulary that is large enough to have coarse cells has
+// finer words, so it takes more of them.
 constexpr size_t kFewAssignments = 3;
 constexpr size_t kManyAssignments = 5;
 
-/// A word keeps this many terms more than four times the average. Any more come from a regular pattern, and
-/// would take time for every pair of its features.
+/// A word keeps at most four times the average number of terms, plus this many. Any more come from a regular
+/// pattern, and would take time for every pair of its features.
 constexpr size_t kLongestBurst = 32;
 
 /// A coarse feature is likelier to be seen again in another view.

@@ -44,6 +44,28 @@ std::vector<uint8_t> whiten_all(const LearnedWhitening& whitening, std::span<con
   return points;
 }
 
+/// Up to `count` descriptors. A document or a video gives those of a few pictures, evenly spread.
+std::vector<Descriptor> sample_of_file(const std::string& path, size_t count, const TrainOptions& options) {
+  const MediaFile file(path);
+  const auto pictures = open_pictures(file);
+  const size_t available = pictures->pages() + static_cast<size_t>(pictures->duration());
+  const size_t parts =
+      std::clamp<size_t>(2 * count / options.extractor.max_features, 1, std::max<size_t>(available, 1));
+  Random random = random_stream(options.seed, file.kind() == Kind::kVideo ? file.size() : file.checksum());
+  std::vector<Descriptor> taken;
+  for (size_t part = 0; part < parts; ++part) {
+    const double share = (static_cast<double>(part) + 0.5) / static_cast<double>(parts);
+    const Position position = file.kind() == Kind::kVideo
+                                  ? Position{0, share * pictures->duration()}
+                                  : Position{1 + static_cast<uint32_t>(share * pictures->pages())};
+    const Features features =
+        analyse(*pictures, position, {.extractor = options.extractor, .appearance = false}).features;
+    for (const uint32_t f : draw(count / parts, features.descriptors.size(), random))
+      taken.push_back(features.descriptors[f]);
+  }
+  return taken;
+}
+
 }  // namespace
 
 Options options_of(TrainOptions& options) {
@@ -88,32 +110,6 @@ SamplePlan plan_sample(std::span<const std::string> photos, const TrainOptions& 
   for (const uint32_t i : draw(photos.size(), photos.size(), random)) plan.photos.push_back(photos[i]);
   return plan;
 }
-
-namespace {
-
-/// Up to `count` descriptors. A document or a video gives those of a few pictures, evenly spread.
-std::vector<Descriptor> sample_of_file(const std::string& path, size_t count, const TrainOptions& options) {
-  const MediaFile file(path);
-  const auto pictures = open_pictures(file);
-  const size_t available = pictures->pages() + static_cast<size_t>(pictures->duration());
-  const size_t parts =
-      std::clamp<size_t>(2 * count / options.extractor.max_features, 1, std::max<size_t>(available, 1));
-  Random random = random_stream(options.seed, file.kind() == Kind::kVideo ? file.size() : file.checksum());
-  std::vector<Descriptor> taken;
-  for (size_t part = 0; part < parts; ++part) {
-    const double share = (static_cast<double>(part) + 0.5) / static_cast<double>(parts);
-    const Position position = file.kind() == Kind::kVideo
-                                  ? Position{0, share * pictures->duration()}
-                                  : Position{1 + static_cast<uint32_t>(share * pictures->pages())};
-    const Features features =
-        analyse(*pictures, position, {.extractor = options.extractor, .appearance = false}).features;
-    for (const uint32_t f : draw(count / parts, features.descriptors.size(), random))
-      taken.push_back(features.descriptors[f]);
-  }
-  return taken;
-}
-
-}  // namespace
 
 std::vector<Descriptor> sample_descriptors(const SamplePlan& plan, const TrainOptions& options,
                                            const Monitor& monitor) {

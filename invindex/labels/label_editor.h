@@ -15,9 +15,9 @@ class LabelEditor {
   LabelEditor(const WriteLock& lock, std::vector<LabelEntry> entries);
 
   const Places& places() const { return commit_.manifest.places; }
-  /// As items_by_path gives them.
+  /// The files with their paths, sorted by path.
   std::span<const std::pair<std::string, ItemId>> files() const { return files_; }
-  /// Those that are `path` or lie in it.
+  /// The files that are `path` or lie in it.
   std::vector<ItemId> files_at(const std::string& path) const;
   std::string path_of(ItemId file) const { return commit_.snapshot.path(file); }
   bool is_labelled(ItemId file) const { return by_file_.contains(file); }
@@ -30,7 +30,7 @@ class LabelEditor {
   /// Gives `file` the id and the labels of the entry with that id, if there is one.
   void take_over(ItemId file, const std::string& id);
 
-  /// Writes them if they have changed.
+  /// Writes the entries if they have changed.
   void save();
 
  private:

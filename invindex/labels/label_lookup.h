@@ -14,7 +14,7 @@ class LabelLookup {
   LabelLookup(std::vector<LabelEntry> entries, const Snapshot& snapshot,
               std::span<const std::pair<std::string, ItemId>> files);
 
-  /// Null if the file has neither.
+  /// Null if the file has neither an id nor a label.
   const LabelEntry* entry_of(ItemId file) const { return file < by_file_.size() ? by_file_[file] : nullptr; }
   /// The files with that label, ascending. The key `id` stands for the id too.
   std::span<const ItemId> files_with(const std::string& key, const std::string& value) const;

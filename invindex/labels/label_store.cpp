@@ -14,7 +14,7 @@ namespace {
 
 constexpr FileKind kLabelsFile{"BOWLABEL", 1};
 
-uint64_t name_mark(std::string_view path) { return checksum(path.substr(path.rfind('/') + 1)); }
+uint64_t file_name_hash(std::string_view path) { return checksum(path.substr(path.rfind('/') + 1)); }
 
 }  // namespace
 
@@ -75,26 +75,26 @@ std::vector<std::optional<ItemId>> labelled_files(std::span<const LabelEntry> en
   std::ranges::copy_if(files, std::back_inserter(copies), [&](const auto& file) {
     return !is_claimed[file.second] && sought.contains(snapshot.content(file.second));
   });
-  const auto claim_copy = [&](const auto& mark_of_entry, const auto& mark_of_path) {
-    std::multimap<std::pair<uint64_t, uint64_t>, ItemId> marked;
+  const auto claim_copy = [&](const auto& key_of_entry, const auto& key_of_path) {
+    std::multimap<std::pair<uint64_t, uint64_t>, ItemId> by_key;
     for (const auto& [path, file] : copies) {
-      if (!is_claimed[file]) marked.emplace(std::pair(snapshot.content(file), mark_of_path(path)), file);
+      if (!is_claimed[file]) by_key.emplace(std::pair(snapshot.content(file), key_of_path(path)), file);
     }
     std::erase_if(open, [&](size_t i) {
-      const std::pair<uint64_t, uint64_t> key(entries[i].content, mark_of_entry(entries[i]));
-      const auto copy = marked.lower_bound(key);
-      return entries[i].is_removed == 0 && copy != marked.end() && copy->first == key &&
-             claim(i, marked.extract(copy).mapped());
+      const std::pair<uint64_t, uint64_t> key(entries[i].content, key_of_entry(entries[i]));
+      const auto copy = by_key.lower_bound(key);
+      return entries[i].is_removed == 0 && copy != by_key.end() && copy->first == key &&
+             claim(i, by_key.extract(copy).mapped());
     });
   };
-  // The very file that was renamed comes first.
+  // A renamed file keeps its inode, so it is preferred to its copies.
   claim_copy([](const LabelEntry& entry) { return entry.inode; },
              [](const std::string& path) { return status_of(path).inode; });
   // A file that was edited keeps its labels, unless it is in truth another labelled file that has moved
   // there.
   claim_at_path([&](const LabelEntry&, uint64_t content) { return !sought.contains(content); });
   // Of several copies, one that has kept its name comes first.
-  claim_copy([](const LabelEntry& entry) { return name_mark(entry.path); }, name_mark);
+  claim_copy([](const LabelEntry& entry) { return file_name_hash(entry.path); }, file_name_hash);
   claim_copy([](const LabelEntry&) { return 0; }, [](const std::string&) { return 0; });
   return found;
 }

@@ -22,9 +22,9 @@ struct LabelEntry {
 /// Those of `files`, the result of items_by_path, that have that very path. There may be one for each drive.
 std::vector<ItemId> items_at(std::span<const std::pair<std::string, ItemId>> files, const std::string& path);
 
-/// There are none without the file. Throws DamageError.
+/// Returns no entries if there is no file of labels. Throws DamageError.
 std::vector<LabelEntry> read_labels(const Models& models);
-/// Leaves out the entries that say nothing.
+/// Leaves out the entries that have neither an id nor a label.
 void write_labels(const Models& models, std::vector<LabelEntry> entries);
 
 /// The first item of the file that each entry belongs to now. That is the one at its path, or else an

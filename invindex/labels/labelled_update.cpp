@@ -123,7 +123,7 @@ UpdateReport update_with_labels(const WriteLock& lock, Update update, const Inde
   }
   editor.save();
   if (!replaced.empty()) {
-    // Only an upload takes the place of another's file. A file that has gone need not be kept out.
+    // A replaced upload is deleted only if an upload replaces it. A file that has gone need not be kept out.
     Update removal{.adopt_vocabulary = false, .delete_uploads = !update.uploads.empty(), .rescan = false};
     for (const std::string& path : replaced)
       (fs::exists(path) ? removal.remove : removal.drop_unplugged).push_back(path);

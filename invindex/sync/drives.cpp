@@ -74,7 +74,8 @@ Drives::Drives(const Models& models, const Places& places, std::span<const Index
   }
 }
 
-/// The folder's identity decides where the file system gives one. Otherwise its photos do.
+/// Finds which of the roots at `path` are plugged in. The folder's identity decides that if the file system
+/// gives one, and otherwise its photos do.
 void Drives::recognise(const std::string& path, std::span<const IndexedFile> indexed,
                        const FolderListing& listing) {
   if (stamp_of(path) == 0) return;

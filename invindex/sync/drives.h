@@ -18,7 +18,7 @@ class Drives {
 
   /// The old roots, with the paths and identities that they have now, and the new ones.
   const std::vector<Root>& roots() const { return roots_; }
-  /// A root that the scan did not come near is not.
+  /// A root that lies outside the scanned folders counts as unplugged.
   bool is_plugged_in(RootId root) const { return plugged_in_.contains(root); }
   /// Whether its root is plugged in, and no other drive has been mounted over it.
   bool can_reach(const IndexedFile& file) const;
@@ -35,10 +35,10 @@ class Drives {
   std::string uploads_;
   std::vector<Root> roots_;
   std::map<RootId, std::string> plugged_in_ = {{kSystemRoot, "/"}};  ///< each with its path
-  PathSet mounts_;                                                   ///< and links
-  PathSet tops_;  ///< the paths at which files are given a root of their own
-  std::map<std::string, size_t, std::less<>>
-      current_;  ///< the place in `roots_` of the root that is at a path
+  PathSet mounts_;  ///< the mount points and links that the scan met
+  PathSet tops_;    ///< the paths at which files are given a root of their own
+  /// For each path, the index in `roots_` of the root that is there now.
+  std::map<std::string, size_t, std::less<>> current_;
 };
 
 }  // namespace bow

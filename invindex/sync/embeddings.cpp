@@ -79,7 +79,7 @@ class EmbeddingCompleter {
     }
   }
 
-  /// There are none if the file is out of reach, or is another now.
+  /// Returns no embeddings if the file is out of reach, or has other bytes now.
   Embeddings embed(const Snapshot& snapshot, const LiveSegment& part, const IndexedFile& indexed,
                    const FileProgress& progress) const {
     Embeddings made;

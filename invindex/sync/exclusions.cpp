@@ -8,10 +8,11 @@
 namespace bow {
 namespace {
 
-/// One removed photo is enough, since indexing it by mistake is worse than keeping its neighbours out.
+/// Whether what lies at its path is what was removed. One removed photo there is enough, since indexing it by
+/// mistake is worse than keeping its neighbours out.
 bool is_recognised(const Exclusion& exclusion) {
   const Fingerprint& fingerprint = exclusion.fingerprint;
-  // Where there is nothing to tell it by, the path has to do.
+  // Without a usable fingerprint, the path alone decides.
   if (fingerprint.witnesses.empty() &&
       (exclusion.root != Exclusion::kNoRoot || fingerprint.identity.volume == 0))
     return true;
@@ -47,7 +48,7 @@ class Finder {
   std::optional<std::string> new_path_of(const Exclusion& exclusion) const {
     std::optional<std::string> path = by_identity(exclusion);
     if (!path) path = exclusion.fingerprint.empty() ? by_neighbours(exclusion) : by_photos(exclusion);
-    // What the user has named, or has let the index take, is wanted.
+    // A path that the user has named, or that holds indexed files, is never excluded here.
     const bool is_wanted =
         path && (holds_any(*path, area_.read) || !files_under(area_.indexed, *path).empty());
     return is_wanted ? std::nullopt : path;

@@ -8,7 +8,7 @@
 
 namespace bow {
 
-/// Whether what lies at its path now is not what was removed, which may come back.
+/// Whether the exclusion is for an unplugged drive, and something else lies at its path now.
 bool is_for_other_drive(const Exclusion& exclusion, const Places& places);
 
 /// The paths that a scan leaves out before it knows which drives are plugged in.

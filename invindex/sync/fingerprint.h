@@ -21,7 +21,7 @@ bool has_bytes_of(const std::string& path, const Witness& witness);
 /// Whether the file at `path` is the one that was indexed, or has its bytes.
 bool is_at(const IndexedFile& file, const std::string& path);
 
-/// How many of the witnesses are in their places, were the fingerprinted thing at `path`.
+/// How many of the fingerprint's witnesses are found under `path`, with their names and bytes.
 size_t witnesses_at(const Fingerprint& fingerprint, const std::string& path);
 
 /// Whether what was at `from` has been moved or copied to `to`: it is the same folder, or has most of its

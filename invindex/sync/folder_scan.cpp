@@ -102,7 +102,7 @@ class Scanner {
     });
   }
 
-  /// What was named again inside a removed folder moves with that folder.
+  /// Files and folders that were added again inside a removed folder move with that folder.
   void follow_readmitted(const std::string& from, const std::string& to) {
     for (const std::string& folder : before_.folders) {
       const std::string moved = moved_path(folder, from, to);

@@ -17,8 +17,7 @@ struct ScanRequest {
 
 /// What lies on the disk, in the places that an update looks at.
 struct Scan {
-  /// Whether a file that was not found there is known to be gone: the nearest of the folders around it was
-  /// read.
+  /// Whether the scan read the folder that holds `path`. If so, a file that it did not find there is gone.
   bool has_read(std::string_view path) const {
     return nearest_cover(read, path) > nearest_cover(unread, path);
   }

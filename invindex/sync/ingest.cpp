@@ -32,7 +32,7 @@ class Ingester {
         monitor_(monitor),
         new_rows_(changes.new_rows),
         removed_(changes.superseded) {
-    for (const IndexedFile& file : changes.gone) vacated_.emplace(file.content, file.id);
+    for (const IndexedFile& file : changes.gone) gone_.emplace(file.content, file.id);
     if (changes.to_read.empty()) return;
     for (const IndexedFile& file : changes.astray) astray_.emplace(file.content, file.id);
     for (const IndexedFile& file : indexed) by_content_.emplace_back(file.content, file.id);
@@ -48,8 +48,8 @@ class Ingester {
     report_.interrupted = done_ < changes_.to_read.size();
     // Until every file is read, one that seems gone may yet turn out to have moved.
     if (!report_.interrupted) {
-      for (const auto& [content, file] : vacated_) removed_.push_back(file);
-      report_.dropped += vacated_.size();
+      for (const auto& [content, file] : gone_) removed_.push_back(file);
+      report_.dropped += gone_.size();
     }
     flush();
     const bool changed_nothing = changes_.to_read.empty() && changes_.gone.empty() &&
@@ -63,19 +63,19 @@ class Ingester {
     return twin != by_content_.end() && twin->first == content ? std::optional(twin->second) : std::nullopt;
   }
 
-  /// Whether an earlier job of this build has met the same bytes. Otherwise this one is the first to.
-  bool follows_a_twin(size_t job, uint64_t content) {
-    const std::lock_guard lock(meeting_);
+  /// Whether an earlier job of this build has the same bytes. If none has, this job is noted as the first.
+  bool has_earlier_copy(size_t job, uint64_t content) {
+    const std::lock_guard lock(first_jobs_mutex_);
     size_t& first = first_jobs_.try_emplace(content, job).first->second;
     first = std::min(first, job);
     return first < job;
   }
 
   /// Copies the record that an earlier job has made. If that job failed, this file is read in its own right.
-  void accept_twin(size_t job, uint64_t content) {
+  void accept_copy(size_t job, uint64_t content) {
     const auto made = made_.find(content);
     if (made == made_.end()) {
-      std::unique_lock lock(meeting_);
+      std::unique_lock lock(first_jobs_mutex_);
       first_jobs_[content] = job;
       lock.unlock();
       return read(job, [&](double, double) { monitor_.throw_if_cancelled(); })();
@@ -95,7 +95,7 @@ class Ingester {
       if (!includes(kinds_, file.kind())) return [this, &job, kind = file.kind()] { pass_over(job, kind); };
       content = file.checksum([&] { monitor_.throw_if_cancelled(); });
       if (file_with(content)) return [this, &job, content] { accept_known(job, content); };
-      if (follows_a_twin(number, content)) return [this, number, content] { accept_twin(number, content); };
+      if (has_earlier_copy(number, content)) return [this, number, content] { accept_copy(number, content); };
       monitor_.reading(job.file.path);
       return [this, &job,
               record = std::make_shared<FileRecord>(analyse_file(file, content, before_.vocabulary(),
@@ -112,16 +112,16 @@ class Ingester {
   /// Where an entry of the index can simply be given the file's row, no posting is written.
   void accept_known(const Changes::ToRead& job, uint64_t content) {
     const auto namesake = std::ranges::find(job.namesakes, content, &IndexedFile::content);
-    auto& left = vacated_.contains(content) ? vacated_ : astray_;
-    const auto vacated = left.find(content);
+    auto& left = gone_.contains(content) ? gone_ : astray_;
+    const auto old_entry = left.find(content);
     if (job.indexed && job.indexed->content == content) {
       new_rows_.emplace_back(job.indexed->id, job.row);
       ++report_.unchanged;
     } else if (namesake != job.namesakes.end() && !job.indexed) {
       new_rows_.emplace_back(namesake->id, job.row);  // it is counted as unchanged already
-    } else if (vacated != left.end()) {
-      new_rows_.emplace_back(vacated->second, job.row);
-      left.erase(vacated);
+    } else if (old_entry != left.end()) {
+      new_rows_.emplace_back(old_entry->second, job.row);
+      left.erase(old_entry);
       if (&left == &astray_) --report_.unchanged;
       ++report_.moved;
       drop(job);
@@ -199,14 +199,13 @@ class Ingester {
   const EmbeddingModel embedding_;
   const Monitor& monitor_;
   std::vector<std::pair<uint64_t, FileId>> by_content_;
-  std::unordered_multimap<uint64_t, FileId>
-      vacated_;  ///< the gone files that have not been found again, by content
-
+  // The files of Changes::gone and Changes::astray that have not been found again, by content.
+  std::unordered_multimap<uint64_t, FileId> gone_;
   std::unordered_multimap<uint64_t, FileId> astray_;
-  std::mutex meeting_;
+  std::mutex first_jobs_mutex_;
   std::unordered_map<uint64_t, size_t> first_jobs_;  ///< by content
-  std::unordered_map<uint64_t, FileId>
-      made_;  ///< the ids that new files have, or will have once their batch is written
+  /// By content, the ids that new files have, or will have once their batch is written.
+  std::unordered_map<uint64_t, FileId> made_;
   RowChanges new_rows_;
   std::vector<FileId> removed_;
   std::vector<FileRecord> batch_;

@@ -69,7 +69,7 @@ class MoveFollower {
   }
 
  private:
-  /// The folder that holds a file, at the place where it would be had it gone along.
+  /// A folder of indexed files, with the path that it has if it moved with the models folder.
   struct Album {
     std::string to;
     std::optional<bool> went;  ///< once it is known

@@ -6,7 +6,7 @@
 
 namespace bow {
 
-/// The path that lies beside the models folder now as `path` did when that was at `home`.
+/// Where `path` is if it has moved with the models folder, which was at `home`.
 std::string beside_models(const std::string& path, const std::string& home, const Models& models);
 
 /// If the models folder is no longer at `home`, gives the folders and files that went along their new paths.

@@ -7,7 +7,8 @@
 namespace bow {
 namespace {
 
-/// One for each drive that has some of the `files` at `path`, or else one for whatever lies there.
+/// Returns an exclusion for each drive that has some of the `files` at `path`, or else one for whatever lies
+/// there.
 std::vector<Exclusion> exclusions_for(const std::string& path, const Models& models, const Places& places,
                                       std::span<const IndexedFile> files) {
   const auto witnesses_on = [&](RootId root) {
@@ -35,7 +36,7 @@ std::vector<Exclusion> exclusions_for(const std::string& path, const Models& mod
     exclusions.push_back({path, frees_name ? Exclusion::kNoRoot : root.id, std::move(fingerprint)});
   }
   if (!exclusions.empty()) return exclusions;
-  // To remove a link is not to remove what it leads to.
+  // Removing a link does not remove its target, so the link gets no fingerprint.
   if (fs::is_symlink(path)) return {{path, kSystemRoot, {}}};
   return {{path, is_drive(path) ? Exclusion::kNoRoot : kSystemRoot, fingerprint_on_disk(path, models)}};
 }

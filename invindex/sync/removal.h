@@ -9,7 +9,7 @@ namespace bow {
 /// The path that the index knows a user's file or folder by.
 std::string index_path(const std::string& name, const Models& models, const Places& places);
 
-/// Every path that the index may know it by. A link stands for itself alone.
+/// Every path that the index may know a file or folder by. A link stands for itself alone.
 PathSet spellings_of(const std::string& name, const Models& models, const Places& places);
 
 struct Removal {

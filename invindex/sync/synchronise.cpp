@@ -213,7 +213,7 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   const size_t unplugged = drop_unplugged(writer, update.drop_unplugged);
   UpdateReport report;
   if (reads) {
-    // Staged photos wait with the vocabulary that they may have been made for.
+    // Staged segments may be made for a new vocabulary, so only an update that adopts it publishes them.
     Plan plan = make_plan(writer, target, update.photos, update.adopt_vocabulary, monitor);
     report = read_photos(writer, target, plan, monitor);
     if (first_build && writer.generations[0].size() == 0) {

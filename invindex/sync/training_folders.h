@@ -11,7 +11,7 @@ namespace bow {
 
 void remember_training_folders(const Models& models, std::span<const std::string> folders);
 
-/// Those folders, wherever they went with the models folder, or else the current one.
+/// The folders that training read, or else the current one. They follow a move of the models folder.
 std::vector<std::string> starting_folders(const Models& models);
 
 }  // namespace bow

@@ -21,9 +21,9 @@ constexpr std::string_view kReadingPrefix = "reading-";
 constexpr std::string_view kCrashedPrefix = "crashed-";
 constexpr size_t kSlotBytes = PATH_MAX;
 
-constexpr std::chrono::seconds kPatience(30);
+constexpr std::chrono::seconds kLongestTrialDecode(30);
 
-/// None if a living process has the file.
+/// The paths in a journal, or nothing if a running process has locked it.
 std::optional<PathSet> paths_left_in(const fs::path& journal) {
   try {
     const File file(journal, O_RDWR);
@@ -52,7 +52,7 @@ void decode_all(const std::string& path) {
 }
 
 bool crashes_its_decoder(const std::string& path) {
-  return stamp_of(path) != 0 && crashes([&] { decode_all(path); }, kPatience);
+  return stamp_of(path) != 0 && crashes([&] { decode_all(path); }, kLongestTrialDecode);
 }
 
 }  // namespace

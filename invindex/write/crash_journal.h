@@ -24,7 +24,8 @@ class CrashJournal {
   CrashJournal& operator=(const CrashJournal&) = delete;
   ~CrashJournal();
 
-  /// `monitor`, with a `reading` that notes each photo and refuses those that crash. This must outlive it.
+  /// Returns `monitor` with a `reading` that notes each photo and refuses those that crash. The journal must
+  /// outlive the result.
   Monitor guarding(Monitor monitor) const;
 
  private:

@@ -106,7 +106,7 @@ class Repairer {
           return;
       }
     } catch (const DamageError&) {
-      // The segment's own table is left.
+      // The segment's own table is tried next.
     }
     try {
       const bool is_current = std::exchange(ref.file_table.id, 0) == 0;
@@ -116,7 +116,7 @@ class Repairer {
           is_current)
         return;
     } catch (const DamageError&) {
-      // The notice below says so.
+      // The notice below reports the loss.
     }
     monitor_.notice(
         "some paths are lost: the remembered folders yield their photos, but name any that were added one by "

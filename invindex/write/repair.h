@@ -7,11 +7,11 @@ namespace bow {
 
 /// All of an index that is still whole.
 struct Recovery {
-  Manifest
-      manifest;  ///< its places have followed any move, and gained the photos of damaged segments as lost
+  /// Its places have followed any move, and list the photos of damaged segments as lost.
+  Manifest manifest;
   std::vector<Snapshot> generations;
   std::shared_ptr<const Vocabulary> trained;  ///< what bow-train made last, if anything
-  std::string manifest_bytes;                 ///< empty unless all is in order
+  std::string manifest_bytes;                 ///< empty if there is damage, or if the copy differs
   bool found_damage = false;
 };
 

@@ -127,7 +127,7 @@ void Writer::commit() {
   }
   std::string bytes = save_manifest(manifest);
   if (bytes == committed_) return;
-  // Both are written before either takes effect, so that a full disk cannot part them.
+  // Both are written before either takes effect, so that a full disk cannot make them differ.
   AtomicFile first(models_.manifest_file());
   AtomicFile copy(models_.manifest_copy());
   first.write_at(0, bytes);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kPollInterval(50);
 
-/// What the work has said, until the calling thread passes it on.
+/// Queues the reports of a Monitor until the calling thread passes them to Python.
 class Mailbox {
  public:
   Monitor monitor() {

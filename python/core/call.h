@@ -23,11 +23,11 @@ class Call {
   Call(Keywords keywords, py::object listener)
       : keywords_(std::move(keywords)), listener_(std::move(listener)) {}
 
-  /// Runs work of a moment on this thread, whose buffers are warm.
+  /// Runs short work on this thread, which reuses the buffers of earlier calls.
   void run_brief(Options options, const std::function<void()>& work) const;
 
   /// Runs long work on another thread. This one tells the listener what happens and looks for Ctrl-C, which
-  /// Python allows its main thread alone. An exception from either cancels the work, and is then rethrown.
+  /// Python reports only to its main thread. An exception from either cancels the work, and is then rethrown.
   void run(Options options, const std::function<void(const Monitor&)>& work) const;
 
   /// Why each photo that this call skipped was skipped, by path.

@@ -23,9 +23,9 @@ struct ListingKey {
 
 /// What the operations share.
 struct Context {
-  /// Each takes about 20 KB.
+  /// A thumbnail takes about 20 KB.
   static constexpr size_t kCachedThumbnails = 2000;
-  /// Each takes four bytes for a file.
+  /// A listing takes four bytes for each file.
   static constexpr size_t kCachedListings = 8;
 
   Context(const Models& models, bool watches) : collection(models), indexer(collection, watches) {}

@@ -54,7 +54,7 @@ std::string folded(std::string_view text) {
   return normal.get();
 }
 
-/// Each word of `wanted`, which is folded, stands in the name of the file, its id or a label.
+/// Whether each word of `wanted`, which is folded, stands in the name of the file, its id or a label.
 bool is_named(const IndexedPhoto& photo, const std::vector<std::string>& wanted) {
   std::string text = photo.path.substr(photo.path.rfind('/') + 1) + ' ' + photo.id;
   for (const auto& [key, value] : photo.labels) text += ' ' + value;
@@ -65,7 +65,7 @@ bool is_named(const IndexedPhoto& photo, const std::vector<std::string>& wanted)
                              [&](const std::string& word) { return text.find(word) != std::string::npos; });
 }
 
-/// In the order of their paths.
+/// The files that pass `filter` and match `name`, in the order of their paths.
 std::vector<ItemId> filtered_files(const Index& index, const SearchOptions& filter, const std::string& name) {
   std::vector<bool> admitted;
   for (const ItemId item : index.candidates(filter)) {

@@ -6,7 +6,7 @@
 namespace bow::serve {
 namespace {
 
-/// Larger ones are looked at one at a time, and would crowd the cache.
+/// Larger thumbnails are looked at one at a time, and would crowd the cache.
 constexpr uint32_t kLargestCached = 480;
 
 struct ThumbnailRequest {

@@ -39,7 +39,7 @@ bool equals_in_constant_time(std::string_view guess, std::string_view secret) {
   return difference == 0;
 }
 
-/// As a browser writes it. It stays empty.
+/// The site as a browser writes it in the Origin header. An empty one is returned as it is.
 std::string origin_of(std::string site) {
   if (site.ends_with('/')) site.pop_back();
   boost::to_lower(site);

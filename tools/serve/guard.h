@@ -29,7 +29,7 @@ class Guard {
   bool is_from_allowed_origin(const Request& request) const {
     return !origin_.empty() && request.header("origin") == origin_;
   }
-  /// What lets the allowed site read a response.
+  /// The CORS headers that let the allowed site read a response.
   Fields sharing_headers(const Request& request) const;
 
  private:

@@ -58,7 +58,7 @@ struct Service {
   std::function<void(const Request&)> admit;
   /// Throws, or sees to it that `reply` is called.
   std::function<void(Request, Reply reply)> handle;
-  /// What any response to it carries, a refusal too.
+  /// The headers of every response to a request, refusals included.
   std::function<Fields(const Request&)> common_headers;
 };
 
@@ -71,7 +71,7 @@ void parse_query(std::string_view query, Request& request);
 /// Gives the parameters that have not been taken to `options`, and refuses any that is none of them.
 void apply_parameters(const Request& request, const Options& options);
 
-/// For a parameter of a URL.
+/// Escapes `text` for a parameter of a URL.
 std::string percent_encoded(const std::string& text);
 
 Response json_response(std::string json, int status = 200);

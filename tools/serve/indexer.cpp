@@ -9,7 +9,7 @@ namespace bow::serve {
 namespace {
 
 constexpr size_t kMostNotes = 100;
-constexpr std::chrono::seconds kPatience(5);
+constexpr std::chrono::seconds kLongestWaitForBuild(5);
 
 BusyError build_is_running() {
   return BusyError("the folders are being indexed", "try again when that is done");
@@ -98,7 +98,8 @@ BuildState Indexer::state() const {
 
 void Indexer::require_idle() const {
   std::unique_lock lock(mutex_);
-  if (!finished_.wait_for(lock, kPatience, [&] { return !state_.is_running; })) throw build_is_running();
+  if (!finished_.wait_for(lock, kLongestWaitForBuild, [&] { return !state_.is_running; }))
+    throw build_is_running();
 }
 
 }  // namespace bow::serve

@@ -30,7 +30,7 @@ class Indexer {
   void cancel();
   BuildState state() const;
 
-  /// Waits for a short build. Throws BusyError if it goes on.
+  /// Waits a few seconds for a running build to end. Throws BusyError if it does not.
   void require_idle() const;
 
  private:

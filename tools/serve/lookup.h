@@ -18,7 +18,7 @@ void require_folder(const Index* index, const std::string& folder);
 /// Returns `folder` without a last slash. Throws UsageError unless it starts at the root.
 std::string absolute_folder(const std::string& folder);
 
-/// It changes with the bytes of the file.
+/// A text for caches that changes with the bytes of the photo's file.
 std::string version_of(const IndexedPhoto& photo);
 
 }  // namespace bow::serve

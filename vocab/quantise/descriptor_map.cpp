@@ -46,8 +46,8 @@ HWY_EXPORT(map_kernel);
 
 namespace {
 
-// An axis of format 1 is 320 long, and ByteMatrix::project doubles that. Three quarters of the projection of
-// a descriptor's difference from an even one fit a byte.
+// An axis of format 1 is 320 long, and ByteMatrix::project doubles that. A descriptor's difference from one
+// with kMeanBin in every bin is projected, and scaled by 0.75 to fit a byte.
 constexpr float kAxisGain = 0.75F / 640;
 constexpr uint8_t kMeanBin = 38;
 

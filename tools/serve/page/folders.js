@@ -71,7 +71,7 @@ export async function watchFolders(onChange) {
   byId('index-folder').addEventListener('click', async () => (await lookInto(typed())) && build({ folder }));
   byId('rescan').addEventListener('click', () => build({}));
   byId('stop-build').addEventListener('click', () => json('build', {}, { method: 'DELETE' }));
-  // A key from an earlier run of the server is refused, which is no news to anybody yet.
+  // A key from an earlier run of the server is refused, and that needs no message here.
   const state = localStorage.getItem('key') && await json('build').catch(() => null);
   if (state?.running) await follow(state);
 }

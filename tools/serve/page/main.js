@@ -35,7 +35,7 @@ function fillForm({ features = '', metric = '', mirror }) {
   byId('expert').open ||= Boolean(metric);
 }
 
-/** Returns whether it is another than the last. */
+/** Returns whether the query differs from the last one. */
 async function loadQuery({ upload, path, page, time }, signal) {
   const source = { file: files.get(upload), path, page: numberIn(page), time: numberIn(time) };
   if (query && Object.entries(source).every(([name, value]) => query[name] === value)) return false;

@@ -13,7 +13,7 @@ export const measured = (result) =>
 
 export const labelsOf = ({ labels = {} }) => Object.entries(labels).map(([key, value]) => `${key}: ${value}`).join(' · ');
 
-export function placeOf({ page, time, start, end }) {
+function placeOf({ page, time, start, end }) {
   if (page) return `Page ${page}`;
   return time === undefined ? '' : `At ${clockTime(time)} (${clockTime(start)} to ${clockTime(end)})`;
 }
