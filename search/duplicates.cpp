@@ -4,7 +4,7 @@
 
 #include "bow/base/support/wording.h"
 #include "bow/extract/media/file_kind.h"
-#include "bow/search/duplicates/contents.h"
+#include "bow/search/duplicates/grouping.h"
 
 namespace bow {
 namespace {
@@ -93,7 +93,7 @@ std::vector<DuplicateGroup> find_duplicates(const Index& index, const Duplicates
   Contents contents(index, options, companions);
   std::vector<DuplicateGroup> groups;
   std::vector<bool> is_grouped(contents.size());
-  for (const PhotoGroup& found : group_photos(index, contents.photos(), contents, monitor)) {
+  for (const PhotoGroup& found : group_photos(index, contents, monitor)) {
     groups.push_back(group_of(contents, found.keeper, found.members));
     is_grouped[found.keeper] = true;
     for (const PhotoGroup::Member& member : found.members) is_grouped[member.photo] = true;

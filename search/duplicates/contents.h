@@ -6,7 +6,7 @@
 
 #include "bow/search/duplicates.h"
 #include "bow/search/duplicates/companions.h"
-#include "bow/search/duplicates/grouping.h"
+#include "bow/search/pairing/signature_table.h"
 
 namespace bow {
 
@@ -23,7 +23,7 @@ struct PresentFile : DuplicateFile {
 
 /// Each content is numbered, the photos first. The disk is asked only about the files that turn out to
 /// matter.
-class Contents final : public Standing {
+class Contents {
  public:
   Contents(const Index& index, const DuplicatesOptions& options, Companions& companions);
 
@@ -35,10 +35,13 @@ class Contents final : public Standing {
   /// How many of the files that were asked about are out of reach or have changed, and one of them.
   const std::pair<size_t, std::string>& absent() const { return absent_; }
 
-  bool is_present(MemberId photo) override { return !files_of(photo).empty(); }
-  bool is_protected(MemberId photo) override { return files_of(photo)[0].is_protected; }
-  bool goes_before(MemberId a, MemberId b) override;
-  bool has_twins(MemberId photo) override {
+  /// Whether it has a file that is within reach and unchanged.
+  bool is_present(MemberId photo) { return !files_of(photo).empty(); }
+  bool is_protected(MemberId photo) { return files_of(photo)[0].is_protected; }
+  /// Whether `a` is the better keeper of two photos whose pixels do not decide.
+  bool goes_before(MemberId a, MemberId b);
+  /// Whether several files have its bytes.
+  bool has_twins(MemberId photo) {
     return starts_[photo + 1] - starts_[photo] > 1 && files_of(photo).size() > 1;
   }
 
