@@ -1,10 +1,22 @@
 #include "bow/search/duplicates/copy_sets.h"
 
 #include <algorithm>
+#include <bit>
 #include <boost/pending/disjoint_sets.hpp>
 
 namespace bow {
 namespace {
+
+/// A large set is handled in blocks that stay decoded. With a power of two, each block is one whole branch of
+/// the set's tournament.
+constexpr size_t kPhotosInABlock = Specimens::kMostRecent;
+static_assert(std::has_single_bit(kPhotosInABlock));
+
+/// The block that starts at `first`. It is empty beyond the end of the set.
+CopySet block_at(const CopySet& set, size_t first) {
+  const auto at = [&](size_t i) { return set.begin() + static_cast<ptrdiff_t>(std::min(i, set.size())); };
+  return {at(first), at(first + kPhotosInABlock)};
+}
 
 /// The best of each set, by a knockout tournament. All sets play each round together.
 std::vector<MemberId> tournament_winners(std::vector<CopySet> sets, Relations& relations) {
@@ -26,6 +38,18 @@ std::vector<MemberId> tournament_winners(std::vector<CopySet> sets, Relations& r
   return winners;
 }
 
+/// A set that fits one block, and has the same winner. Each block plays all its rounds before the next one
+/// starts, so that its photos are decoded once.
+CopySet finalists_of(CopySet set, Relations& relations) {
+  while (set.size() > kPhotosInABlock) {
+    CopySet winners;
+    for (size_t first = 0; first < set.size(); first += kPhotosInABlock)
+      winners.push_back(tournament_winners({block_at(set, first)}, relations)[0]);
+    set = std::move(winners);
+  }
+  return set;
+}
+
 void compare_with_best(std::span<const CopySet> sets, std::span<const MemberId> best, Relations& relations) {
   std::vector<Question> questions;
   for (size_t i = 0; i < sets.size(); ++i) {
@@ -34,6 +58,28 @@ void compare_with_best(std::span<const CopySet> sets, std::span<const MemberId> 
     }
   }
   relations.ask(questions);
+}
+
+/// Near ties can put the best photo out in an early round, so the first member that beats its set's winner
+/// takes its place. The blocks after that member are not compared with the winner.
+std::vector<MemberId> after_second_chance(std::span<const CopySet> sets, std::span<const MemberId> winners,
+                                          Relations& relations) {
+  std::vector<MemberId> best(winners.begin(), winners.end());
+  for (size_t first = 0;; first += kPhotosInABlock) {
+    std::vector<CopySet> blocks(sets.size());
+    for (size_t i = 0; i < sets.size(); ++i) {
+      if (best[i] == winners[i]) blocks[i] = block_at(sets[i], first);
+    }
+    if (std::ranges::all_of(blocks, [](const CopySet& block) { return block.empty(); })) return best;
+    compare_with_best(blocks, winners, relations);
+    for (size_t i = 0; i < sets.size(); ++i) {
+      const auto beats = [&](MemberId photo) {
+        return relations.between(photo, winners[i]) && relations.is_better(photo, winners[i]);
+      };
+      if (const auto better = std::ranges::find_if(blocks[i], beats); better != blocks[i].end())
+        best[i] = *better;
+    }
+  }
 }
 
 }  // namespace
@@ -81,15 +127,10 @@ std::vector<CopySet> join_copies(std::span<const std::vector<LeadTo>> leads, Rel
 }
 
 std::vector<MemberId> choose_keepers(std::span<const CopySet> sets, Relations& relations) {
-  std::vector<MemberId> best = tournament_winners({sets.begin(), sets.end()}, relations);
-  compare_with_best(sets, best, relations);
-  // Near ties can put the best out in an early round, so it gets a second chance.
-  for (size_t i = 0; i < sets.size(); ++i) {
-    const auto beats = [&](MemberId photo) {
-      return relations.between(photo, best[i]) && relations.is_better(photo, best[i]);
-    };
-    if (const auto better = std::ranges::find_if(sets[i], beats); better != sets[i].end()) best[i] = *better;
-  }
+  std::vector<CopySet> finalists;
+  for (const CopySet& set : sets) finalists.push_back(finalists_of(set, relations));
+  std::vector<MemberId> best =
+      after_second_chance(sets, tournament_winners(std::move(finalists), relations), relations);
   compare_with_best(sets, best, relations);
   return best;
 }

@@ -28,6 +28,9 @@ struct Specimen {
 /// throw as Index::read does.
 class Specimens {
  public:
+  /// How many photos stay decoded. Each takes about a megabyte.
+  static constexpr size_t kMostRecent = 256;
+
   explicit Specimens(const Index& index) : index_(index) {}
 
   std::shared_ptr<const Specimen> get(ItemId photo);
@@ -35,9 +38,6 @@ class Specimens {
   GreyPicture in_detail(const Specimen& specimen) const;
 
  private:
-  /// Each takes about a megabyte.
-  static constexpr size_t kMostRecent = 256;
-
   Specimen read(ItemId photo) const;
 
   const Index& index_;

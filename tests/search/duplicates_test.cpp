@@ -58,6 +58,21 @@ TEST(SignatureTable, FewFeaturesAndANarrowWindowStillGiveTheNeighboursThatScorin
   }
 }
 
+TEST(Duplicates, MoreCopiesThanStayDecodedMakeOneGroupUnderTheBest) {
+  constexpr size_t kCopies = Specimens::kMostRecent + 20;
+  const Image picture = painted_image(1, {320, 240});
+  const std::string small = encode_jpeg(resized(picture, {160, 120}), 90);
+  std::map<std::string, std::string> files = {{"large.png", encode_png(picture)}};
+  // What follows the end of a JPEG gives it other bytes and the same pixels.
+  for (size_t i = 0; i < kCopies; ++i) files[std::to_string(i) + ".jpg"] = small + std::to_string(i);
+  const Library library(files);
+  const std::vector<DuplicateGroup> groups = find_duplicates(*library.index);
+  ASSERT_EQ(groups.size(), 1);
+  EXPECT_THAT(groups[0].keep.path, testing::EndsWith("large.png"));
+  EXPECT_EQ(groups[0].others.size(), kCopies);
+  EXPECT_THAT(groups[0].others, testing::Each(testing::Field(&Duplicate::relation, Relation::kCopy)));
+}
+
 class MovingDuplicates : public testing::Test {
  protected:
   /// Returns the reason for which the copy is skipped.
