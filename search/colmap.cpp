@@ -6,6 +6,7 @@
 #include "bow/extract/media/folder_listing.h"
 #include "bow/search/colmap/extraction.h"
 #include "bow/search/colmap/pairing.h"
+#include "bow/search/pairing/name_groups.h"
 
 namespace bow {
 namespace {
@@ -41,19 +42,11 @@ void describe_parts(const colmap::Database& database, ColmapReport& report) {
   report.pairs = pairs.size();
   report.verified = std::ranges::count_if(pairs, [](const auto& pair) { return pair.second; });
   const auto part_of = colmap::connected_parts(images, pairs);
-  std::map<colmap::ImageId, std::vector<std::string>> parts;
+  NamesByPart parts;
   for (const auto& [name, image] : images) parts[part_of.at(image.id)].push_back(name);
-  for (auto& [part, names] : parts) {
-    if (names.size() == 1) {
-      report.alone.push_back(names[0]);
-    } else {
-      report.parts.push_back(std::move(names));
-    }
-  }
-  std::ranges::sort(report.alone);
-  std::ranges::sort(report.parts, [](const auto& a, const auto& b) {
-    return a.size() != b.size() ? a.size() > b.size() : a < b;
-  });
+  NameGroups sorted = sorted_groups(std::move(parts));
+  report.parts = std::move(sorted.groups);
+  report.alone = std::move(sorted.alone);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "bow/extract/media/folder_listing.h"
 #include "bow/search/index_state.h"
 #include "bow/search/pairing/links.h"
+#include "bow/search/pairing/name_groups.h"
 
 namespace bow {
 namespace {
@@ -110,12 +111,9 @@ std::vector<std::vector<std::string>> find_groups(const Index& index, PairsOptio
   boost::disjoint_sets_with_storage<> sets(count);
   for (const Link& link : links_of(snapshot_of(index), members, options, monitor))
     sets.union_set(size_t{link.first}, size_t{link.second});
-  std::vector<std::vector<std::string>> groups(count);
-  for (size_t i = 0; i < count; ++i) groups[sets.find_set(i)].push_back(members.names[i]);
-  std::erase_if(groups, [](const auto& group) { return group.size() < 2; });
-  std::sort(groups.begin(), groups.end(),
-            [](const auto& a, const auto& b) { return a.size() != b.size() ? a.size() > b.size() : a < b; });
-  return groups;
+  NamesByPart parts;
+  for (size_t i = 0; i < count; ++i) parts[sets.find_set(i)].push_back(members.names[i]);
+  return sorted_groups(std::move(parts)).groups;
 }
 
 MatchList match_list(const Index& index, PairsOptions options, const Monitor& monitor) {
