@@ -38,18 +38,21 @@ Retrieval::Retrieval(const std::string& folder, const StoredImages& images, size
     }
   }
   const SignatureTable table(snapshot_of(index), members, kRetrievalEffort, monitor);
-  const auto neighbours = find_neighbours(table, top, false, monitor);
-  for (MemberId member = 0; member < members.size(); ++member) {
-    for (const Scored& other : neighbours[member]) nearest_[ids[member]].push_back(ids[other.member]);
-  }
-  for_each_member(members.size(), "Ranking", monitor, [&](MemberId member) {
+  const auto keep_ranking = [&](MemberId member, std::span<const Scored> ranking) {
     std::vector<ImageId>& further = further_.at(ids[member]);
-    for (const Scored& other : table.similar_to(member)) {
-      if (further.size() < kFurther &&
-          std::ranges::count(neighbours[member], other.member, &Scored::member) == 0)
-        further.push_back(ids[other.member]);
+    // Up to `top` of these turn out to be among the nearest.
+    for (const Scored& other : ranking.first(std::min(ranking.size(), top + kFurther)))
+      further.push_back(ids[other.member]);
+  };
+  const auto neighbours = find_neighbours(table, top, false, monitor, keep_ranking);
+  for (MemberId member = 0; member < members.size(); ++member) {
+    std::vector<ImageId>& further = further_.at(ids[member]);
+    for (const Scored& other : neighbours[member]) {
+      nearest_[ids[member]].push_back(ids[other.member]);
+      std::erase(further, ids[other.member]);
     }
-  });
+    further.resize(std::min(further.size(), kFurther));
+  }
   snapshot_of(index).require_intact();
 }
 

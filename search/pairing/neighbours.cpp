@@ -49,8 +49,10 @@ struct FirstLook {
   std::vector<Scored> forced;  ///< far and flipped neighbours, which take the places of the weakest others
 };
 
-FirstLook look_up(const SignatureTable& table, MemberId member, size_t count, bool to_verify) {
+FirstLook look_up(const SignatureTable& table, MemberId member, size_t count, bool to_verify,
+                  const RankingVisitor& visit) {
   std::vector<Scored> ranking = table.similar_to(member);
+  if (visit) visit(member, ranking);
   FirstLook look;
   std::vector<Scored> flipped;
   for (const QueryTransform flip :
@@ -161,10 +163,10 @@ std::vector<Scored> flipped_neighbours(const SignatureTable& table, MemberId mem
 }
 
 std::vector<std::vector<Scored>> find_neighbours(const SignatureTable& table, size_t count, bool to_verify,
-                                                 const Monitor& monitor) {
+                                                 const Monitor& monitor, const RankingVisitor& visit) {
   std::vector<FirstLook> looks(table.members().size());
   for_each_member(looks.size(), "Pairing", monitor,
-                  [&](MemberId member) { looks[member] = look_up(table, member, count, to_verify); });
+                  [&](MemberId member) { looks[member] = look_up(table, member, count, to_verify, visit); });
   const std::vector<std::vector<Scored>> related = related_photos(looks, count);
   std::vector<std::vector<Scored>> neighbours(looks.size());
   for_each_member(looks.size(), "Refining pairs", monitor, [&](MemberId member) {
