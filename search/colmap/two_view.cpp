@@ -11,7 +11,7 @@ namespace bow::colmap {
 namespace {
 
 // COLMAP's defaults.
-constexpr double kMostError = 4;
+constexpr double kMostError = 4;  // pixels
 constexpr double kLeastShareOfEssential = 0.95;
 constexpr double kLeastShareOfPlane = 0.8;
 constexpr double kLeastShareOfWatermark = 0.7;

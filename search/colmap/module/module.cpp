@@ -7,7 +7,6 @@
 namespace bow::colmap {
 namespace {
 
-// pixels
 constexpr double kConfidence = 0.999;
 
 cv::UsacParams usac(const Estimation& estimation) {

@@ -1,15 +1,14 @@
 #include "bow/search/colmap/module/sqlite_database.h"
 
-#include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>
 
 #include <cmath>
-#include <cstring>
 #include <mutex>
 
 #include "bow/base/io/bytes.h"
 #include "bow/base/support/wording.h"
 #include "bow/search/colmap/module/schema.h"
+#include "bow/search/colmap/module/statements.h"
 
 namespace bow::colmap {
 namespace {
@@ -20,47 +19,26 @@ constexpr int kWgs84 = 0;
 /// A place, and the matrix that takes the unit circle to the feature.
 using AffineKeypoint = std::array<float, 6>;
 
-/// Bytes to bind as a BLOB. Without any, it is NULL.
-struct Blob {
-  std::string_view bytes;
-};
-
-void bind_value(SQLite::Statement& statement, int at, Blob blob) {
-  if (!blob.bytes.empty()) statement.bind(at, blob.bytes.data(), static_cast<int>(blob.bytes.size()));
-}
-void bind_value(SQLite::Statement& statement, int at, const std::optional<std::string>& text) {
-  if (text) statement.bind(at, *text);
-}
-void bind_value(SQLite::Statement& statement, int at, std::integral auto number) {
-  statement.bind(at, static_cast<int64_t>(number));
-}
-
-template <class... Values>
-SQLite::Statement statement_of(SQLite::Database& sql, const char* text, const Values&... values) {
-  SQLite::Statement statement(sql, text);
-  [[maybe_unused]] int at = 0;
-  (bind_value(statement, ++at, values), ...);
-  return statement;
-}
-
-/// Returns the id of the row that was inserted last.
-template <class... Values>
-int64_t run(SQLite::Database& sql, const char* text, const Values&... values) {
-  statement_of(sql, text, values...).exec();
-  return sql.getLastInsertRowid();
-}
-
-template <class T>
-std::vector<T> values_in(const SQLite::Column& blob) {
-  std::vector<T> values(blob.getBytes() / sizeof(T));
-  if (!values.empty()) std::memcpy(values.data(), blob.getBlob(), values.size() * sizeof(T));
-  return values;
-}
-
 /// COLMAP 4 gives this table other columns when it first opens the database.
 bool has_priors_of_colmap_4(SQLite::Database& sql) {
   return statement_of(sql, "SELECT 1 FROM pragma_table_info('pose_priors') WHERE name = 'corr_data_id'")
       .executeStep();
+}
+
+void add_position_prior(SQLite::Database& sql, int64_t image, int64_t camera, const GpsPosition& position) {
+  // To COLMAP, a covariance or a direction of gravity is unknown if it is NaN.
+  std::array<double, 9> unknown{};
+  unknown.fill(NAN);
+  if (has_priors_of_colmap_4(sql)) {
+    run(sql,
+        "INSERT INTO pose_priors (corr_data_id, corr_sensor_id, corr_sensor_type, position, "
+        "position_covariance, gravity, coordinate_system) VALUES (?, ?, 0, ?, ?, ?, ?)",
+        image, camera, Blob{bytes_of(position)}, Blob{bytes_of(unknown)},
+        Blob{bytes_of(std::span(unknown).first(3))}, kWgs84);
+  } else {
+    run(sql, "INSERT INTO pose_priors VALUES (?, ?, ?, ?)", image, Blob{bytes_of(position)}, kWgs84,
+        Blob{bytes_of(unknown)});
+  }
 }
 
 class SqliteDatabase final : public Database {
@@ -110,7 +88,7 @@ SqliteDatabase::SqliteDatabase(const fs::path& path, fs::path name, const std::s
       sql_->exec(fmt::format("PRAGMA application_id = {};{}", kApplicationId, kSchema));
       run(*sql_, "INSERT INTO bow_settings VALUES (?)", settings);
     }
-    // The log starts only now, so that the id is in the file itself.
+    // The write-ahead log starts after the commit, so that require_own finds the application id in the file.
     sql_->exec("COMMIT; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     if (sql_->execAndGet("SELECT count(*) FROM images").getInt() == 0)
       run(*sql_, "UPDATE bow_settings SET settings = ?", settings);
@@ -175,9 +153,8 @@ void SqliteDatabase::remove(const std::string& name) {
   sql_->exec(
       "DELETE FROM frames WHERE frame_id NOT IN (SELECT frame_id FROM frame_data);"
       "DELETE FROM rigs WHERE rig_id NOT IN (SELECT rig_id FROM frames);"
-      "DELETE FROM cameras WHERE camera_id NOT IN (SELECT camera_id FROM images UNION SELECT ref_sensor_id "
-      "FROM rigs "
-      "UNION SELECT sensor_id FROM rig_sensors)");
+      "DELETE FROM cameras WHERE camera_id NOT IN (SELECT camera_id FROM images "
+      "UNION SELECT ref_sensor_id FROM rigs UNION SELECT sensor_id FROM rig_sensors)");
 }
 
 void SqliteDatabase::add(const NewImage& image) {
@@ -203,22 +180,7 @@ void SqliteDatabase::add(const NewImage& image) {
         keypoints.size(), kDescriptorSize, Blob{bytes_of(image.features.descriptors)});
     run(*sql_, "INSERT INTO bow_images VALUES (?, ?, ?, ?, 0)", id, image.version.stamp,
         image.version.checksum, image.camera_key);
-    if (image.position) {
-      std::array<double, 9> unknown{};
-      unknown.fill(NAN);
-      const Blob position{bytes_of(*image.position)};
-      if (has_priors_of_colmap_4(*sql_)) {
-        run(*sql_,
-            "INSERT INTO pose_priors (corr_data_id, corr_sensor_id, corr_sensor_type, position, "
-            "position_covariance, "
-            "gravity, coordinate_system) VALUES (?, ?, 0, ?, ?, ?, ?)",
-            id, camera, position, Blob{bytes_of(unknown)}, Blob{bytes_of(std::span(unknown).first(3))},
-            kWgs84);
-      } else {
-        run(*sql_, "INSERT INTO pose_priors VALUES (?, ?, ?, ?)", id, position, kWgs84,
-            Blob{bytes_of(unknown)});
-      }
-    }
+    if (image.position) add_position_prior(*sql_, id, camera, *image.position);
     transaction.commit();
   });
 }
@@ -280,8 +242,8 @@ void SqliteDatabase::add(ImagePair pair, std::span<const Match> matches, const P
       return Blob{values == cv::Matx33d() ? "" : bytes_of(values.val)};
     };
     run(*sql_,
-        "INSERT INTO two_view_geometries (pair_id, rows, cols, data, config, F, E, H) VALUES (?, ?, 2, ?, ?, "
-        "?, ?, ?)",
+        "INSERT INTO two_view_geometries (pair_id, rows, cols, data, config, F, E, H) "
+        "VALUES (?, ?, 2, ?, ?, ?, ?, ?)",
         id, geometry.inliers.size(), Blob{bytes_of(geometry.inliers)},
         static_cast<int>(geometry.configuration), matrix(geometry.fundamental), matrix(geometry.essential),
         matrix(geometry.homography));
