@@ -12,6 +12,7 @@
 #include "bow/search/classify.h"
 #include "bow/search/export.h"
 #include "bow/search/index_state.h"
+#include "bow/search/report/search_queries.h"
 
 namespace bow {
 namespace {
@@ -107,12 +108,7 @@ Evaluation evaluate(const Index& index, std::span<const std::string> queries, co
     ++next;
   };
   const Stopwatch stopwatch;
-  Monitor counting = monitor;
-  counting.skipped = [&](const std::string& path, const std::string& reason) {
-    evaluation.failed += static_cast<size_t>(std::ranges::count(queries, path));
-    monitor.skipped(path, reason);
-  };
-  index.search_all(paths, by_file(options), score, counting);
+  evaluation.failed = search_queries(index, paths, queries, options, score, monitor);
   evaluation.seconds = stopwatch.seconds();
   evaluation.figures = mean_figures(evaluation.outcomes);
   report_caveats(index, evaluation, monitor);

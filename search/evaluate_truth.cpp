@@ -9,6 +9,7 @@
 #include "bow/extract/media/folder_listing.h"
 #include "bow/search/evaluate.h"
 #include "bow/search/index_state.h"
+#include "bow/search/report/search_queries.h"
 #include "bow/search/report/truth_file.h"
 
 namespace bow {
@@ -155,18 +156,12 @@ TruthEvaluation evaluate_against(const std::string& truth, const Index& index,
     names[path] = name;
     paths.push_back(path);
   }
-  size_t failed = 0;
-  Monitor counting = monitor;
-  counting.skipped = [&](const std::string& path, const std::string& reason) {
-    failed += static_cast<size_t>(std::ranges::count(queries, path));
-    monitor.skipped(path, reason);
-  };
   TruthTally tally;
   const auto score = [&](const Answer& answer) {
     tally.add(unanswered.extract(names.at(answer.query)).mapped(), answer.results, images);
   };
   const Stopwatch stopwatch;
-  index.search_all(paths, by_file(options), score, counting);
+  const size_t failed = search_queries(index, paths, queries, options, score, monitor);
   if (!unanswered.empty()) {
     monitor.notice(
         fmt::format("{} of the queries, such as {}, are missing or cannot be used, and count as zero",

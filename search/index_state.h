@@ -80,12 +80,6 @@ std::vector<ItemId> photos_under(const Index& index, const std::string& name, co
 /// The files of the results, each once and as Index::photos() has it.
 std::vector<ItemId> files_of(const Index& index, const Answer& answer);
 
-/// The same options, with one answer for each file.
-inline SearchOptions by_file(SearchOptions options) {
-  options.merge_pages = true;
-  return options;
-}
-
 /// A query without features has nothing to compare by words alone.
 bool can_answer(const PreparedQuery& query, const SearchOptions& options);
 
