@@ -21,6 +21,9 @@
 namespace bow {
 namespace {
 
+/// The first measure, asmk, is a score and no distance.
+constexpr std::span kDistances = std::span(kMetricNames).subspan(1);
+
 /// A file is read once, since it may be a pipe.
 struct Input {
   explicit Input(const std::string& path) : name(path), bytes(read_file(path, kMaxNumberFileBytes)) {}
@@ -92,8 +95,6 @@ double signature_file_distance(const Named<Matrix>& a, const Named<Matrix>& b) {
 }  // namespace
 
 Options options_of(DistanceOptions& options) {
-  // asmk, the first, is a score and no distance.
-  static constexpr std::span kDistances = std::span(kMetricNames).subspan(1);
   return {
       {"metric", "NAME", "Measure: " + join(kDistances),
        [&](std::string_view text) {
@@ -110,8 +111,7 @@ Options options_of(DistanceOptions& options) {
 double file_distance(const std::string& a, const std::string& b, const DistanceOptions& options,
                      const Models& models) {
   if (!options.metric)
-    throw UsageError("no measure is named",
-                     worded("give --metric one of {}", join(std::span(kMetricNames).subspan(1))));
+    throw UsageError("no measure is named", worded("give --metric one of {}", join(kDistances)));
   const Metric metric = *options.metric;
   std::optional<Named<Matrix>> matrix;
   if (!options.matrix.empty()) {

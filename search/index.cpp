@@ -58,7 +58,8 @@ std::optional<ItemId> Index::find_id(const std::string& id) const {
 std::vector<ItemId> Index::candidates(const SearchOptions& options) const {
   const Snapshot& snapshot = snapshot_of(*this);
   if (options.under.empty() && options.where.empty()) return snapshot.items();
-  // The folders are one condition, and each key is another. A file counts those that it has met in turn.
+  // The folders are one condition, and each key is another. `met` counts the conditions that a file has met,
+  // and stops at the first that it fails.
   std::vector<uint32_t> met(snapshot.id_count());
   uint32_t conditions = 0;
   const auto admit = [&](std::span<const ItemId> files) {

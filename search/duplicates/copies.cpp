@@ -17,7 +17,8 @@ constexpr double kPeakPerTypicalError = 16;
 constexpr double kAlwaysAllowedError = 1.1;
 constexpr double kNeverAllowedError = 1.65;
 
-/// The same two for colours seen from afar, and the bound on their mean difference.
+// Blurred colours may differ by kPlainColourError plus kColourErrorPerContrast of the contrast around them,
+// and by kMostMeanColourError on average.
 constexpr double kPlainColourError = 12;
 constexpr double kColourErrorPerContrast = 0.3;
 constexpr double kMostMeanColourError = 3;

@@ -12,8 +12,9 @@ namespace bow {
 namespace {
 
 constexpr int kBlockSide = 14;
-/// A block has detail if its grey varies by this many levels, and is painted over if by less than the second.
+/// A block has detail if its grey varies by this many levels.
 constexpr float kDetailedDeviation = 5;
+/// A block is painted over if its grey varies by less than this.
 constexpr float kPaintedDeviation = 0.7F;
 constexpr float kLeastCorrelation = 0.7F;
 /// Something was added to a block if it varies this many times as much as the other picture's.
@@ -21,10 +22,11 @@ constexpr float kAddedContrast = 1.6F;
 
 constexpr int kLeastAgreeingBlocks = 6;
 constexpr double kLeastAgreeingShare = 0.6;
-// Of the blocks that differ, so many may have other detail of like contrast, or an addition on the other
-// side. In two exposures, whatever has moved is added on both sides.
+/// At most this share of the blocks that differ may have other detail of like contrast.
 constexpr double kMostConflicts = 0.45;
 constexpr double kMostConflictsInPrint = 0.05;
+/// For each addition to one picture, the other may have this many. In two exposures, whatever has moved is
+/// added to both.
 constexpr double kMostOpposedAdditions = 0.2;
 /// Compression alone spoils this share of the blocks.
 constexpr double kSpoiltShare = 0.004;

@@ -15,7 +15,7 @@ struct LocalChanges {
   std::vector<Rect> places;  ///< that differ, in the second full-size picture
 };
 
-/// `is_print` says that one of them is a page, on which other words make another page.
+/// `is_print` says that both are pages. Pages with different words are not versions of each other.
 LocalChanges local_changes(Overlay overlay, Size second_full, bool is_print);
 
 /// How a picture lies around another that it shows.

@@ -118,7 +118,7 @@ void move_parcel(const Parcel& parcel, const fs::path& folder, MoveReport& repor
   }
 }
 
-/// This also makes up for a run that was killed before it got so far.
+/// Drops every moved file of the journal, including those that an earlier, killed run left in the index.
 void drop_from_index(const Index& index, const MoveJournal& journal, const fs::path& folder) {
   Update update{.adopt_vocabulary = false, .rescan = false};
   const Index latest(index.models(), &index);

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kLeastInliers = 6;
 constexpr double kLeastShareOfInliers = 0.015;
 constexpr size_t kMirroredFeatures = 400;
-/// Half of those lie within this share of the longer side from one affine map.
+/// Half of the inliers must lie within this share of the longer side from one affine map.
 constexpr double kMostMedianError = 0.004;
 
 /// By least squares, with ever less weight on the points that are far off. Returns the median error too.

@@ -12,11 +12,12 @@ namespace {
 
 /// Chance seldom gives a photo this score in the table, so it is worth scoring with all its features.
 constexpr float kPromisingScore = kScoreOfAVote;
-/// Up to this many times as many as are wanted are scored so.
+/// How many photos get that full score, for each neighbour that is wanted.
 constexpr size_t kRescoredPerWanted = 2;
-/// Nor does it give this one with all features, so the neighbours of such a photo are promising too.
+/// Chance seldom gives a photo this full score, so the neighbours of such a photo are promising too.
 constexpr float kRelatedScore = 3 * kScoreOfAVote;
-constexpr size_t kRescoredOfRelated = 5;  ///< times as many as are wanted
+/// How many of those neighbours get the full score, for each that is wanted.
+constexpr size_t kRescoredOfRelated = 5;
 constexpr float kLeastHint = 0.1F;
 /// Photos with the first of these scores show the same thing, and those with the second are near copies.
 constexpr float kClearScore = 6 * kScoreOfAVote;
@@ -41,58 +42,59 @@ void rescore(const SignatureTable& table, MemberId member, std::span<Scored> oth
   sort_scored(others);
 }
 
-/// What the table says of one photo.
-struct FirstLook {
+/// The candidates that the table gives for one photo.
+struct Shortlist {
   std::vector<Scored> ranking;
   bool is_final = false;       ///< whether its order is good enough as it is
   uint32_t rescored = 0;       ///< how many at its start have their full score
   std::vector<Scored> forced;  ///< far and flipped neighbours, which take the places of the weakest others
 };
 
-FirstLook look_up(const SignatureTable& table, MemberId member, size_t count, bool to_verify,
+Shortlist look_up(const SignatureTable& table, MemberId member, size_t count, bool to_verify,
                   const RankingVisitor& visit) {
   std::vector<Scored> ranking = table.similar_to(member);
   if (visit) visit(member, ranking);
-  FirstLook look;
+  Shortlist shortlist;
   std::vector<Scored> flipped;
   for (const QueryTransform flip :
        std::span(kQueryTransforms).subspan(to_verify ? 1 : kQueryTransforms.size()))
     std::ranges::move(flipped_neighbours(table, member, flip, ranking), std::back_inserter(flipped));
   // Near copies need no finer order.
   const bool is_in_clump = ranking.size() > count && ranking[count - 1].score >= kNearCopyScore;
-  look.is_final = table.is_exhaustive() || is_in_clump;
-  if (!look.is_final) {
+  shortlist.is_final = table.is_exhaustive() || is_in_clump;
+  if (!shortlist.is_final) {
     const auto promising = static_cast<size_t>(
         std::ranges::count_if(ranking, [](const Scored& other) { return other.score >= kPromisingScore; }));
-    look.rescored = static_cast<uint32_t>(std::min(promising, kRescoredPerWanted * count));
-    rescore(table, member, std::span(ranking).first(look.rescored));
+    shortlist.rescored = static_cast<uint32_t>(std::min(promising, kRescoredPerWanted * count));
+    rescore(table, member, std::span(ranking).first(shortlist.rescored));
   }
-  if (is_in_clump) look.forced = far_neighbours(ranking, count / 4, count);
+  if (is_in_clump) shortlist.forced = far_neighbours(ranking, count / 4, count);
   // The last entry for a photo counts, so its best flip goes last.
   sort_scored(flipped);
-  look.forced.insert(look.forced.end(), flipped.rbegin(), flipped.rend());
-  const bool is_related = look.rescored > 0 && ranking[0].score >= kRelatedScore;
-  look.ranking.assign(
+  shortlist.forced.insert(shortlist.forced.end(), flipped.rbegin(), flipped.rend());
+  const bool is_related = shortlist.rescored > 0 && ranking[0].score >= kRelatedScore;
+  shortlist.ranking.assign(
       ranking.begin(),
       ranking.begin() +
           static_cast<ptrdiff_t>(std::min(ranking.size(), is_related ? kRescoredOfRelated * count : count)));
-  return look;
+  return shortlist;
 }
 
 /// A photo that is related to any is likely to be related to their neighbours (Dong, Charikar and Li, 2011),
 /// and to those that the table only hints at. These are the likeliest of them that have no full score yet.
-std::vector<Scored> further_candidates(MemberId member, const FirstLook& look,
+std::vector<Scored> further_candidates(MemberId member, const Shortlist& shortlist,
                                        std::span<const std::vector<Scored>> related, size_t most) {
-  if (look.is_final || related[member].empty()) return {};
+  if (shortlist.is_final || related[member].empty()) return {};
   std::unordered_map<MemberId, float> hints;
-  for (const Scored& other : look.ranking) hints[other.member] += other.score / kPromisingScore;
+  for (const Scored& other : shortlist.ranking) hints[other.member] += other.score / kPromisingScore;
   for (const Scored& near : related[member]) {
     hints[near.member] += 1;
     for (const Scored& next : related[near.member])
       hints[next.member] += std::min(1.0F, std::min(near.score, next.score) / (2 * kClearScore));
   }
   hints.erase(member);
-  for (const Scored& known : std::span(look.ranking).first(look.rescored)) hints.erase(known.member);
+  for (const Scored& known : std::span(shortlist.ranking).first(shortlist.rescored))
+    hints.erase(known.member);
   std::vector<Scored> candidates;
   candidates.reserve(hints.size());
   for (const auto& [other, hint] : hints) {
@@ -104,11 +106,11 @@ std::vector<Scored> further_candidates(MemberId member, const FirstLook& look,
 }
 
 /// For each photo, the best `most` that it is clearly related to, whichever of the two found the other.
-std::vector<std::vector<Scored>> related_photos(std::span<const FirstLook> looks, size_t most) {
-  std::vector<std::vector<Scored>> related(looks.size());
-  for (MemberId member = 0; member < looks.size(); ++member) {
+std::vector<std::vector<Scored>> related_photos(std::span<const Shortlist> shortlists, size_t most) {
+  std::vector<std::vector<Scored>> related(shortlists.size());
+  for (MemberId member = 0; member < shortlists.size(); ++member) {
     for (const Scored& other :
-         std::span(looks[member].ranking).first(std::min<size_t>(looks[member].rescored, most))) {
+         std::span(shortlists[member].ranking).first(std::min<size_t>(shortlists[member].rescored, most))) {
       if (other.score < kRelatedScore) break;
       related[member].push_back(other);
       related[other.member].push_back({member, other.score});
@@ -164,21 +166,22 @@ std::vector<Scored> flipped_neighbours(const SignatureTable& table, MemberId mem
 
 std::vector<std::vector<Scored>> find_neighbours(const SignatureTable& table, size_t count, bool to_verify,
                                                  const Monitor& monitor, const RankingVisitor& visit) {
-  std::vector<FirstLook> looks(table.members().size());
-  for_each_member(looks.size(), "Pairing", monitor,
-                  [&](MemberId member) { looks[member] = look_up(table, member, count, to_verify, visit); });
-  const std::vector<std::vector<Scored>> related = related_photos(looks, count);
-  std::vector<std::vector<Scored>> neighbours(looks.size());
-  for_each_member(looks.size(), "Refining pairs", monitor, [&](MemberId member) {
-    FirstLook look = std::move(looks[member]);
-    std::vector<Scored> further = further_candidates(member, look, related, kRescoredOfRelated * count);
-    std::vector<Scored>& ranking = neighbours[member] = std::move(look.ranking);
-    if (!further.empty() || (to_verify && !look.is_final)) ranking.resize(look.rescored);
+  std::vector<Shortlist> shortlists(table.members().size());
+  for_each_member(shortlists.size(), "Pairing", monitor, [&](MemberId member) {
+    shortlists[member] = look_up(table, member, count, to_verify, visit);
+  });
+  const std::vector<std::vector<Scored>> related = related_photos(shortlists, count);
+  std::vector<std::vector<Scored>> neighbours(shortlists.size());
+  for_each_member(shortlists.size(), "Refining pairs", monitor, [&](MemberId member) {
+    Shortlist shortlist = std::move(shortlists[member]);
+    std::vector<Scored> further = further_candidates(member, shortlist, related, kRescoredOfRelated * count);
+    std::vector<Scored>& ranking = neighbours[member] = std::move(shortlist.ranking);
+    if (!further.empty() || (to_verify && !shortlist.is_final)) ranking.resize(shortlist.rescored);
     rescore(table, member, further);
     ranking.insert(ranking.end(), further.begin(), further.end());
     sort_scored(ranking);
     std::erase_if(ranking, [](const Scored& other) { return other.score <= 0; });
-    force_into(ranking, look.forced, count);
+    force_into(ranking, shortlist.forced, count);
     ranking.shrink_to_fit();
   });
   return neighbours;

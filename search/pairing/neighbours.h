@@ -21,7 +21,8 @@ std::vector<std::vector<Scored>> find_neighbours(const SignatureTable& table, si
 /// one.
 std::vector<Scored> far_neighbours(std::span<const Scored> ranking, size_t most, size_t depth);
 
-/// The members that a flip of one finds better than the photo itself does. `plain` is what that finds.
+/// The photos that `member` finds under a flip, except those that it finds far better as it is. `plain` is
+/// its ranking without a flip.
 std::vector<Scored> flipped_neighbours(const SignatureTable& table, MemberId member, QueryTransform flip,
                                        std::span<const Scored> plain);
 

@@ -26,7 +26,7 @@ constexpr float kChanceVotesPerWindow = 5;
 constexpr ptrdiff_t kClosestHits = 12;
 constexpr size_t kWindowInAClump = 192;
 
-/// Among more photos than this, so many get one vote by chance that it says nothing.
+/// In a larger collection, a photo with only one vote is ignored, since chance gives many photos one.
 constexpr size_t kMostPhotosForLoneVotes = 5000;
 
 constexpr size_t kFlippedWords = 2;

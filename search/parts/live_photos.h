@@ -20,8 +20,8 @@ class LivePhotos {
   const Snapshot& snapshot_;
   std::span<const Ranked> ranking_;
   std::map<ItemId, bool> is_short_;  ///< by the first frame of a video
-  std::optional<std::map<std::string, bool>>
-      photos_;  ///< whether each matches, by its path without extension
+  /// Whether each photo of the ranking is a match, by its path without the extension.
+  std::optional<std::map<std::string, bool>> photos_;
 };
 
 }  // namespace bow

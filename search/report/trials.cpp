@@ -44,7 +44,7 @@ void run(Trial& trial, const Index& index, std::span<const Sampled> sample,
          std::span<const std::string> classes) {
   for (const Sampled& sampled : sample) {
     Outcome& outcome = trial.outcomes.emplace_back(sampled.outcome);
-    if (sampled.query && (can_answer(prepared(*sampled.query), trial.options))) {
+    if (sampled.query && can_answer(prepared(*sampled.query), trial.options)) {
       const Stopwatch stopwatch;
       const Answer answer = index.search(*sampled.query, trial.options);
       trial.seconds.push_back(stopwatch.seconds());
