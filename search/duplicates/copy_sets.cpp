@@ -128,6 +128,7 @@ std::vector<CopySet> join_copies(std::span<const std::vector<LeadTo>> leads, Rel
 
 std::vector<MemberId> choose_keepers(std::span<const CopySet> sets, Relations& relations) {
   std::vector<CopySet> finalists;
+  finalists.reserve(sets.size());
   for (const CopySet& set : sets) finalists.push_back(finalists_of(set, relations));
   std::vector<MemberId> best =
       after_second_chance(sets, tournament_winners(std::move(finalists), relations), relations);
