@@ -10,7 +10,7 @@ namespace bow {
 namespace {
 
 /// Versions of one exposure share so many features that a few of them will do.
-constexpr SignatureTable::Effort kEffort{.features = 160, .window = 128, .flipped_features = 64};
+constexpr SignatureTable::Effort kLeadsEffort{.features = 160, .window = 128, .flipped_features = 64};
 constexpr float kLeastScore = 3 * kScoreOfAVote;
 constexpr float kLeastMirroredScore = 2 * kScoreOfAVote;
 constexpr size_t kMostLeads = 8;
@@ -93,7 +93,7 @@ void add_leads_by_tone(const Snapshot& snapshot, std::span<const ItemId> photos,
 std::vector<std::vector<LeadTo>> find_leads(const Snapshot& snapshot, std::span<const ItemId> photos,
                                             const Monitor& monitor) {
   std::vector<std::vector<LeadTo>> leads(photos.size());
-  const SignatureTable table(snapshot, photos, kEffort, monitor);
+  const SignatureTable table(snapshot, photos, kLeadsEffort, monitor);
   for_each_member(photos.size(), "Finding candidates", monitor, [&](MemberId member) {
     const std::vector<Scored> plain = table.similar_to(member);
     for (const Scored& other : std::span(plain).first(std::min(plain.size(), kMostLeads))) {

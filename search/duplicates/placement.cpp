@@ -11,7 +11,7 @@ namespace {
 
 /// Versions of one exposure have at least this many inliers, and this share of the features of the one with
 /// fewer.
-constexpr size_t kLeastInliers = 6;
+constexpr size_t kLeastInliersOfAVersion = 6;
 constexpr double kLeastShareOfInliers = 0.015;
 constexpr size_t kMirroredFeatures = 400;
 /// Half of the inliers must lie within this share of the longer side from one affine map.
@@ -53,7 +53,7 @@ std::optional<Affine> place_by_features(const Index& index, ItemId first, ItemId
   const auto features =
       static_cast<double>(std::min(snapshot.feature_count(first), query.variants[0].terms.keypoints.size()));
   const size_t inliers = alignment.inliers.size();
-  if (inliers < kLeastInliers || static_cast<double>(inliers) < kLeastShareOfInliers * features)
+  if (inliers < kLeastInliersOfAVersion || static_cast<double>(inliers) < kLeastShareOfInliers * features)
     return std::nullopt;
 
   const std::vector<Point> corners = alignment.projection(corners_of(query.area));

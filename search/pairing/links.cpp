@@ -9,7 +9,8 @@
 namespace bow {
 namespace {
 
-constexpr SignatureTable::Effort kEffort{.features = kMostFeatures, .window = 768, .flipped_features = 300};
+constexpr SignatureTable::Effort kLinksEffort{
+    .features = kMostFeatures, .window = 768, .flipped_features = 300};
 
 /// A link, from the photo that found it.
 struct Finding {
@@ -34,8 +35,8 @@ std::vector<Finding> find_pairs_once(const Snapshot& snapshot, std::span<const I
                                      const PairsOptions& options, const Monitor& monitor) {
   const std::vector<MemberId> twins = earlier_twins(snapshot, members);
   std::vector<Finding> findings;
-  const auto neighbours = find_neighbours(SignatureTable(snapshot, members, kEffort, monitor), options.top,
-                                          options.verify, monitor);
+  const auto neighbours = find_neighbours(SignatureTable(snapshot, members, kLinksEffort, monitor),
+                                          options.top, options.verify, monitor);
   for (MemberId member = 0; member < members.size(); ++member) {
     for (const Scored& other : neighbours[member]) findings.push_back({member, other});
     // Files with the same bytes belong together even if they have no features.
