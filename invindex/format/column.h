@@ -6,6 +6,8 @@
 
 namespace bow {
 
+constexpr size_t kPrefetchDistance = 8;
+
 /// An array that is either a section of a file, which must outlive it, or held in memory.
 template <class T>
 class Column {
@@ -20,6 +22,10 @@ class Column {
   std::span<const T> read(size_t first, size_t count) const {
     return file_ != nullptr ? file_->read<T>(section_, first, count)
                             : std::span(values_).subspan(first, count);
+  }
+  /// Starts to fetch a value that will be read about kPrefetchDistance reads from now.
+  void prefetch(size_t at) const {
+    if (file_ != nullptr) file_->prefetch(section_.offset + at * sizeof(T));
   }
   std::span<const T> all() const { return read(0, size()); }
 

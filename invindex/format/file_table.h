@@ -11,7 +11,7 @@
 
 namespace bow {
 
-constexpr FileKind kFileTableFile{"BOWFILES", 1};
+constexpr FileKind kFileTableFile{"BOWFILES", 2};
 
 class FileTable {
  public:

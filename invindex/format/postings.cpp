@@ -88,11 +88,15 @@ std::optional<std::vector<uint32_t>> ItemLists::find(LocalId item, size_t items,
   const uint64_t share = (uint64_t{item} << 16) / items;
   std::vector<uint32_t> places(runs.size());
   std::vector<std::span<const LocalId>> lists(runs.size());
+  std::vector<ListRange> ranges(runs.size());
+  std::ranges::transform(runs, ranges.begin(), [&](const WordRun& run) { return range(run.word); });
   for (size_t i = 0; i < runs.size(); ++i) {
-    const ListRange whole = range(runs[i].word);
-    places[i] = whole.first;
-    lists[i] = this->items(whole);
-    __builtin_prefetch(lists[i].data() + (whole.count * share >> 16));
+    if (i + kPrefetchDistance < runs.size()) {
+      const ListRange ahead = ranges[i + kPrefetchDistance];
+      prefetch(ahead.first + static_cast<uint32_t>(ahead.count * share >> 16));
+    }
+    places[i] = ranges[i].first;
+    lists[i] = this->items(ranges[i]);
   }
   for (size_t i = 0; i < runs.size(); ++i) {
     const size_t first = first_not_below(lists[i], item, lists[i].size() * share >> 16);

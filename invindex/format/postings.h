@@ -42,6 +42,7 @@ class ItemLists {
   }
   /// Only checksums vouch for these numbers. Check each, or index with it into room for every LocalId.
   std::span<const LocalId> items(ListRange range) const { return items_.read(range.first, range.count); }
+  void prefetch(uint32_t entry) const { items_.prefetch(entry); }
 
   /// Where the entries of `item` start in the list of each word, or nothing if a list lacks as many as its
   /// run claims. `items` is the number of items.

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "bow/base/io/bytes.h"
+#include "bow/base/os/huge_pages.h"
 #include "bow/base/parallel.h"
 #include "bow/invindex/format/damage.h"
 
@@ -16,7 +17,12 @@ namespace {
 static_assert(std::has_unique_object_representations_v<SectionHeader> &&
               std::has_unique_object_representations_v<Section>);
 
-constexpr size_t kBufferBytes = size_t{1} << 19;
+static_assert(kBodyAlignment % BlockLayout::of_version(2).bytes() == 0);
+
+/// It is seeded so that a block cannot pass for one of another place or file.
+uint64_t block_checksum(std::string_view bytes, uint64_t file_id, size_t block) {
+  return checksum(bytes, file_id + block);
+}
 
 size_t body_offset(size_t sections) {
   const size_t end = kEnvelopeBytes + sizeof(SectionHeader) + sections * sizeof(Section);
@@ -32,12 +38,18 @@ std::array<char, 8> padded(std::string_view tag) {
 
 }  // namespace
 
-uint64_t block_checksum(std::string_view bytes, uint64_t file_id, size_t block) {
-  return checksum(bytes, file_id + block);
+std::string BlockLayout::checksums(std::string_view part, uint64_t file_id, size_t first) const {
+  std::string all;
+  for (size_t i = 0; i < blocks_in(part.size()); ++i) {
+    const uint64_t sum = block_checksum(part.substr(i * bytes(), bytes()), file_id, first + i);
+    all += bytes_of_value(sum).substr(0, checksum_bytes);
+  }
+  return all;
 }
 
 SectionFile::SectionFile(const fs::path& file, FileKind kind) : map_(file) {
   const std::string_view bytes = map_.bytes();
+  prefer_huge_pages(bytes);
   Unsealed sealed{};
   try {
     sealed = unseal_start(kind, bytes, file.string());
@@ -54,13 +66,14 @@ SectionFile::SectionFile(const fs::path& file, FileKind kind) : map_(file) {
                       sizeof header_);
 
   const size_t start = body_offset(sections_.size());
-  const uint64_t blocks = (header_.body_size + kBlockBytes - 1) / kBlockBytes;
-  if (header_.body_size > bytes.size() || start + header_.body_size + 8 * blocks != bytes.size())
+  layout_ = BlockLayout::of_version(version_);
+  if (header_.body_size > bytes.size() ||
+      start + header_.body_size + layout_.checksum_bytes * blocks() != bytes.size())
     damaged("it has the wrong length");
   if (bytes.find_first_not_of('\0', kEnvelopeBytes + sealed.payload.size()) < start)
     damaged("its header runs over");
   body_ = bytes.substr(start, header_.body_size);
-  checked_ = std::vector<std::atomic<bool>>(blocks);
+  checked_ = std::vector<std::atomic<uint64_t>>((blocks() + 63) / 64);
   for (const Section& section : sections_) {
     if (section.offset % kSectionAlignment != 0 || section.offset > body_.size() ||
         section.size > body_.size() - section.offset)
@@ -80,26 +93,41 @@ void SectionFile::damaged(std::string_view cause) const {
   throw_damaged_index(map_.path(), cause);
 }
 
-bool SectionFile::is_sound(size_t block) const {
-  uint64_t expected = 0;
-  std::memcpy(&expected, body_.data() + body_.size() + 8 * block, sizeof expected);
-  return block_checksum(body_.substr(block * kBlockBytes, kBlockBytes), header_.id, block) == expected;
+std::string_view SectionFile::block_bytes(size_t block) const {
+  return body_.substr(block << layout_.shift, layout_.bytes());
+}
+
+const char* SectionFile::stored_checksum(size_t block) const {
+  return body_.data() + body_.size() + layout_.checksum_bytes * block;
+}
+
+void SectionFile::prefetch_block(size_t block) const {
+  __builtin_prefetch(stored_checksum(block));
+  const std::string_view bytes = block_bytes(block);
+  for (size_t at = 0; at < bytes.size(); at += 64) __builtin_prefetch(&bytes[at]);
+}
+
+bool SectionFile::try_block(size_t block) const {
+  const uint64_t sum = block_checksum(block_bytes(block), header_.id, block);
+  if (std::memcmp(&sum, stored_checksum(block), layout_.checksum_bytes) != 0) return false;
+  // A locked instruction would wait for memory. If another thread's bit is lost, its block is checked again.
+  std::atomic<uint64_t>& bits = checked_[block / 64];
+  bits.store(bits.load(std::memory_order_relaxed) | uint64_t{1} << block % 64, std::memory_order_relaxed);
+  return true;
 }
 
 void SectionFile::check_block(size_t block) const {
-  if (!is_sound(block)) damaged(fmt::format("block {} fails its checksum", block));
-  checked_[block].store(true, std::memory_order_relaxed);
+  if (!try_block(block)) damaged(fmt::format("block {} fails its checksum", block));
 }
 
 void SectionFile::check_ahead(const std::atomic<bool>& stop) const {
-  for (size_t block = 0; block < checked_.size() && !stop; ++block) {
-    if (!checked_[block].load(std::memory_order_relaxed) && is_sound(block))
-      checked_[block].store(true, std::memory_order_relaxed);
+  for (size_t block = 0; block < blocks() && !stop; ++block) {
+    if (!is_checked(block)) try_block(block);
   }
 }
 
 void SectionFile::check() const {
-  parallel_runs(checked_.size(), 256, [&](size_t begin, size_t end) {
+  parallel_runs(blocks(), 4096, [&](size_t begin, size_t end) {
     for (size_t block = begin; block < end; ++block) check_block(block);
   });
 }
@@ -119,13 +147,14 @@ Section& SectionWriter::begin(std::string_view tag) {
 
 void SectionWriter::put(std::string_view bytes) {
   buffer_.append(bytes);
-  if (buffer_.size() >= kBufferBytes) flush(buffer_.size() - buffer_.size() % kBlockBytes);
+  // The system caches a write of whole, aligned huge pages as such, and a reader then maps each at once.
+  if (buffer_.size() >= kHugePageBytes) flush(buffer_.size() - (body_offset_ + position()) % kHugePageBytes);
 }
 
 void SectionWriter::flush(size_t count) {
   const std::string_view bytes(buffer_.data(), count);
-  for (size_t at = 0; at < count; at += kBlockBytes)
-    checksums_.push_back(block_checksum(bytes.substr(at, kBlockBytes), header_.id, checksums_.size()));
+  const BlockLayout layout = BlockLayout::of_version(kind_.version);
+  checksums_ += layout.checksums(bytes, header_.id, layout.blocks_in(header_.body_size));
   file_.write_at(body_offset_ + header_.body_size, bytes);
   header_.body_size += count;
   buffer_.erase(0, count);
@@ -133,7 +162,7 @@ void SectionWriter::flush(size_t count) {
 
 void SectionWriter::commit() {
   flush(buffer_.size());
-  file_.write_at(body_offset_ + header_.body_size, bytes_of(checksums_));
+  file_.write_at(body_offset_ + header_.body_size, checksums_);
   std::string head = seal(kind_, std::string(bytes_of_value(header_)).append(bytes_of(sections_)));
   head.resize(body_offset_);
   file_.write_at(0, head);

@@ -16,7 +16,6 @@ namespace bow {
 
 constexpr size_t kBodyAlignment = 512;  ///< the sections start at the next multiple after the header
 constexpr size_t kSectionAlignment = 64;
-constexpr size_t kBlockBytes = 8192;
 
 struct SectionHeader {
   uint64_t id;
@@ -33,8 +32,21 @@ struct Section {
   uint64_t size;
 };
 
-/// Seeded so that a block cannot pass for one of another place or file.
-uint64_t block_checksum(std::string_view bytes, uint64_t file_id, size_t block);
+/// How a body is cut into blocks. A search reads a few bytes from each of a million places, and must check
+/// the whole block around each, so blocks are small.
+struct BlockLayout {
+  static constexpr BlockLayout of_version(uint32_t version) {
+    return version == 1 ? BlockLayout{13, 8} : BlockLayout{9, 4};
+  }
+  constexpr size_t bytes() const { return size_t{1} << shift; }
+  constexpr size_t blocks_in(uint64_t size) const { return (size + bytes() - 1) >> shift; }
+
+  /// The stored checksums of the blocks in `part`, of which the first has the number `first`.
+  std::string checksums(std::string_view part, uint64_t file_id, size_t first) const;
+
+  int shift;  ///< the logarithm of a block's size
+  size_t checksum_bytes;
+};
 
 /// An immutable, memory-mapped file of sections. Opening reads the header alone. Every block is checked when
 /// it is first read, so any call may throw DamageError.
@@ -62,11 +74,18 @@ class SectionFile {
     if (first > held || count > held - first) damaged("an entry points outside its section");
     if (count == 0) return {};
     const uint64_t offset = section.offset + first * sizeof(T);
-    for (size_t block = offset / kBlockBytes; block <= (offset + count * sizeof(T) - 1) / kBlockBytes;
-         ++block) {
-      if (!checked_[block].load(std::memory_order_relaxed)) check_block(block);
+    const size_t last = (offset + count * sizeof(T) - 1) >> layout_.shift;
+    for (size_t block = offset >> layout_.shift; block <= last; ++block) {
+      if (!is_checked(block)) check_block(block);
     }
     return {reinterpret_cast<const T*>(body_.data() + offset), count};
+  }
+
+  /// Starts to fetch all that reading this byte of the body will need.
+  void prefetch(uint64_t offset) const {
+    if (offset >= body_.size()) return;
+    __builtin_prefetch(body_.data() + offset);
+    if (!is_checked(offset >> layout_.shift)) prefetch_block(offset >> layout_.shift);
   }
 
   /// Checks every block.
@@ -79,7 +98,15 @@ class SectionFile {
   [[noreturn]] void damaged(std::string_view cause) const;
 
  private:
-  bool is_sound(size_t block) const;
+  bool is_checked(size_t block) const {
+    return (checked_[block / 64].load(std::memory_order_relaxed) >> block % 64 & 1) != 0;
+  }
+  size_t blocks() const { return layout_.blocks_in(header_.body_size); }
+  std::string_view block_bytes(size_t block) const;
+  const char* stored_checksum(size_t block) const;
+  void prefetch_block(size_t block) const;
+  /// Returns whether the block has its checksum, and if so marks it as checked.
+  bool try_block(size_t block) const;
   void check_block(size_t block) const;
 
   MappedFile map_;
@@ -87,7 +114,8 @@ class SectionFile {
   SectionHeader header_{};
   std::vector<Section> sections_;
   std::string_view body_;
-  mutable std::vector<std::atomic<bool>> checked_;
+  BlockLayout layout_{};
+  mutable std::vector<std::atomic<uint64_t>> checked_;  ///< a bit for each block
 };
 
 /// Streams sections to a file, which appears on commit().
@@ -118,7 +146,7 @@ class SectionWriter {
   size_t used_ = 0;
   size_t body_offset_;
   std::string buffer_;
-  std::vector<uint64_t> checksums_;
+  std::string checksums_;
 };
 
 }  // namespace bow

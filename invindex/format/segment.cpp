@@ -177,6 +177,10 @@ LocalFeatures Segment::features(size_t item, std::span<const uint8_t> wanted) co
     }
   }
   for (size_t i = 0; i < count; ++i) {
+    if (i + kPrefetchDistance < count) {
+      postings_.signatures.prefetch(postings[i + kPrefetchDistance]);
+      postings_.keypoints.prefetch(postings[i + kPrefetchDistance]);
+    }
     features.signatures[i] = postings_.signatures.read(postings[i], 1)[0];
     features.keypoints[i] = postings_.keypoints.read(postings[i], 1)[0];
   }

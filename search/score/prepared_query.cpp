@@ -44,14 +44,12 @@ PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_
   Analysis analysis;
   std::atomic<bool> is_analysed = false;
   // One thread analyses, so another can meanwhile do what a first search would have to wait for.
-  parallel_for(2, [&](size_t job) {
-    if (job == 0) {
-      analysis =
-          analyse(pictures, position,
-                  {.extractor = query_settings(vocabulary), .region = options.region, .embedder = embedder});
-      is_analysed = true;
-      return;
-    }
+  const auto analyse_query = [&] {
+    analysis = analyse(pictures, position,
+                       {.extractor = query_settings(vocabulary), .region = options.region, .embedder = embedder});
+    is_analysed = true;
+  };
+  run_with_side_job(analyse_query, [&] {
     vocabulary.prepare();
     if (snapshot.id_count() > kSmallIndex) return;
     for (const LiveSegment& part : snapshot.parts()) part.segment->storage()->check_ahead(is_analysed);

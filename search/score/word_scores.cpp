@@ -114,12 +114,17 @@ class SegmentScan {
 
   ItemVotes votes_of(std::span<const Hit> hits) const {
     ItemVotes votes(hits.size());
-    std::ranges::transform(hits, votes.begin(), [&](const Hit& hit) {
+    for (size_t i = 0; i < hits.size(); ++i) {
+      if (i + kPrefetchDistance < hits.size()) {
+        postings_.keypoints.prefetch(hits[i + kPrefetchDistance].signature);
+        postings_.lists.prefetch(hits[i + kPrefetchDistance].signature);
+      }
+      const Hit& hit = hits[i];
       const QueryTerm& term = plan_.query.terms[hit.term];
-      return ItemVote{{term.keypoint, postings_.keypoints.read(hit.signature, 1)[0],
-                       vote_weight(term.weight * plan_.rarities[hit.term], hit.cosine)},
-                      postings_.lists.items({hit.signature, 1})[0]};
-    });
+      votes[i] = {{term.keypoint, postings_.keypoints.read(hit.signature, 1)[0],
+                   vote_weight(term.weight * plan_.rarities[hit.term], hit.cosine)},
+                  postings_.lists.items({hit.signature, 1})[0]};
+    }
     return votes;
   }
 

@@ -62,9 +62,7 @@ std::string resealed_sections(std::string_view file) {
   std::string whole = seal(kind_of(file), payload);
   whole.resize(body_offset);
   whole += body;
-  for (size_t block = 0; block * kBlockBytes < body.size(); ++block)
-    whole += bytes_of_value(block_checksum(body.substr(block * kBlockBytes, kBlockBytes), header.id, block));
-  return whole;
+  return whole + BlockLayout::of_version(kind_of(file).version).checksums(body, header.id, 0);
 }
 
 /// A path that leads to `bytes`.
