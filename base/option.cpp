@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 
 #include "bow/base/error.h"
@@ -49,7 +50,9 @@ size_t parse_choice(const Message& what, std::string_view text, std::span<const 
 Option flag_option(const std::string& name, bool& field, const std::string& help) {
   static constexpr std::array<std::string_view, 4> kValues = {"true", "1", "false", "0"};
   return {name, "", help, [=, &field](std::string_view text) {
-            field = text.empty() || parse_choice(option_name(name), text, kValues) < 2;
+            // Python's requests sends True.
+            field = text.empty() ||
+                    parse_choice(option_name(name), boost::to_lower_copy(std::string(text)), kValues) < 2;
           }};
 }
 

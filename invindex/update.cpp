@@ -123,7 +123,7 @@ Options options_of(Update& update) {
        },
        true},
       text_option("labels", "FILE", update.labels_file,
-                  "Take ids and labels from a CSV with a column of paths"),
+                  "Take ids and labels from a CSV with a column of paths or ids"),
       list_option("remove-id", "ID", update.remove_ids,
                   "Take out the photo with this id; it may be given several times"),
       flag_option("rebuild", update.rebuild, "Index everything again with today's defaults"),

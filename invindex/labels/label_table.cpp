@@ -18,9 +18,11 @@ constexpr size_t kMostRowsAbove = 20;
 constexpr std::array<std::string_view, 6> kPathHeadings = {"path",      "file",  "filename",
                                                            "file name", "image", "photo"};
 
+constexpr std::string_view kIdHeading = "id";
+
 struct Headings {
   size_t row = 0;
-  size_t path_column = 0;
+  std::optional<size_t> path_column;  ///< without one, the ids name the files
   char separator = ',';
 };
 
@@ -30,15 +32,15 @@ std::optional<size_t> column_named(const CsvRow& row, std::string_view heading) 
   return found == row.cells.end() ? std::nullopt : std::optional<size_t>(found - row.cells.begin());
 }
 
-/// The separator is the one under which a row has a heading of paths, and another beside it.
-std::optional<Headings> find_headings(std::string_view text) {
+/// The separator is the one under which a row has one of `wanted`, and another heading beside it.
+std::optional<Headings> find_headings(std::string_view text, std::span<const std::string_view> wanted) {
   constexpr size_t kHeadBytes = size_t{1} << 16;
   for (const char separator : {',', ';', '\t', '|'}) {
     const std::vector<CsvRow> rows = parse_csv(text.substr(0, kHeadBytes), separator);
     for (size_t row = 0; row < std::min(rows.size(), kMostRowsAbove); ++row) {
       const bool has_several =
           std::ranges::count_if(rows[row].cells, [](const std::string& cell) { return !cell.empty(); }) > 1;
-      for (const std::string_view heading : kPathHeadings) {
+      for (const std::string_view heading : wanted) {
         if (const auto column = column_named(rows[row], heading); column && has_several)
           return Headings{row, *column, separator};
       }
@@ -104,13 +106,17 @@ LabelTable::LabelTable(const std::string& file) : file_(file) {
   const std::string text = decoded_text(read_file(file, kMostTableBytes), file);
   if (g_utf8_validate(text.data(), std::ssize(text), nullptr) == 0)
     throw Error(fmt::format("{} is not in UTF-8", file), "save it as CSV UTF-8");
-  const std::optional<Headings> headings = find_headings(text);
+  std::optional<Headings> headings = find_headings(text, kPathHeadings);
+  if (!headings) {
+    headings = find_headings(text, std::array{kIdHeading});
+    if (headings) headings->path_column.reset();
+  }
   if (!headings)
-    throw Error(fmt::format("{} has no row of headings with 'path' among them", file),
+    throw Error(fmt::format("{} has no row of headings with 'path' or 'id' among them", file),
                 "start it with a row such as: path,id,product");
   const std::vector<CsvRow> rows = parse_csv(text, headings->separator);
   const std::vector<std::string>& keys = rows[headings->row].cells;
-  const std::optional<size_t> id_column = column_named(rows[headings->row], "id");
+  const std::optional<size_t> id_column = column_named(rows[headings->row], kIdHeading);
   std::unordered_map<std::string, size_t> lines_of_ids;
   for (const CsvRow& row : std::span(rows).subspan(headings->row + 1)) {
     Row parsed{row.line, "", "", {}};
@@ -129,7 +135,7 @@ LabelTable::LabelTable(const std::string& file) : file_(file) {
             throw Error("two columns have the heading " + keys[column]);
         }
       }
-      if (parsed.path.empty()) continue;
+      if ((headings->path_column ? parsed.path : parsed.id).empty()) continue;
       if (!parsed.id.empty()) check_id(parsed.id);
       if (!parsed.id.empty() && !lines_of_ids.emplace(parsed.id, row.line).second) {
         throw Error(fmt::format("line {} has the id {} too", lines_of_ids[parsed.id], parsed.id),
@@ -145,23 +151,34 @@ LabelTable::LabelTable(const std::string& file) : file_(file) {
 size_t LabelTable::apply(LabelEditor& editor, const Monitor& monitor) const {
   const FileFinder finder(editor, file_);
   std::map<ItemId, size_t> lines;
+  std::map<ItemId, std::string> without_id;  // the files that lose theirs to another
   for (const Row& row : rows_) {
-    const std::vector<ItemId> files = finder.find(row.path);
+    const std::optional<ItemId> holder = editor.file_with_id(row.id);
+    const std::vector<ItemId> files = !row.path.empty() ? finder.find(row.path)
+                                      : holder          ? std::vector{*holder}
+                                                        : std::vector<ItemId>();
     if (files.size() != 1) {
-      monitor.skipped(row.path, fmt::format("line {} of {} names {}", row.line, file_,
-                                            files.empty() ? "no indexed file"
-                                                          : "several indexed files; give more of its path"));
+      monitor.skipped(
+          row.path.empty() ? row.id : row.path,
+          fmt::format("line {} of {} names {}", row.line, file_,
+                      files.empty() ? "no indexed file" : "several indexed files; give more of its path"));
     } else if (const auto [earlier, is_new] = lines.emplace(files[0], row.line); !is_new) {
       monitor.skipped(row.path, fmt::format("line {} of {} names the file of line {} again", row.line, file_,
                                             earlier->second));
     } else {
+      if (holder && *holder != files[0]) without_id[*holder] = row.id;
+      if (!row.id.empty()) without_id.erase(files[0]);
       editor.set_labels(files[0], row.labels);
       if (!row.id.empty()) editor.set_id(files[0], row.id);
     }
   }
+  for (const auto& [file, id] : without_id) {
+    monitor.notice(fmt::format("{} gave the id {} to another file, so {} stays in the index without one",
+                               file_, id, editor.path_of(file)));
+  }
   if (lines.empty() && !rows_.empty())
     throw Error(fmt::format("no row of {} names an indexed file", file_),
-                "give paths from its own folder, or from an indexed one");
+                "name the folder of the photos too, and give paths from there or from its own folder");
   return lines.size();
 }
 

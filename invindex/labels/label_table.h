@@ -5,7 +5,7 @@
 
 namespace bow {
 
-/// A CSV with a column of paths, perhaps one of ids, and one for each label.
+/// A CSV with a column of paths or of ids or both, and one for each label.
 class LabelTable {
  public:
   /// Throws an Error that names the file and the line.

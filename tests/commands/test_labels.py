@@ -230,3 +230,11 @@ def test_watch_follows_the_folders_until_it_is_stopped(shop):
             process.terminate()
             process.communicate()  # It may still be writing its summary.
     assert process.returncode == 0
+
+
+def test_a_table_names_the_file_that_it_leaves_without_an_id(shop):
+    shop.run("build-index", "--labels", write_table(shop, [["path", "id"], ["a.jpg", "1"], ["d.jpg", "2"]]))
+    swap = write_table(shop, [["path", "id"], ["a.jpg", "2"], ["d.jpg", "1"]])
+    assert "without one" not in shop.run("build-index", "--labels", swap).stderr
+    move = write_table(shop, [["path", "id"], ["b; c.jpg", "1"]])
+    assert "d.jpg stays in the index without one" in shop.run("build-index", "--labels", move).stderr

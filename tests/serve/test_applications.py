@@ -57,6 +57,24 @@ def test_replacing_deletes_no_other_photo(server):
     assert Path(first).exists()
 
 
+def test_a_table_labels_uploads_by_id_and_indexes_nothing_else(start, tmp_path):
+    server = start()
+    for name in ("box.png", "blox.jpg"):
+        server.call("PUT", address(name), sample(name))
+    (tmp_path / "snapshot.jpg").write_bytes(sample("HappyFish.jpg"))
+    (tmp_path / "shop.csv").write_text("ID;shop\nbox.png;north\n")
+    run(tmp_path, "build-index", "--labels", "shop.csv")
+    assert server.get(address("box.png")).json["labels"] == {"shop": "north"}
+    assert len(server.paths()) == 2
+
+
+def test_a_change_that_would_be_ignored_is_refused(server):
+    server.call("PUT", address("a"), sample("blox.jpg"))
+    assert "takes no body" in server.call("PATCH", address("a"), b'{"labels": {"a": "b"}}').json["error"]
+    assert "use PUT" in server.call("POST", "/api/images", sample("box.png"), id="b").json["error"]
+    assert server.search(sample("box.png"), mirror="True").status == 200
+
+
 def test_an_id_names_its_old_photo_or_its_new_one_after_a_kill(start):
     photos = [sample("blox.jpg"), sample("HappyFish.jpg")]
     server = start()

@@ -134,6 +134,7 @@ Response list_folders(Context& context, Request& request) {
 }
 
 Response add_image(Context& context, Request& request) {
+  if (request.parameters.contains("id")) throw UsageError("POST takes no id", "use PUT /api/images/ID");
   const std::string name = request.take("name").value_or(request.file_name);
   Update update = labelled_update(request);
   update.uploads = {{name, request.body}};
@@ -164,6 +165,8 @@ Response put_image(Context& context, Request& request) {
 }
 
 Response label_image(Context& context, Request& request) {
+  if (!request.body.empty())
+    throw UsageError("PATCH takes no body", "give each label in the address, as in ?label=shop=north");
   const std::string path = named_path(context, request);
   Update update = labelled_update(request);
   update.relabel = {path};
