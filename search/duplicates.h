@@ -45,6 +45,9 @@ struct DuplicateGroup {
 /// A file with a label of this key takes no part.
 constexpr std::string_view kNotADuplicate = "not-a-duplicate";
 
+/// A file with a label of this key is kept, as by DuplicatesOptions::keep.
+constexpr std::string_view kChosenKeeper = "keep-this-copy";
+
 struct DuplicatesOptions {
   std::vector<std::string> under = {};    ///< if there are any, only the files in these folders take part
   std::vector<std::string> protect = {};  ///< folders whose files are preferred as keepers, and never moved
@@ -67,7 +70,8 @@ BOW_API uint64_t movable_bytes(std::span<const DuplicateGroup> groups);
 struct MoveReport {
   size_t moved = 0;  ///< files, sidecars included
   uint64_t bytes = 0;
-  size_t skipped = 0;  ///< the monitor is told why
+  size_t skipped = 0;   ///< the monitor is told why
+  size_t sidecars = 0;  ///< among the files that were moved aside
 };
 
 /// Moves the movable files and their sidecars into `folder`, and drops them from the index. It deletes

@@ -1,5 +1,7 @@
 #include "bow/search/duplicates/companions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "bow/extract/media/file_kind.h"
@@ -45,6 +47,22 @@ std::vector<std::string> Companions::sidecars_of(const std::string& path, bool w
     return !has_sidecar_name(other) ||
            !(is_own || (with_shared && without_extension(other) == without_extension(path)));
   });
+  const auto add_if_there = [&](const fs::path& name) {
+    const fs::path folder = fs::path(path).parent_path();
+    if (folders_.at(folder).contains(folder / name)) paths.push_back(folder / name);
+  };
+  const std::string name = fs::path(path).filename();
+  const std::string stem = without_extension(name);
+  // A Mac keeps a file's tags like this on a foreign disk.
+  add_if_there("._" + name);
+  // Google Takeout puts the number of a(1).jpg after its extension.
+  if (const size_t number = stem.rfind('('); number != std::string::npos && stem.ends_with(')')) {
+    const std::string plain = stem.substr(0, number) + name.substr(stem.size());
+    for (const char* middle : {"", ".supplemental-metadata"})
+      add_if_there(fmt::format("{}{}{}.json", plain, middle, stem.substr(number)));
+  }
+  // An iPhone keeps the original adjustments of IMG_1234 like this.
+  if (with_shared && stem.starts_with("IMG_")) add_if_there("IMG_O" + stem.substr(4) + ".AAE");
   return paths;
 }
 

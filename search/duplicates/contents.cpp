@@ -27,6 +27,12 @@ std::string target_of(const std::string& path) {
   return fs::weakly_canonical(path, error);
 }
 
+bool has_label(const Index& index, ItemId file, std::string_view key) {
+  const LabelEntry* entry = state_of(index).labels().entry_of(file);
+  return entry != nullptr &&
+         std::ranges::any_of(entry->labels, [&](const auto& label) { return label.first == key; });
+}
+
 }  // namespace
 
 Contents::Contents(const Index& index, const DuplicatesOptions& options, Companions& companions)
@@ -48,16 +54,14 @@ Contents::Contents(const Index& index, const DuplicatesOptions& options, Compani
     chosen_contents.insert(snapshot.content(indexed(path)));
   }
   const auto takes_part = [&](ItemId file) {
-    const LabelEntry* entry = state_of(index).labels().entry_of(file);
     return (chosen_.empty() || chosen_contents.contains(snapshot.content(file))) &&
-           (entry == nullptr || std::ranges::none_of(entry->labels, [](const auto& label) {
-              return label.first == kNotADuplicate;
-            }));
+           !has_label(index, file, kNotADuplicate);
   };
   std::vector<std::tuple<bool, uint64_t, ItemId>> files;
   for (const ItemId item : index.candidates({.under = options.under})) {
-    if (snapshot.items_of_file(item).first == item && takes_part(item))
-      files.emplace_back(snapshot.location(item).kind != Kind::kPhoto, snapshot.content(item), item);
+    if (snapshot.items_of_file(item).first != item || !takes_part(item)) continue;
+    files.emplace_back(snapshot.location(item).kind != Kind::kPhoto, snapshot.content(item), item);
+    if (has_label(index, item, kChosenKeeper)) kept_.insert(snapshot.path(item));
   }
   std::ranges::sort(files);
   for (size_t i = 0; i < files.size(); ++i) {

@@ -110,6 +110,7 @@ void move_parcel(const Parcel& parcel, const fs::path& folder, MoveReport& repor
       make_folder((folder / move.to).parent_path());
       move_file(move.from, folder / move.to);
       ++report.moved;
+      report.sidecars += static_cast<size_t>(move.is_indexed == 0);
       report.bytes += bytes;
     }
   } catch (const Error& error) {
@@ -149,6 +150,11 @@ MoveReport move_duplicates(const Index& index, std::span<const DuplicateGroup> g
   for (size_t done = 0; done < parcels.size() && !monitor.cancelled(); ++done) {
     move_parcel(parcels[done], folder, report, monitor);
     monitor.progress("Moving", done + 1, parcels.size());
+  }
+  if (report.sidecars > 0) {
+    monitor.notice(
+        fmt::format("{} went along; keep {} if they hold ratings, edits or dates that the keepers lack",
+                    counted(report.sidecars, "sidecar"), name));
   }
   lock.reset();
   drop_from_index(index, journal, folder);

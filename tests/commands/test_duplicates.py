@@ -228,6 +228,19 @@ def test_moving_keeps_the_folders_and_the_sidecars_and_undoing_restores_all(libr
     assert list((library.folder / "aside").iterdir()) == []
 
 
+def test_the_sidecars_of_takeout_iphones_and_macs_go_with_their_file(bow):
+    save(bow, "camera/a.jpg", scene(1), age=9)
+    for name in ("IMG_1.JPG", "b(1).jpg"):
+        copy(bow, "camera/a.jpg", f"backup/{name}")
+    theirs = {"IMG_O1.AAE", "._IMG_1.JPG", "b.jpg(1).json", "b.jpg.supplemental-metadata(1).json"}
+    others = {"IMG_O2.AAE", "b.jpg.json", "b.jpg(2).json"}
+    for name in theirs | others:
+        (bow.folder / "backup" / name).write_text(name)
+    bow.run("build-index")
+    assert "4 sidecars went along" in bow.run("duplicates", "--move-to", "aside").stderr
+    assert {path.name for path in (bow.folder / "backup").iterdir()} == others
+
+
 def test_nothing_is_overwritten_by_a_second_run_or_by_undoing(library):
     library.run("duplicates", "--move-to", "aside")
     again = save(library, "old backup/2019/1.jpg", ImageOps.scale(scene(1), 0.5)).read_bytes()

@@ -35,8 +35,10 @@ Response move_response(const std::function<MoveReport(const Monitor&)>& move) {
   const MoveReport report = move({.skipped = [&](const std::string& path, const std::string& reason) {
     notes.push_back(json_text(path + ": " + reason));
   }});
-  return json_response(
-      dump({{"moved", report.moved}, {"bytes", report.bytes}, {"skipped", std::move(notes)}}));
+  return json_response(dump({{"moved", report.moved},
+                             {"sidecars", report.sidecars},
+                             {"bytes", report.bytes},
+                             {"skipped", std::move(notes)}}));
 }
 
 }  // namespace

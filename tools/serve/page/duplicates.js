@@ -4,6 +4,7 @@ import { collection, folderName, json, loadInfo, queryString, thumbnail } from '
 import { button, byId, confirm, counted, element, fileName, latestOnly, readable, tell } from './dom.js';
 
 const MARK = 'not-a-duplicate';
+const KEEPER = 'keep-this-copy';
 const RELATIONS = { identical: 'Identical', copy: 'Copy', crop: 'Crop', edit: 'Edited' };
 
 const nextSignal = latestOnly();
@@ -74,13 +75,14 @@ async function reload() {
 /** The server judges these files again, with that keeper. */
 const regrouped = async (files, keep) => (await json('duplicates', { file: pathsOf(files), keep: keep.path })).groups;
 
-const setMark = (path, value) => json('images', { path, label: `${MARK}=${value}` }, { method: 'PATCH' });
+const setLabel = (path, key, value) => json('images', { path, label: `${key}=${value}` }, { method: 'PATCH' });
 
 async function moveFiles(route, parameters, verb) {
   const body = queryString({ folder: byId('aside-folder').value, ...parameters });
-  const { moved, skipped } = await json(`duplicates/${route}`, {}, { method: 'POST', body });
+  const { moved, sidecars, skipped } = await json(`duplicates/${route}`, {}, { method: 'POST', body });
   localStorage.setItem('aside', byId('aside-folder').value);
-  tell([`${verb} ${counted(moved, 'file')}.`, ...skipped].join('\n'), skipped.length > 0);
+  const along = sidecars > 0 ? `, with ${counted(sidecars, 'sidecar')} among them` : '';
+  tell([`${verb} ${counted(moved, 'file')}${along}.`, ...skipped].join('\n'), skipped.length > 0);
   marks.length = 0;
   await loadInfo();
   byId('count').textContent = collection.images.toLocaleString('en');
@@ -96,20 +98,30 @@ async function moveAside(some) {
   else await reload();
 }
 
+/** A Live Photo's clip or a RAW is in a group of its own, and moves only together with its photo. */
+function withPartners(group) {
+  const stemOf = ({ path }) => path.replace(/\.[^./]*$/u, '');
+  const stems = new Set(movable(group).map(stemOf));
+  return groups.filter((other) => movable(other).some((file) => stems.has(stemOf(file))));
+}
+
 const ACTIONS = {
   async keep() {
-    groups.splice(at, 1, ...await regrouped(filesOf(groups[at]), filesOf(groups[at])[chosen]));
+    const files = filesOf(groups[at]);
+    await setLabel(files[0].path, KEEPER, '');
+    await setLabel(files[chosen].path, KEEPER, 'yes');
+    groups.splice(at, 1, ...await regrouped(files, files[chosen]));
   },
   async distinct() {
     const [group, before] = [groups[at], [...groups]];
     const { path } = filesOf(group)[chosen];
-    await setMark(path, 'yes');
+    await setLabel(path, MARK, 'yes');
     marks.push({ path, before, at });
     const others = group.others.filter((file) => file.path !== path);
     groups.splice(at, 1, ...(others.length > 0 ? [{ ...group, others }] : []));
     tell(`${fileName(path)} will not be listed again.`);
   },
-  move: () => moveAside([groups[at]]),
+  move: () => moveAside(withPartners(groups[at])),
   async 'move-all'() {
     const some = groups.filter((group) => movable(group).length > 0);
     const question = `Move ${counted(some.flatMap(movable).length, 'copy', 'copies')} aside?`;
@@ -117,7 +129,8 @@ const ACTIONS = {
   },
   async undo() {
     if (marks.length > 0) {
-      await setMark(marks.at(-1).path, '');
+      await setLabel(marks.at(-1).path, MARK, '');
+      tell(`${fileName(marks.at(-1).path)} is listed again.`);
       ({ before: groups, at } = marks.pop());
     } else if (await confirm('Put everything back?', `All that was moved to ${byId('aside-folder').value} returns to its place.`, 'Put back')) {
       await moveFiles('undo', {}, 'Put back');
