@@ -39,6 +39,8 @@ std::optional<ExifNumber> exif_number(const ExifEntry* entry, size_t place, Exif
   if ((place + 1) * size > entry->size) return std::nullopt;
   const unsigned char* data = entry->data + place * size;
   switch (entry->format) {
+    case EXIF_FORMAT_BYTE:
+      return ExifNumber{*data};
     case EXIF_FORMAT_SHORT:
       return ExifNumber{exif_get_short(data, order)};
     case EXIF_FORMAT_SSHORT:

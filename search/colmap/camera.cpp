@@ -83,7 +83,7 @@ std::optional<GpsPosition> gps_position(const Metadata& photo) {
   };
   return GpsPosition{sign("GPSLatitudeRef", "S") * degrees(latitude),
                      sign("GPSLongitudeRef", "W") * degrees(longitude),
-                     sign("GPSAltitudeRef", "Sea level reference") * altitude[0]};
+                     sign("GPSAltitudeRef", "1") * altitude[0]};
 }
 
 }  // namespace bow::colmap

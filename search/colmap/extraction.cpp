@@ -6,6 +6,7 @@
 #include "bow/base/io/bytes.h"
 #include "bow/base/os/file_status.h"
 #include "bow/base/parallel.h"
+#include "bow/base/support/wording.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/formats/memory_errors.h"
 #include "bow/extract/formats/picture_format.h"
@@ -73,6 +74,7 @@ void extract_images(const std::string& folder, std::span<const std::string> file
                     const Monitor& monitor) {
   const StoredImages stored = database.images();
   tbb::enumerable_thread_specific<sift::ScaleSpace> pyramids;
+  size_t unknown_cameras = 0;
   // What goes wrong with a photo is thrown when its turn comes, so that photos are skipped in order.
   const auto prepare = [&](const std::string& path) -> Finish {
     const std::string name = name_under(path, folder);
@@ -88,6 +90,7 @@ void extract_images(const std::string& folder, std::span<const std::string> file
       return [&, image = std::move(*image)] {
         database.add(image);
         ++report.added;
+        unknown_cameras += static_cast<size_t>(!image.camera_key);
       };
     } catch (const PhotoError& error) {
       return [error] { throw PhotoError(error); };
@@ -106,6 +109,12 @@ void extract_images(const std::string& folder, std::span<const std::string> file
   };
   parallel_ordered(files.size(), job, monitor.cancelled);
   monitor.throw_if_cancelled();
+  if (unknown_cameras > 1) {
+    monitor.advise(
+        worded("{} photos have no EXIF that names their camera, so each gets its own; if one took them all, "
+               "begin a new database with --single-camera",
+               unknown_cameras));
+  }
 }
 
 }  // namespace bow::colmap

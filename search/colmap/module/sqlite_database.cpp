@@ -94,8 +94,9 @@ SqliteDatabase::SqliteDatabase(const fs::path& path, fs::path name, const std::s
       run(*sql_, "UPDATE bow_settings SET settings = ?", settings);
     if (const std::string earlier = sql_->execAndGet("SELECT settings FROM bow_settings").getString();
         earlier != settings)
-      throw UsageError(fmt::format("{} was begun with other options: {}", file_.string(), earlier),
-                       "give those again, or name a new database");
+      throw UsageError(fmt::format("{} was begun with other options: {}; these are: {}", file_.string(),
+                                   earlier, settings),
+                       "give the first again, or name a new database");
   });
 }
 
@@ -128,7 +129,7 @@ int64_t SqliteDatabase::camera_for(const NewImage& image) {
     if (size != camera.size) {
       throw PhotoError(fmt::format("it has {}x{} pixels, and the single camera has {}x{}", camera.size.width,
                                    camera.size.height, size.width, size.height),
-                       worded("leave out --single-camera"));
+                       worded("resize it, or begin a new database without --single-camera"));
     }
     return shared.getColumn(0).getInt64();
   }
