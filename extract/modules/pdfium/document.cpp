@@ -3,6 +3,7 @@
 
 #include "bow/extract/formats/refusal.h"
 #include "bow/extract/modules/pdf.h"
+#include "bow/extract/modules/pdfium/jpeg_scan.h"
 #include "bow/extract/modules/pdfium/pdfium.h"
 
 namespace bow::pdf {
@@ -11,7 +12,13 @@ namespace {
 /// PDFium serves one thread at a time, even for different documents.
 std::mutex library;
 
-using Handle = std::unique_ptr<void, void (*)(void*)>;
+/// Lets other threads have the library while it lives.
+struct Unlocked {
+  Unlocked() { library.unlock(); }
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked() { library.lock(); }
+};
 
 /// Tells `images` of those in a page's object. A unit of area around the object is `scale` pixels of the
 /// page.
@@ -34,7 +41,7 @@ void survey(void* object, double scale, PageImages& images) {
 
 class Document final : public PdfDocument {
  public:
-  explicit Document(std::string_view bytes) : bytes_(bytes) {
+  Document(std::string_view bytes, JpegReader read_jpeg) : bytes_(bytes), read_jpeg_(std::move(read_jpeg)) {
     const std::lock_guard lock(library);
     [[maybe_unused]] static const bool started = (FPDF_InitLibrary(), true);
     load();
@@ -63,7 +70,7 @@ class Document final : public PdfDocument {
     std::ranges::fill(image.pixels, 255);
     const std::lock_guard lock(library);
     // A document keeps a copy of every stream that it has read.
-    if (++renderings_ % kRenderingsPerLoad == 0) load();
+    if (++renderings_ % kRenderingsPerLoad == 0 || is_changed_) load();
     is_overdue();
     const Handle page(FPDF_LoadPage(document_.get(), static_cast<int>(number) - 1), FPDF_ClosePage);
     if (!page) throw damaged_photo("");
@@ -71,6 +78,11 @@ class Document final : public PdfDocument {
       survey(FPDFPage_GetObject(page.get(), i), size.width / points.width * size.height / points.height,
              images);
     if (images.has_oversized()) return image;
+    if (const std::optional<JpegScan> scan = find_jpeg_scan(page.get(), points, size)) {
+      Image pixels = decoded(*scan);
+      is_changed_ = pixels.channels == scan->channels && !pixels.pixels.empty();
+      if (is_changed_) replace_scan(page.get(), *scan, std::move(pixels));
+    }
 
     const Handle bitmap(FPDFBitmap_CreateEx(size.width, size.height, kBgrBitmap, image.pixels.data(),
                                             static_cast<int>(image.row_bytes())),
@@ -95,17 +107,31 @@ class Document final : public PdfDocument {
     if (!loaded && FPDF_GetLastError() == kPasswordError) throw encrypted_pdf();
     if (!loaded || FPDF_GetPageCount(loaded.get()) < 1) throw damaged_photo("");
     document_ = std::move(loaded);
+    is_changed_ = false;
+  }
+
+  /// It is empty if PDFium has to decode the scan itself.
+  Image decoded(const JpegScan& scan) {
+    const Unlocked unlocked;
+    if (!has_plain_images_) has_plain_images_ = has_only_plain_images(bytes_);
+    try {
+      return *has_plain_images_ ? read_jpeg_(scan.jpeg, scan.reduction) : Image();
+    } catch (const PhotoError&) {
+      return {};  // PDFium draws what it can of a damaged one.
+    }
   }
 
   std::string_view bytes_;
+  JpegReader read_jpeg_;
+  std::optional<bool> has_plain_images_;
+  bool is_changed_ = false;  ///< the loaded document differs from the file
   Handle document_{nullptr, FPDF_CloseDocument};
   uint32_t pages_ = 0;
   size_t renderings_ = 0;
 };
 
-/// PDFium decodes the JPEGs of a page itself.
-std::unique_ptr<PdfDocument> open_pdf(std::string_view bytes, const JpegReader& /*read_jpeg*/) {
-  return std::make_unique<Document>(bytes);
+std::unique_ptr<PdfDocument> open_pdf(std::string_view bytes, const JpegReader& read_jpeg) {
+  return std::make_unique<Document>(bytes, read_jpeg);
 }
 
 }  // namespace
