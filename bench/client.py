@@ -12,7 +12,8 @@ class Client:
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
 
     def call(self, method: str, route: str, body: bytes | None = None, **query: object) -> tuple[int, Any]:
-        self.connection.request(method, f"/api/{route}?{urlencode(query, errors='surrogateescape')}", body)
+        parameters = urlencode(query, doseq=True, errors="surrogateescape")
+        self.connection.request(method, f"/api/{route}?{parameters}", body)
         response = self.connection.getresponse()
         return response.status, json.load(response)
 

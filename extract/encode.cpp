@@ -26,7 +26,7 @@ Thumbnail thumbnail_of(const MediaFile& file, int side, Position position, std::
     // A panorama is decoded larger than `side`.
     const double excess = std::max(picture.image.width, picture.image.height) / static_cast<double>(side);
     if (excess > 1) picture.image = resized(picture.image, scaled(picture.image.size(), 1 / excess));
-    return Thumbnail{encode_jpeg(in_srgb(picture.image, picture.profile)), picture.full};
+    return Thumbnail{encode_jpeg(in_srgb(picture.image, picture.profile)), picture.full, pictures->pages()};
   });
 }
 

@@ -16,8 +16,9 @@ BOW_API std::string encode_jpeg(const Image& image, int quality = 82);
 BOW_API std::string encode_png(const Image& image);
 
 struct Thumbnail {
-  std::string jpeg;  ///< upright and in sRGB, without metadata
-  Size full;         ///< of the photo that it shows
+  std::string jpeg;    ///< upright and in sRGB, without metadata
+  Size full;           ///< of the photo that it shows
+  uint32_t pages = 0;  ///< of its file, if that is a document
 };
 
 class MediaFile;

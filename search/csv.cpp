@@ -1,14 +1,28 @@
-
 #include <fmt/format.h>
 
 #include "bow/base/io/csv.h"
 #include "bow/search/json.h"
+#include "bow/search/verify/polygon.h"
 
 namespace bow {
 namespace {
 
 std::string page_cell(const Position& position) {
   return position.page > 0 ? std::to_string(position.page) : "";
+}
+
+std::string time_cell(const Position& position) {
+  return position.time ? fmt::to_string(*position.time) : "";
+}
+
+std::string stretch_cells(const std::optional<Stretch>& stretch) {
+  return stretch ? fmt::format("{},{}", stretch->start, stretch->end) : ",";
+}
+
+std::string box_cells(const Result& result) {
+  if (!result.verdict.match) return ",,,";
+  const Rect box = bounds_within(result.verdict.outline, result.size);
+  return fmt::format("{},{},{},{}", box.x, box.y, box.width, box.height);
 }
 
 }  // namespace
@@ -19,13 +33,13 @@ std::string to_csv(const Answer& answer) {
     std::string labels;
     for (const auto& [key, value] : result.labels)
       labels += fmt::format("{}{}={}", labels.empty() ? "" : " | ", key, value);
-    text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_cell(answer.query),
-                        page_cell(answer.position.page > 0 ? answer.position : result.query_position), ++rank,
-                        csv_cell(result.path), csv_cell(result.id), csv_cell(labels), result.verdict.match,
-                        reported_score(result.score), reported_confidence(result.verdict.probability),
-                        result.verdict.inliers, page_cell(result.position),
-                        result.position.time ? fmt::to_string(*result.position.time) : "", result.size.width,
-                        result.size.height);
+    const Position& asked = answer.position != Position() ? answer.position : result.query_position;
+    text += fmt::format(
+        "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_cell(answer.query), page_cell(asked),
+        ++rank, csv_cell(result.path), csv_cell(result.id), csv_cell(labels), result.verdict.match,
+        reported_score(result.score), reported_confidence(result.verdict.probability), result.verdict.inliers,
+        page_cell(result.position), time_cell(result.position), result.size.width, result.size.height,
+        stretch_cells(result.stretch), time_cell(asked), box_cells(result));
   }
   return text;
 }

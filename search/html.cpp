@@ -16,6 +16,24 @@ namespace {
 
 constexpr int kThumbnailSide = 360;
 
+/// A match that is too small to judge in the whole picture is also shown with its surroundings alone.
+std::string enlargements(const Result& result, std::span<const std::vector<Point>> outlines) {
+  constexpr size_t kMostEnlarged = 4;
+  constexpr int kLeastZoom = 4;
+  std::string html;
+  for (const std::vector<Point>& outline : outlines.first(std::min(outlines.size(), kMostEnlarged))) {
+    const Rect box = bounds_within(outline, result.size);
+    const int side = std::max(box.width, box.height);
+    if (box.width == 0 || box.height == 0 ||
+        kLeastZoom * side > std::max(result.size.width, result.size.height))
+      continue;
+    const Rect around{box.x - side / 4, box.y - side / 4, box.width + side / 2, box.height + side / 2};
+    html += html_thumbnail(result.path, kThumbnailSide, std::span(&outline, 1), result.position,
+                           bounds_within(corners_of(around), result.size));
+  }
+  return html;
+}
+
 std::string result_figure(const Result& result, std::span<const std::string> folders) {
   const Verdict& verdict = result.verdict;
   const fs::path path = result.path;
@@ -28,14 +46,17 @@ std::string result_figure(const Result& result, std::span<const std::string> fol
                                 : "";
   const std::string via =
       verdict.via ? fmt::format("via {} · ", html_escaped(fs::path(result.via).filename().string())) : "";
+  const std::span outlines = result.outlines.empty() ? std::span(&verdict.outline, 1) : result.outlines;
+  const std::string times = outlines.size() > 1 ? fmt::format("{} times · ", outlines.size()) : "";
+  const std::string found_by =
+      result.query_position == Position() ? "" : fmt::format("query {} · ", name_of(result.query_position));
   return fmt::format(
       R"(<figure class="{}" title="{}">{}<figcaption>{}<small>{}</small><small>{}score {:.3g}</small></figcaption></figure>)",
       verdict.match ? "match" : "", html_escaped(path.filename().string()),
-      html_thumbnail(result.displaced ? "" : result.path, kThumbnailSide,
-                     result.outlines.empty() ? std::span(&verdict.outline, 1) : result.outlines,
-                     result.position),
+      html_thumbnail(result.displaced ? "" : result.path, kThumbnailSide, outlines, result.position) +
+          (result.displaced ? "" : enlargements(result, outlines)),
       html_escaped(with_place(path.filename().string(), place_of(result))),
-      html_escaped(shown_folder(result.path, folders)), match + via, result.score);
+      html_escaped(shown_folder(result.path, folders)), match + times + via + found_by, result.score);
 }
 
 /// Whether the query is far larger than the picture that it shows, as a shelf is.
@@ -82,10 +103,10 @@ std::string answer_section(const Answer& answer, const SearchOptions& options,
 }  // namespace
 
 std::string html_thumbnail(const std::string& path, int side, std::span<const std::vector<Point>> outlines,
-                           Position position) {
+                           Position position, std::optional<Rect> part) {
   Thumbnail picture;
   try {
-    picture = thumbnail_of(MediaFile(path), side, position);
+    picture = thumbnail_of(MediaFile(path), side, position, part);
   } catch (const PhotoError&) {
     return R"(<div class="photo">Out of reach</div>)";
   }
@@ -95,10 +116,11 @@ std::string html_thumbnail(const std::string& path, int side, std::span<const st
     for (const Point corner : outline) points += fmt::format("{:.1f},{:.1f} ", corner.x, corner.y);
     if (!points.empty()) polygons += fmt::format(R"(<polygon points="{}"/>)", points);
   }
+  const Rect shown = part.value_or(whole_of(picture.full));
   return fmt::format(
-      R"(<svg class="photo" role="img" aria-label="{3}" viewBox="0 0 {0} {1}"><image width="{0}" height="{1}" )"
-      R"(preserveAspectRatio="none" href="data:image/jpeg;base64,{2}"/>{4}</svg>)",
-      picture.full.width, picture.full.height, base64(picture.jpeg),
+      R"(<svg class="photo" role="img" aria-label="{5}" viewBox="{0} {1} {2} {3}"><image x="{0}" y="{1}" )"
+      R"(width="{2}" height="{3}" preserveAspectRatio="none" href="data:image/jpeg;base64,{4}"/>{6}</svg>)",
+      shown.x, shown.y, shown.width, shown.height, base64(picture.jpeg),
       html_escaped(fs::path(path).filename().string()), polygons);
 }
 

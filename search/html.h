@@ -5,10 +5,11 @@
 
 namespace bow {
 
-/// A thumbnail of a file, with outlines over it in pixels of the full-size picture. A file that cannot be
-/// read gets a placeholder.
+/// A thumbnail of a file or of a `part` of it, with outlines over it in pixels of the full-size picture. A
+/// file that cannot be read gets a placeholder.
 BOW_API std::string html_thumbnail(const std::string& path, int side,
-                                   std::span<const std::vector<Point>> outlines = {}, Position position = {});
+                                   std::span<const std::vector<Point>> outlines = {}, Position position = {},
+                                   std::optional<Rect> part = {});
 
 /// The queries and their results, as thumbnails with outlines. Paths start at the indexed `folders`.
 BOW_API std::string results_page(std::span<const Answer> answers, const SearchOptions& options,

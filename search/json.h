@@ -32,7 +32,8 @@ BOW_API double reported_figure(double figure);
 
 // The same results as CSV. No cell is taken for a formula, and each line has its end.
 constexpr std::string_view kAnswerHeadings =
-    "query,query_page,rank,path,id,labels,match,score,probability,inliers,page,time,width,height\r\n";
+    "query,query_page,rank,path,id,labels,match,score,probability,inliers,page,time,width,height,"
+    "start,end,query_time,x,y,w,h\r\n";
 /// A line for each result.
 BOW_API std::string to_csv(const Answer& answer);
 

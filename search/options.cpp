@@ -20,6 +20,17 @@ Rect parse_region(std::string_view text) {
   return {pixels(0, -1e9), pixels(1, -1e9), pixels(2, 1), pixels(3, 1)};
 }
 
+/// Takes seconds, or a time as results show it, such as 12:04 or 1:12:04.
+double parse_time(const Message& option, std::string_view text) {
+  constexpr double kMostSeconds = kMostVideoHours * 3600;
+  const std::vector<std::string> parts = split(text, ':');
+  if (parts.size() < 2 || parts.size() > 3) return parse_number(option, text, 0, kMostSeconds);
+  double seconds = parse_number(option, parts[0], 0, kMostSeconds);
+  for (const std::string& part : std::span(parts).subspan(1))
+    seconds = 60 * seconds + parse_number(worded("a later part of {}", option), part, 0, 60);
+  return parse_number(option, fmt::to_string(seconds), 0, kMostSeconds);
+}
+
 std::vector<WeightedFeature> parse_features(std::string_view text) {
   std::vector<WeightedFeature> features;
   for (const std::string& item : split(text, ',')) {
@@ -52,9 +63,10 @@ Option order_option(double& p) {
 Options position_options(Position& position, const std::string& prefix, const std::string& what) {
   return {count_option(prefix + "page", position.page, 1, kMostPages,
                        "This page of " + what + " alone, if it is a document"),
-          {prefix + "time", "X", "The frame of " + what + " at this many seconds alone, if it is a video",
+          {prefix + "time", "X",
+           "The frame of " + what + " at this time alone, in seconds or as 12:04, if it is a video",
            [&position, name = option_name(prefix + "time")](std::string_view text) {
-             position.time = parse_number(name, text, 0, kMostVideoHours * 3600);
+             position.time = parse_time(name, text);
            }}};
 }
 

@@ -69,7 +69,7 @@ class Listener:
 def call(options: Mapping[str, Option], listener: Listener | None = None) -> _core.Call:
     keywords = [
         (
-            name.replace("_", "-"),
+            name,
             list(map(os.fsencode, _as_texts(value, "=" if name in ("label", "where") else ":"))),
         )
         for name, value in options.items()

@@ -80,6 +80,7 @@ bool finishes_soon(const std::future<void>& job) {
 size_t Call::apply(Options options) const {
   size_t threads = 0;
   options.push_back(threads_option(threads));
+  for (Option& option : options) std::ranges::replace(option.name, '-', '_');
   for (const auto& [name, values] : keywords_) {
     const Option& option = find_option(options, name);
     if (!option.repeatable || values.empty()) {

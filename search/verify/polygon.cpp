@@ -70,4 +70,15 @@ std::vector<Point> box_around(std::span<const Point> points) {
   return {{left.x, top.y}, {right.x, top.y}, {right.x, bottom.y}, {left.x, bottom.y}};
 }
 
+Rect bounds_within(std::span<const Point> points, Size picture) {
+  if (points.empty()) return {};
+  const std::vector<Point> box = box_around(points);
+  const auto pixel = [](float at, int most) {
+    return static_cast<int>(std::lround(std::clamp(at, 0.0F, static_cast<float>(most))));
+  };
+  const int x = pixel(box[0].x, picture.width);
+  const int y = pixel(box[0].y, picture.height);
+  return {x, y, pixel(box[2].x, picture.width) - x, pixel(box[2].y, picture.height) - y};
+}
+
 }  // namespace bow

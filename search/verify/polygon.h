@@ -22,4 +22,7 @@ std::vector<Point> clipped(std::span<const Point> polygon, Point corner);
 /// The corners of the smallest upright rectangle around some points, from the top left and clockwise.
 std::vector<Point> box_around(std::span<const Point> points);
 
+/// The whole pixels of a picture that the box around some points covers.
+Rect bounds_within(std::span<const Point> points, Size picture);
+
 }  // namespace bow

@@ -1,7 +1,9 @@
 """PDF, TIFF of several pages, camera RAW, and choosing among the kinds."""
 
+import csv
 import json
 import os
+import re
 import subprocess
 import zlib
 
@@ -40,6 +42,21 @@ def test_a_drawn_page_is_turned_and_cropped_as_poppler_shows_it(bow):
     result = best(bow, picture)
     assert (result["page"], result["width"], result["height"]) == (1, 750, 900)  # at 150 dots an inch
     assert [*result["outline"][0], *result["outline"][2]] == pytest.approx([450, 100, 150, 500], abs=4)
+
+
+def test_reports_say_where_a_small_match_lies_and_enlarge_it(bow):
+    page, picture = Image.new("RGB", (1000, 1200), "white"), scene(1, (240, 180))
+    page.paste(picture, (600, 300))
+    document(bow.folder / "book.pdf", [scene(2), page], resolution=200)
+    bow.run("build-index")
+    picture.save(bow.folder / "query.png")
+    table = bow.run("search", "query.png", "--csv", "--html", "report.html").stdout
+    found, other = csv.DictReader(table.splitlines())
+    assert [int(found[column]) for column in "xywh"] == pytest.approx([600, 300, 240, 180], abs=3)
+    assert other["x"] == ""
+    views = re.findall(r'viewBox="([^"]*)"', (bow.folder / "report.html").read_text())
+    assert views[1] == "0 0 1000 1200"
+    assert list(map(int, views[2].split())) == pytest.approx([540, 240, 360, 300], abs=5)
 
 
 def test_a_document_as_the_query_means_its_pages(bow, tmp_path_factory):

@@ -1,6 +1,7 @@
 """Video: what is read, how it is shown, and which stretches a still finds."""
 
 import base64
+import csv
 import io
 import json
 import os
@@ -192,6 +193,11 @@ def test_a_clip_as_the_query_finds_its_stretch_of_the_film(bow, tmp_path_factory
     assert not any(result["match"] for result in rest)
     answer = bow.json("search", clip, "--time", "0.8")
     assert (answer["time"], answer["results"][0]["start"]) == (0.8, 2)
+    assert bow.json("search", clip, "--time", "0:00.8") == answer
+    assert "ends at 1.2 seconds" in bow.error("search", clip, "--time", "1:00:00")
+    assert "from 0 to 60" in bow.error("search", clip, "--time", "0:75", status=2)
+    row = next(csv.DictReader(bow.run("search", clip, "--csv").stdout.splitlines()))
+    assert all(float(row[field]) == first[field] for field in ("time", "start", "end", "query_time"))
     assert "ends at 1.2 seconds" in bow.error("search", clip, "--time", "9")
     assert "at 0:02 (0:02 to 0:03)" in bow.run("search", clip, "--time", "0.8").stdout
 

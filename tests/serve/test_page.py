@@ -192,3 +192,36 @@ def test_a_result_in_a_film_or_a_book_is_named_and_opened_at_its_place(tmp_path,
         page.locator("#matches").get_by_text(place).click()
         expect(page.locator("#lines line").first).to_be_attached()
         page.keyboard.press("Escape")
+
+
+def test_the_page_of_a_document_can_be_chosen_as_the_query(shared, tmp_path_factory, visit):
+    box = Image.open(SAMPLES / "box.png").convert("RGB")
+    book = document(tmp_path_factory.mktemp("query") / "book.pdf", [scene(2), box])
+    page = visit(shared)
+    choose(page, "Choose a photo", book)
+    expect(page.locator("#matches")).to_contain_text("Found by page 2 of the query")
+    for number, verdict in (("1", "No match"), ("2", "1 match")):
+        page.get_by_label("Page", exact=True).fill(number)
+        page.keyboard.press("Enter")
+        expect(page.locator("#query-name")).to_have_text(f"book.pdf, page {number}")
+        expect(page.locator("#verdict")).to_have_text(verdict)
+
+
+def test_a_chosen_keeper_outlasts_a_reload_and_a_live_photo_moves_with_its_clip(start, tmp_path, visit):
+    for folder in ("a", "b"):
+        copy_samples(tmp_path, {f"{folder}/live.jpg": "blox.jpg", f"{folder}/other.png": "box.png"})
+    (tmp_path / "b/live.mov").write_bytes(film(tmp_path / "a/live.mov", shots((1, 1))).read_bytes())
+    run(tmp_path, "build-index")
+    server = start()
+    page = visit(server, url=server.owner_url)
+    title = page.locator("#duplicates-title")
+    page.get_by_role("button", name="Duplicates").click()
+    expect(title).to_have_text("Group 1 of 3")
+    page.keyboard.press("m")
+    expect(title).to_have_text("Group 1 of 1")
+    assert os.listdir(tmp_path / "b") == ["other.png"]
+    page.keyboard.press("k")
+    keeper = page.locator("#group .match .open")
+    expect(keeper).to_have_attribute("title", str(tmp_path / "b/other.png"))
+    page.reload()
+    expect(keeper).to_have_attribute("title", str(tmp_path / "b/other.png"))

@@ -32,7 +32,8 @@ Response thumbnail_response(Thumbnail picture) {
           "image/jpeg",
           std::move(picture.jpeg),
           {{"Photo-Width", std::to_string(picture.full.width)},
-           {"Photo-Height", std::to_string(picture.full.height)}}};
+           {"Photo-Height", std::to_string(picture.full.height)},
+           {"Photo-Pages", std::to_string(picture.pages)}}};
 }
 
 }  // namespace

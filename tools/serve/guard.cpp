@@ -73,7 +73,7 @@ Fields Guard::sharing_headers(const Request& request) const {
   if (!is_from_allowed_origin(request)) return {{"Vary", "Origin"}};
   return {{"Vary", "Origin"},
           {"Access-Control-Allow-Origin", origin_},
-          {"Access-Control-Expose-Headers", "Location, Photo-Width, Photo-Height, Retry-After"}};
+          {"Access-Control-Expose-Headers", "Location, Photo-Width, Photo-Height, Photo-Pages, Retry-After"}};
 }
 
 void Guard::check(const Request& request, Access access) const {

@@ -48,8 +48,8 @@ export const about = ({ file, path, page, time }, route, parameters, signal) =>
 /** A JPEG of a query, which may be of a format that browsers cannot show. The caller revokes `url`. */
 export async function preview(query, size, signal, parameters = {}) {
   const response = await call(...about(query, 'thumbnail', { size, ...parameters }, signal));
-  const [width, height] = ['Photo-Width', 'Photo-Height'].map((name) => Number(response.headers.get(name)));
-  return { url: URL.createObjectURL(await response.blob()), width, height };
+  const [width, height, pages] = ['Photo-Width', 'Photo-Height', 'Photo-Pages'].map((name) => Number(response.headers.get(name)));
+  return { url: URL.createObjectURL(await response.blob()), width, height, pages };
 }
 
 /** What the server last said of its index. */

@@ -68,7 +68,7 @@ async function search(state) {
     const isNew = await loadQuery(state, signal);
     const asked = query;
     options.name = asked.file?.name;
-    showQuery(asked, options.region, (region) => go({ ...state, region }));
+    showQuery(asked, options.region, (region) => go({ ...state, region }), (page) => go({ ...state, page, region: null }));
     if (isNew) scrollTo(0, 0);
     const find = async () => (await json(...about(asked, 'search', options, signal))).results;
     let results = await find();

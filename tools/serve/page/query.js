@@ -79,7 +79,7 @@ async function chooseDetail(query, region, onRegion) {
 
 let shown;
 
-export function showQuery(query, region, onRegion) {
+export function showQuery(query, region, onRegion, onPage) {
   shown = { query, ...drawablePicture(query, region, onRegion) };
   byId('stage').replaceChildren(shown.node);
   byId('stage').onkeydown = (event) => (event.key === 'Escape' && region ? onRegion(null) : shown.onKey(event));
@@ -87,6 +87,12 @@ export function showQuery(query, region, onRegion) {
   byId('enlarge').onclick = () => chooseDetail(query, region, onRegion);
   byId('whole').hidden = !region;
   byId('query-name').textContent = placeName({ ...query, path: query.path ?? query.file.name });
+  byId('query-pages').hidden = !(query.pages > 1);
+  Object.assign(byId('query-page'), {
+    max: query.pages,
+    value: query.page ?? '',
+    onchange: ({ target }) => target.reportValidity() && onPage(target.value),
+  });
   byId('query').hidden = false;
   byId('invitation').hidden = true;
 }

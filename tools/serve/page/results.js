@@ -34,6 +34,7 @@ function card(result, badge, open, signal) {
       thumbnail(result, signal, 480),
       line('name', result.id ?? fileName(result.path)),
       line('place', placeOf(result)),
+      line('quiet', result.query_page && `Found by page ${result.query_page} of the query`),
       line('quiet', labelsOf(result)),
       line('quiet folder', folderName(result.path)),
       line('quiet', `${result.width} × ${result.height}`),
