@@ -29,21 +29,20 @@ ItemLists invert(size_t items, size_t words, const DataOf& data_of, const Alloca
   return {std::move(starts), std::move(ids)};
 }
 
-/// The first place in `list` with an item that is not below `item`. It looks outwards from `guess`.
-size_t first_not_below(std::span<const LocalId> list, LocalId item, size_t guess) {
-  size_t low = 0;
-  size_t count = list.size();
-  for (size_t reach = 16; reach < list.size() / 2; reach *= 4) {
-    const size_t from = std::min(guess - std::min(guess, reach), list.size() - 2 * reach);
-    if ((from > 0 && list[from - 1] >= item) || list[from + 2 * reach - 1] < item) continue;
-    low = from;
-    count = 2 * reach;
-    break;
+/// The first place in a list with an item that is not below `item`. It reads outwards from `guess`, and so
+/// seldom more than one block.
+size_t first_not_below(const Column<LocalId>& items, ListRange list, LocalId item, size_t guess) {
+  for (size_t reach = 16;; reach *= 4) {
+    size_t count = std::min<size_t>(2 * reach, list.count);
+    const size_t from = std::min(guess - std::min(guess, reach), list.count - count);
+    const std::span<const LocalId> near = items.read(list.first + from, count);
+    if ((from > 0 && near.front() >= item) || (from + count < list.count && near.back() < item)) continue;
+    // This binary search has no branch to mispredict.
+    size_t low = 0;
+    for (; count > 1; count -= count / 2)
+      low += static_cast<size_t>(near[low + count / 2 - 1] < item) * (count / 2);
+    return from + low;
   }
-  // This binary search has no branch to mispredict.
-  for (; count > 1; count -= count / 2)
-    low += static_cast<size_t>(list[low + count / 2 - 1] < item) * (count / 2);
-  return low;
 }
 
 }  // namespace
@@ -84,25 +83,19 @@ std::vector<WordId> ItemLists::used_words() const {
 
 std::optional<std::vector<uint32_t>> ItemLists::find(LocalId item, size_t items,
                                                      std::span<const WordRun> runs) const {
-  // Items are spread about evenly over a list. All the likely places are fetched before any is searched.
+  // Items are spread about evenly over a list.
   const uint64_t share = (uint64_t{item} << 16) / items;
+  const auto guess = [&](ListRange list) { return static_cast<uint32_t>(list.count * share >> 16); };
+  std::vector<ListRange> lists(runs.size());
+  std::ranges::transform(runs, lists.begin(), [&](const WordRun& run) { return range(run.word); });
   std::vector<uint32_t> places(runs.size());
-  std::vector<std::span<const LocalId>> lists(runs.size());
-  std::vector<ListRange> ranges(runs.size());
-  std::ranges::transform(runs, ranges.begin(), [&](const WordRun& run) { return range(run.word); });
   for (size_t i = 0; i < runs.size(); ++i) {
-    if (i + kPrefetchDistance < runs.size()) {
-      const ListRange ahead = ranges[i + kPrefetchDistance];
-      prefetch(ahead.first + static_cast<uint32_t>(ahead.count * share >> 16));
-    }
-    places[i] = ranges[i].first;
-    lists[i] = this->items(ranges[i]);
-  }
-  for (size_t i = 0; i < runs.size(); ++i) {
-    const size_t first = first_not_below(lists[i], item, lists[i].size() * share >> 16);
+    if (const size_t ahead = i + kPrefetchDistance; ahead < runs.size())
+      prefetch(lists[ahead].first + guess(lists[ahead]));
+    const size_t first = first_not_below(items_, lists[i], item, guess(lists[i]));
     const size_t last = first + std::max(runs[i].postings, 1U) - 1;
-    if (last >= lists[i].size() || lists[i][last] != item) return std::nullopt;
-    places[i] += static_cast<uint32_t>(first);
+    if (last >= lists[i].count || items_.read(lists[i].first + last, 1)[0] != item) return std::nullopt;
+    places[i] = lists[i].first + static_cast<uint32_t>(first);
   }
   return places;
 }

@@ -108,6 +108,7 @@ void SectionFile::prefetch_block(size_t block) const {
 }
 
 bool SectionFile::try_block(size_t block) const {
+  __builtin_prefetch(stored_checksum(block));
   const uint64_t sum = block_checksum(block_bytes(block), header_.id, block);
   if (std::memcmp(&sum, stored_checksum(block), layout_.checksum_bytes) != 0) return false;
   // A locked instruction would wait for memory. If another thread's bit is lost, its block is checked again.
