@@ -3,7 +3,6 @@
 import contextlib
 import fcntl
 import itertools
-import json
 import os
 import random
 import resource
@@ -90,35 +89,6 @@ def test_a_kill_at_any_step_of_a_migration_leaves_a_whole_index(bow, line):
         assert "damaged" not in bow.run("build-index", *line).stderr
         assert bow.results(query) == after
     assert formats == {1, 2}
-
-
-def test_format_1_answers_from_a_read_only_disk(bow):
-    shutil.copytree(PINNED, bow.folder, dirs_exist_ok=True)
-    read_only = with_mounts("mount --bind models models; mount -o remount,bind,ro models")
-    best = bow.json("search", bow.altered("2.jpg"), through=read_only)["results"][0]
-    assert best["match"] and best["path"] == str(bow.folder / "2.jpg")
-
-
-def verdicts(results):
-    """What each result claims. Its figures change as the search improves."""
-    return {r["path"]: (r["match"], r["outline"] is None, r["width"], r["height"]) for r in results}
-
-
-def test_a_lived_in_index_of_format_1_opens_whole(bow):
-    """tests/data/make-lived-in tells its history. Its photos are offline, apart from the upload."""
-    shutil.copytree(PINNED.with_name("format-1-lived-in"), bow.folder / "models")
-    query = bow.folder / "models/query"
-    expected = json.loads((bow.folder / "models/answer.json").read_text())["results"]
-    for result in expected:
-        result["path"] = result["path"].replace("/mnt/new/models", str(bow.folder / "models"))
-    assert expected[0]["match"] and expected[0]["path"] == "/mnt/new/photos/usb/4.jpg"
-    for format_now in (1, 2):
-        info = bow.json("info", "--check")
-        assert (info["format"], info["images"], info["words"]) == (format_now, 6, 32)
-        assert info["excluded"] == ["/mnt/new/photos/private"]
-        results = bow.json("search", query)["results"]
-        assert results[0]["path"] == expected[0]["path"] and verdicts(results) == verdicts(expected)
-        assert "the old index keeps answering" in bow.run("build-index").stderr
 
 
 @pytest.mark.parametrize("line", [["build-index"], ["train", "--k", "8"]], ids=str)

@@ -1,4 +1,4 @@
-// Files that earlier versions wrote. If a change breaks these tests, it needs a new format number.
+// Files that released versions wrote. If a change breaks these tests, it needs a new format number.
 
 #include <fcntl.h>
 
@@ -76,7 +76,8 @@ TEST_P(Pinned, ABuildConvertsTheSegmentsAndKeepsEveryFeatureAndCount) {
     return all;
   };
   const auto before = items();
-  EXPECT_THAT(Index(models).info().advice, testing::Contains(HasSubstr("convert")));
+  const auto advises_conversion = testing::Matches(testing::Contains(HasSubstr("convert")));
+  EXPECT_EQ(advises_conversion(Index(models).info().advice), GetParam() == 1);
   build();
   const Commit commit = open_commit(models);
   for (const LiveSegment& part : commit.snapshot.parts()) EXPECT_FALSE(part.segment->is_format_1());
@@ -95,7 +96,8 @@ TEST_P(Pinned, AnOldVocabularyServesACompactIndex) {
 
 TEST_P(Pinned, ARebuildIsAdvisedUntilItIsDone) {
   build();
-  EXPECT_THAT(Index(models).info(Interface::kCommand).advice, ElementsAre(HasSubstr("--rebuild")));
+  const auto advises_rebuild = testing::Matches(ElementsAre(HasSubstr("--rebuild")));
+  EXPECT_EQ(advises_rebuild(Index(models).info(Interface::kCommand).advice), GetParam() == 1);
   EXPECT_EQ(update_index(models, {.rebuild = true}).added, 6);
   const Index index(models);
   EXPECT_THAT(index.info().advice, IsEmpty());
@@ -139,7 +141,7 @@ TEST_P(Pinned, ANewerFormatIsRefusedByNameAndNeverRepaired) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Format, Pinned, testing::Values(1));
+INSTANTIATE_TEST_SUITE_P(Format, Pinned, testing::Values(1, 2));
 
 }  // namespace
 }  // namespace bow
