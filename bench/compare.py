@@ -2,12 +2,14 @@
 """Compares accuracy, speed, memory and index size with COLMAP, an OpenCV + FAISS script and DINOv2."""
 
 import argparse
-import re
+import json
 import sys
 import tempfile
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from common import BENCH, Run, bow, photos_in, print_head, print_row, queries_of, run, score
@@ -22,59 +24,59 @@ class Outcome:
     index_bytes: int
 
 
+def depth_of(photo_set: Path) -> int:
+    return 2000 if (photo_set / "truth.json").exists() else 100
+
+
 def with_bow(photo_set: Path, work: Path) -> Outcome:
     looks = ("--features", "colour,texture,shape,words") if photo_set.name == "categories" else ()
     index = bow("build-index", photo_set / "images", "--models", work)
-    search = bow("search", queries_of(photo_set), "--top", 100, "--json", "--models", work, *looks)
+    top = ("--top", depth_of(photo_set))
+    search = bow("search", queries_of(photo_set), *top, "--json", "--models", work, *looks)
     size = bow("info", "--json", "--models", work).answers()[0]["bytes"]
     return Outcome(search.answers(), index.seconds, search.seconds, [index, search], size)
 
 
 def with_script(python: str, script: str, photo_set: Path, work: Path) -> Outcome:
-    index = run(python, BENCH / "peers" / script, "index", photo_set / "images", work)
-    search = run(python, BENCH / "peers" / script, "search", queries_of(photo_set), work)
+    """A script may write the seconds of its search to a file, if it did other work beside it."""
+    program = (python, BENCH / "peers" / script)
+    index = run(*program, "index", photo_set / "images", work)
+    search = run(*program, "search", queries_of(photo_set), work, depth_of(photo_set))
+    seconds = float((work / "seconds").read_text()) if (work / "seconds").exists() else search.seconds
     # Describing the same photos again would take the network as long again, so it does not.
-    asked = index if script == "dinov2.py" and queries_of(photo_set).name == "images" else search
-    size = (work / "index.npz").stat().st_size
-    return Outcome(search.answers(), index.seconds, asked.seconds, [index, search], size)
+    if script == "dinov2.py" and queries_of(photo_set).name == "images":
+        seconds = index.seconds
+    if script == "colmap.py":
+        size = (work / "index").stat().st_size - (work / "vocabulary").stat().st_size
+    else:
+        size = (work / "index.npz").stat().st_size
+    return Outcome(search.answers(), index.seconds, seconds, [index, search], size)
 
 
-def with_colmap(program: str, photo_set: Path, work: Path) -> Outcome:
-    """COLMAP 3.13 with its own settings, but for a vocabulary of 8,192 words trained on the set."""
-    database, tree = ("--database_path", work / "db"), ("--vocab_tree_path", work / "tree")
+def average_precision(ranking: list[str], right: set[str], ignored: set[str]) -> float:
+    """By trapezoids, as in Revisited Oxford (Radenovic and others, 2018)."""
+    area, found = 0.0, 0
+    for seen, name in enumerate(name for name in ranking if name not in ignored):
+        if name in right:
+            area += ((found / seen if seen else 1) + (found + 1) / (seen + 1)) / 2
+            found += 1
+    return area / len(right)
 
-    def extract(folder: Path) -> Run:
-        names = work / f"{folder.name}.txt"
-        names.write_text("".join(f"{photo.relative_to(photo_set)}\n" for photo in photos_in(folder)))
-        images = ("--image_path", photo_set, "--image_list_path", names)
-        return run(program, "feature_extractor", *database, *images, "--FeatureExtraction.use_gpu", 0)
 
-    queries = queries_of(photo_set)
-    indexed = extract(photo_set / "images")
-    training = ("--num_visual_words", 8192, "--num_iterations", 10, "--num_rounds", 1)
-    trained = run(program, "vocab_tree_builder", *database, *tree, *training)
-    asked = indexed if queries.name == "images" else extract(queries)
-    lists = (
-        "--database_image_list_path",
-        work / "images.txt",
-        "--query_image_list_path",
-        work / f"{queries.name}.txt",
-    )
-    output = ("--num_images", 100, "--output_index_path", work / "index")
-    found = run(program, "vocab_tree_retriever", *database, *tree, *lists, *output)
-    blocks = (found.output + found.log).split("Querying for image ")[1:]
-    answers = [
-        {"query": b.split()[0], "results": [{"path": p} for p in re.findall(r"image_name=(\S+),", b)]}
-        for b in blocks
-    ]
-    ranking = sum(float(re.findall(r" in ([\d.]+)s", block)[0]) for block in blocks)
-    print(
-        f"COLMAP trains in {trained.seconds:.0f} s, and ranks in {1000 * ranking / len(blocks):.1f} ms",
-        file=sys.stderr,
-    )
-    size = (work / "index").stat().st_size - (work / "tree").stat().st_size
-    index_seconds = indexed.seconds + trained.seconds + found.seconds - ranking
-    return Outcome(answers, index_seconds, asked.seconds + ranking, [indexed, trained, found], size)
+def accuracy(photo_set: Path, answers: list[Any]) -> str:
+    """A set with a truth.json, as `bow-eval --truth` takes it, is scored by that."""
+    if not (photo_set / "truth.json").exists():
+        return f"{score(photo_set, answers):.4g}"
+    rankings = {Path(a["query"]).name: [Path(r["path"]).name for r in a["results"]] for a in answers}
+    figures = defaultdict(list)
+    for query, labels in json.loads((photo_set / "truth.json").read_text()).items():
+        easy, hard, junk = (set(labels[kind]) for kind in ("easy", "hard", "junk"))
+        ranking = [name for name in rankings.get(query, []) if name not in junk]
+        figures["mAP"].append(average_precision(ranking, easy | hard, set()))
+        figures["top1"].append(float(bool((easy | hard).intersection(ranking[:1]))))
+        if hard:
+            figures["hard"].append(average_precision(ranking, hard, easy))
+    return ", ".join(f"{name} {100 * mean(values):.1f}" for name, values in figures.items())
 
 
 def main() -> None:
@@ -82,15 +84,13 @@ def main() -> None:
     parser.add_argument(
         "sets", type=Path, nargs="+", help="folders of images/GROUP/*.jpg, and maybe queries/"
     )
-    parser.add_argument("--colmap", help="the COLMAP program")
     parser.add_argument("--torch", metavar="PYTHON", help="a Python with torch, transformers and pillow")
     options = parser.parse_args()
     engines: dict[str, Any] = {
         "bow": with_bow,
         "OpenCV + FAISS": partial(with_script, sys.executable, "opencv_faiss.py"),
+        "COLMAP": partial(with_script, sys.executable, "colmap.py"),
     }
-    if options.colmap:
-        engines["COLMAP"] = partial(with_colmap, options.colmap)
     if options.torch:
         engines["DINOv2-small"] = partial(with_script, options.torch, "dinov2.py")
     print_head(
@@ -106,7 +106,7 @@ def main() -> None:
             print_row(
                 photo_set.name,
                 name,
-                "" if photo_set.name == "unrelated" else score(photo_set, result.answers),
+                accuracy(photo_set, result.answers),
                 *speeds,
                 memory,
                 result.index_bytes / 1000 / photos,

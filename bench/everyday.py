@@ -102,6 +102,18 @@ def measure(what: str, folder: Path, models: Path, builds: list[Path], rounds: i
     print_row(what, *row)
 
 
+def measure_hour(clip: Path, work: Path) -> None:
+    """The film is repeated for an hour. That is too large to upload, and Python runs the same code."""
+
+    def repeat(folder: Path) -> None:
+        run(*FFMPEG, "-stream_loop", 3600 // FILM_SECONDS - 1, "-i", clip, "-c", "copy", folder / "hour.mp4")
+
+    folder = made(work / "hour", repeat)
+    decoding = timeit.timeit(partial(decode, [folder / "hour.mp4"]), number=1)
+    done = run(BIN / "bow-build-index", folder, "--models", fresh(work / "models"))
+    print_row(f"An hour of it, in {done.megabytes:.0f} MB of memory", decoding, done.seconds)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
@@ -111,6 +123,7 @@ def main() -> None:
     parser.add_argument(
         "--rounds", type=int, default=3, help="runs of each command, of which the best counts"
     )
+    parser.add_argument("--hour", action="store_true", help="also time an hour of video")
     options = parser.parse_args()
     work, photos = options.work, photos_in(options.photos)
     jpegs = made(work / "jpeg", lambda folder: twelve_megapixels(photos, folder / "photos"))
@@ -126,6 +139,8 @@ def main() -> None:
     )
     for what, folder in inputs.items():
         measure(what, folder, work / "models", [BIN, *options.other], options.rounds)
+    if options.hour:
+        measure_hour(work / "film/film.mp4", work)
 
 
 if __name__ == "__main__":

@@ -67,7 +67,7 @@ def time_commands(folder: Path, work: Path) -> None:
     )
     script = (
         run(sys.executable, SCRIPT, "index", folder, work).seconds
-        + run(sys.executable, SCRIPT, "search", photos[0], work).seconds
+        + run(sys.executable, SCRIPT, "search", photos[0], work, 10).seconds
     )
     print_ratio("The three commands, s", sum(step.seconds for step in steps), "OpenCV + FAISS script", script)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Search by the class token of facebook/dinov2-small, on the CPU: dinov2.py index|search PHOTOS WORK.
+"""Search by the class token of facebook/dinov2-small, on the CPU: dinov2.py index|search PHOTOS WORK [DEPTH].
 
 dinov2.py time PHOTO... prints the milliseconds that one takes, once the model is loaded.
 """
@@ -47,7 +47,7 @@ def describe(paths: list[Path]) -> Any:
         return torch.nn.functional.normalize(vectors).numpy()
 
 
-def main(job: str, photos: str, work: str) -> None:
+def main(job: str, photos: str, work: str, depth: str = "100") -> None:
     paths = sorted(Path(photos).rglob("*.jpg"))
     names, file = list(map(str, paths)), Path(work) / "index.npz"
     if job == "index":
@@ -60,7 +60,7 @@ def main(job: str, photos: str, work: str) -> None:
             json.dumps(
                 {
                     "query": str(path),
-                    "results": [{"path": str(p)} for p in stored["paths"][np.argsort(-row)[:100]]],
+                    "results": [{"path": str(p)} for p in stored["paths"][np.argsort(-row)[: int(depth)]]],
                 }
             )
         )

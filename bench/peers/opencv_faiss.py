@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The script that people write: OpenCV's SIFT, FAISS's k-means, TF-IDF and cosine, with bow's settings.
 
-opencv_faiss.py sift PHOTOS | time-sift WIDTH HEIGHT FILE... | index PHOTOS WORK | search PHOTOS WORK
+opencv_faiss.py sift PHOTOS | time-sift WIDTH HEIGHT FILE... | index PHOTOS WORK | search PHOTOS WORK DEPTH
 """
 
 import json
@@ -59,11 +59,11 @@ def index(paths: list[Path], descriptors: list[Any], file: Path) -> None:
     np.savez(file, words=kmeans.centroids, idf=idf, photos=unit(counts * idf), paths=list(map(str, paths)))
 
 
-def search(paths: list[Path], descriptors: list[Any], file: Path) -> None:
+def search(paths: list[Path], descriptors: list[Any], file: Path, depth: int) -> None:
     stored = dict(np.load(file))
     scores = unit(histograms(stored["words"], descriptors) * stored["idf"]) @ stored["photos"].T
     for path, row in zip(paths, scores, strict=True):
-        results = [{"path": str(found)} for found in stored["paths"][np.argsort(-row)[:100]]]
+        results = [{"path": str(found)} for found in stored["paths"][np.argsort(-row)[:depth]]]
         print(json.dumps({"query": str(path), "results": results}))
 
 
@@ -86,8 +86,10 @@ def main(job: str, *arguments: str) -> None:
         descriptors = list(pool.map(lambda path: root_sift(load(path)), paths))
     if job == "sift":
         print("seconds", time.perf_counter() - start)
+    elif job == "index":
+        index(paths, descriptors, Path(arguments[1]) / "index.npz")
     else:
-        {"index": index, "search": search}[job](paths, descriptors, Path(arguments[1]) / "index.npz")
+        search(paths, descriptors, Path(arguments[1]) / "index.npz", int(arguments[2]))
 
 
 if __name__ == "__main__":
