@@ -31,8 +31,10 @@ UpdateReport update_with_uploads(const WriteLock& lock, Update update, const Mon
     const PathSet required(stored.begin(), stored.end());
     Monitor strict = monitor;
     strict.skipped = [&](const std::string& path, const std::string& reason) {
-      if (required.contains(path)) throw PhotoError(fmt::format("cannot add {}: {}", path, reason));
-      monitor.skipped(path, reason);
+      if (!required.contains(path)) return monitor.skipped(path, reason);
+      // This names a damaged photo as its sender does.
+      for (const NewUpload& upload : update.uploads) check_upload(upload);
+      throw PhotoError(fmt::format("cannot add {}: {}", path, reason));
     };
     UpdateReport report = update_and_repair(lock, update, strict);
     if (report.interrupted) batch.withdraw_uncommitted();
@@ -59,7 +61,9 @@ UpdateReport update_index(const Models& models, const Update& update, const Moni
   Update named = update;
   for (NewUpload& upload : named.uploads) {
     if (!update.id.empty()) upload.name = upload_name_of_id(update.id, upload.name);
-    check_upload(upload);
+    // Indexing a lone photo shows whether it is whole, so it need not be decoded twice. Of several, none may
+    // be added unless all are whole.
+    check_upload(upload, named.uploads.size() == 1 ? UploadCheck::kHeader : UploadCheck::kWhole);
   }
   const WriteLock lock(models);
   const auto apply = [&](const Update& step) {

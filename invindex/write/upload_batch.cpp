@@ -9,6 +9,7 @@
 #include "bow/base/text.h"
 #include "bow/extract/decode.h"
 #include "bow/extract/media/folder_listing.h"
+#include "bow/extract/media/media_file.h"
 #include "bow/invindex/read/commit.h"
 
 namespace bow {
@@ -29,11 +30,15 @@ void require_plain_name(std::string_view name) {
 
 }  // namespace
 
-void check_upload(const NewUpload& upload) {
+void check_upload(const NewUpload& upload, UploadCheck check) {
   const auto& [name, bytes] = upload;
   if (!name.empty()) require_plain_name(name);
   try {
-    check_pictures(name, bytes);
+    if (check == UploadCheck::kHeader && MediaFile(name, bytes).kind() == Kind::kPhoto) {
+      photo_size(bytes);
+    } else {
+      check_pictures(name, bytes);
+    }
   } catch (const PhotoError& error) {
     throw PhotoError(worded("cannot add {}: {}", name.empty() ? "the photo" : name, error.cause()),
                      error.remedy());
@@ -78,7 +83,10 @@ void UploadBatch::withdraw_uncommitted() {
     // Then nothing was committed.
   }
   std::error_code ignored;
-  for (const std::string& path : surplus) fs::remove(path, ignored);
+  for (const fs::path path : surplus) {
+    fs::remove(path, ignored);
+    if (path.parent_path() != models_.uploads()) fs::remove(path.parent_path(), ignored);  // if it is empty
+  }
 }
 
 }  // namespace bow

@@ -6,8 +6,10 @@
 
 namespace bow {
 
+enum class UploadCheck { kWhole, kHeader };
+
 /// Throws UsageError for a name that cannot be used, and PhotoError for bytes that are no whole photo.
-void check_upload(const NewUpload& upload);
+void check_upload(const NewUpload& upload, UploadCheck check = UploadCheck::kWhole);
 
 /// Changes to the files in Models::uploads(). It holds their lock for as long as it lives, so nobody else can
 /// be told that a file is stored while this batch may still delete it.

@@ -1,6 +1,7 @@
 """PDF, TIFF of several pages, camera RAW, and choosing among the kinds."""
 
 import csv
+import io
 import json
 import os
 import re
@@ -9,7 +10,7 @@ import zlib
 
 import pytest
 from media import dng, document, film, one_page_pdf, pdf, scene, shots
-from PIL import Image
+from PIL import Image, ImageOps
 
 
 def best(bow, picture, *options):
@@ -42,6 +43,25 @@ def test_a_drawn_page_is_turned_and_cropped_as_poppler_shows_it(bow):
     result = best(bow, picture)
     assert (result["page"], result["width"], result["height"]) == (1, 750, 900)  # at 150 dots an inch
     assert [*result["outline"][0], *result["outline"][2]] == pytest.approx([450, 100, 150, 500], abs=4)
+
+
+@pytest.mark.parametrize(
+    ("mode", "entries"), [("RGB", b"/DeviceRGB"), ("L", b"/DeviceGray"), ("L", b"/DeviceGray/Decode[1 0]")]
+)
+def test_a_scan_that_is_decoded_reduced_keeps_its_colours(bow, mode, entries):
+    picture, jpeg = scene(1).convert(mode).resize((2400, 1800)), io.BytesIO()
+    picture.save(jpeg, "JPEG")
+    image = b"/Subtype/Image/Width 2400/Height 1800/BitsPerComponent 8/Filter/DCTDecode/ColorSpace" + entries
+    page = b"/CropBox[0 0 400 300]/Resources<</XObject<</I 5 0 R>>>>"
+    one_page_pdf(bow.folder / "a.pdf", b"400 0 0 300 0 0 cm /I Do", page, (image, jpeg.getvalue()))
+    bow.run("build-index")
+    shown = ImageOps.invert(picture) if b"Decode" in entries else picture
+    result = best(bow, shown)
+    assert (result["match"], result["width"], "negative" in result) == (True, 2400, False)
+    red, green, blue = shown.convert("RGB").split()
+    others = Image.merge("RGB", (blue, green, red)) if mode == "RGB" else ImageOps.invert(shown)
+    near, far = (best(bow, p, "--features", "colour", "--metric", "l1")["distance"] for p in (shown, others))
+    assert near < far / 2
 
 
 def test_reports_say_where_a_small_match_lies_and_enlarge_it(bow):

@@ -68,6 +68,17 @@ def test_a_table_labels_uploads_by_id_and_indexes_nothing_else(start, tmp_path):
     assert len(server.paths()) == 2
 
 
+def test_a_photo_that_is_cut_off_behind_its_header_leaves_no_trace(server):
+    server.call("PUT", address("a"), sample("blox.jpg"))
+    before = (server.paths(), sorted(server.uploads.rglob("*")))
+    for method, target in (("PUT", address("a")), ("PUT", address("b")), ("POST", "/api/images")):
+        refusal = server.call(method, target, sample("home.jpg")[:9000], name="cut.jpg")
+        assert refusal.status == 422
+        assert "cut off" in refusal.json["error"] and str(server.uploads) not in refusal.json["error"]
+    assert (server.paths(), sorted(server.uploads.rglob("*"))) == before
+    assert server.get(address("a")).status == 200
+
+
 def test_a_change_that_would_be_ignored_is_refused(server):
     server.call("PUT", address("a"), sample("blox.jpg"))
     assert "takes no body" in server.call("PATCH", address("a"), b'{"labels": {"a": "b"}}').json["error"]
