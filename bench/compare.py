@@ -85,12 +85,14 @@ def main() -> None:
         "sets", type=Path, nargs="+", help="folders of images/GROUP/*.jpg, and maybe queries/"
     )
     parser.add_argument("--torch", metavar="PYTHON", help="a Python with torch, transformers and pillow")
+    parser.add_argument("--no-colmap", action="store_true", help="leave out the slowest peer")
     options = parser.parse_args()
     engines: dict[str, Any] = {
         "bow": with_bow,
         "OpenCV + FAISS": partial(with_script, sys.executable, "opencv_faiss.py"),
-        "COLMAP": partial(with_script, sys.executable, "colmap.py"),
     }
+    if not options.no_colmap:
+        engines["COLMAP"] = partial(with_script, sys.executable, "colmap.py")
     if options.torch:
         engines["DINOv2-small"] = partial(with_script, options.torch, "dinov2.py")
     print_head(
