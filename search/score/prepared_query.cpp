@@ -45,8 +45,9 @@ PreparedQuery prepare_query(const Pictures& pictures, Position position, uint64_
   std::atomic<bool> is_analysed = false;
   // One thread analyses, so another can meanwhile do what a first search would have to wait for.
   const auto analyse_query = [&] {
-    analysis = analyse(pictures, position,
-                       {.extractor = query_settings(vocabulary), .region = options.region, .embedder = embedder});
+    analysis =
+        analyse(pictures, position,
+                {.extractor = query_settings(vocabulary), .region = options.region, .embedder = embedder});
     is_analysed = true;
   };
   run_with_side_job(analyse_query, [&] {
