@@ -5,6 +5,15 @@ target_include_directories(bow_command PUBLIC ${PROJECT_BINARY_DIR}/include)
 target_compile_definitions(bow_command PRIVATE BOW_VERSION="${PROJECT_VERSION}")
 target_compile_options(bow_command PRIVATE -O1)
 
+# The server takes longest to compile, so it starts before the other commands.
+file(GLOB serve_sources CONFIGURE_DEPENDS serve/*.cpp)
+file(GLOB serve_documents CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} serve/page/* serve/openapi.json)
+add_executable(bow-serve ${serve_sources})
+bow_embed(serve/documents.cpp ${serve_documents})
+target_link_libraries(bow-serve PRIVATE bow_command bow bow_dependencies)
+target_compile_definitions(bow-serve PRIVATE BOW_VERSION="${PROJECT_VERSION}" BOOST_BEAST_USE_STD_STRING_VIEW)
+target_compile_options(bow-serve PRIVATE -O1)
+
 foreach(command train build-index search eval classify pairs colmap duplicates distance info)
   string(REPLACE - _ source ${command})
   add_executable(bow-${command} ${source}.cpp)
@@ -24,11 +33,3 @@ target_include_directories(bow-main PRIVATE ${PROJECT_BINARY_DIR}/include)
 target_compile_definitions(bow-main PRIVATE BOW_VERSION="${PROJECT_VERSION}")
 
 configure_file(fetch_embedding.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bow-fetch-embedding COPYONLY)
-
-file(GLOB serve_sources CONFIGURE_DEPENDS serve/*.cpp)
-file(GLOB serve_documents CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} serve/page/* serve/openapi.json)
-add_executable(bow-serve ${serve_sources})
-bow_embed(serve/documents.cpp ${serve_documents})
-target_link_libraries(bow-serve PRIVATE bow_command bow bow_dependencies)
-target_compile_definitions(bow-serve PRIVATE BOW_VERSION="${PROJECT_VERSION}" BOOST_BEAST_USE_STD_STRING_VIEW)
-target_compile_options(bow-serve PRIVATE -O1)

@@ -4,7 +4,7 @@
 
 namespace bow {
 
-NameGroups sorted_groups(NamesByPart parts) {
+NameGroups sorted_groups(NamesByPart&& parts) {
   NameGroups sorted;
   for (auto& [part, names] : parts) {
     if (names.size() == 1) {

@@ -14,6 +14,6 @@ struct NameGroups {
   std::vector<std::string> alone;                ///< sorted
 };
 
-NameGroups sorted_groups(NamesByPart parts);
+NameGroups sorted_groups(NamesByPart&& parts);
 
 }  // namespace bow
