@@ -72,8 +72,9 @@ def accuracy(photo_set: Path, answers: list[Any]) -> str:
     for query, labels in json.loads((photo_set / "truth.json").read_text()).items():
         easy, hard, junk = (set(labels[kind]) for kind in ("easy", "hard", "junk"))
         ranking = [name for name in rankings.get(query, []) if name not in junk]
-        figures["mAP"].append(average_precision(ranking, easy | hard, set()))
-        figures["top1"].append(float(bool((easy | hard).intersection(ranking[:1]))))
+        if right := easy | hard:
+            figures["mAP"].append(average_precision(ranking, right, set()))
+            figures["top1"].append(float(bool(right.intersection(ranking[:1]))))
         if hard:
             figures["hard"].append(average_precision(ranking, hard, easy))
     return ", ".join(f"{name} {100 * mean(values):.1f}" for name, values in figures.items())
