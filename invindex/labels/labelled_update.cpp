@@ -99,10 +99,6 @@ UpdateReport update_with_labels(const WriteLock& lock, Update update, const Inde
   const Models& models = lock.models();
   const auto table =
       update.labels_file.empty() ? std::nullopt : std::optional<LabelTable>(update.labels_file);
-  // An index of uploads alone would take in the current folder, which labelling them must not bring about.
-  if (table && update.photos.empty() && !update.rebuild && fs::exists(models.uploads()) &&
-      committed_places(models).folders.empty())
-    update.rescan = false;
   const PathSet leaving = plan_removals(lock, update);
   UpdateReport report = apply(update);
   const bool labels_files = !update.id.empty() || !update.labels.empty();

@@ -10,8 +10,10 @@ std::span<const IndexedFile> files_at(std::span<const IndexedFile> sorted, const
 struct ScanRequest {
   /// Files and folders as the user named them. Without any, the remembered folders are read.
   std::span<const std::string> names = {};
-  bool all_folders = false;    ///< the remembered folders are read in any case
-  bool all_indexed = false;    ///< every indexed file is looked for in any case
+  bool all_folders = false;  ///< the remembered folders are read in any case
+  bool all_indexed = false;  ///< every indexed file is looked for in any case
+  /// Whether an index of uploads alone takes in the starting folders, as an empty one does.
+  bool starts_beside_uploads = false;
   PathSet further_files = {};  ///< are looked for too, unless they are kept out
 };
 

@@ -115,11 +115,17 @@ struct Plan {
   std::vector<IndexedFile> indexed;  ///< in the target generation, under the roots of the scan
 };
 
+/// Whether an update has another purpose than to read photos. The folder that it runs in then means nothing.
+bool is_upkeep(const Update& update) {
+  return update.rebuild || update.compact || update.kinds || !update.embedding.empty() ||
+         !update.labels_file.empty() || !update.drop_unplugged.empty();
+}
+
 /// The writer takes on the places that the scan found.
-Plan make_plan(Writer& writer, size_t target, std::span<const std::string> names, bool with_staged,
-               const Monitor& monitor) {
+Plan make_plan(Writer& writer, size_t target, ScanRequest request, bool with_staged, const Monitor& monitor) {
   Plan plan;
-  ScanRequest request{names, writer.found_damage(), target == 1};
+  request.all_folders = writer.found_damage();
+  request.all_indexed = target == 1;
   if (with_staged) plan.staged = staged_segments(writer.models(), writer.generations[target].vocabulary());
   plan.staged_files = staged_files(plan.staged, writer.generations[target]);
   for (const IndexedFile& file : plan.staged_files) request.further_files.insert(file.path);
@@ -214,7 +220,9 @@ UpdateReport synchronise(const WriteLock& lock, const Update& update, const Moni
   UpdateReport report;
   if (reads) {
     // Staged segments may be made for a new vocabulary, so only an update that adopts it publishes them.
-    Plan plan = make_plan(writer, target, update.photos, update.adopt_vocabulary, monitor);
+    Plan plan =
+        make_plan(writer, target, {.names = update.photos, .starts_beside_uploads = !is_upkeep(update)},
+                  update.adopt_vocabulary, monitor);
     report = read_photos(writer, target, plan, monitor);
     if (first_build && writer.generations[0].size() == 0) {
       monitor.throw_if_cancelled();
@@ -253,7 +261,7 @@ void commit_generation(const WriteLock& lock, const Update& update, const Monito
 std::vector<std::string> photos_to_read(const WriteLock& lock, std::span<const std::string> names,
                                         const Monitor& monitor) {
   Writer writer(lock, monitor);
-  const Plan plan = make_plan(writer, choose_generation(writer, true, false, {}), names, true, monitor);
+  const Plan plan = make_plan(writer, choose_generation(writer, true, false, {}), {names}, true, monitor);
   std::vector<std::string> paths;
   for (Changes::ToRead& job : find_changes(plan.indexed, plan.disk).to_read) {
     const auto staged = files_at(plan.staged_files, job.file.path);

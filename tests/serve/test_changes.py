@@ -33,6 +33,17 @@ def test_a_first_build_after_uploads_reads_the_current_folder(start, tmp_path):
     assert server.paths() == [str(tmp_path / "home.jpg"), upload]
 
 
+@pytest.mark.parametrize(
+    "upkeep", [["--rebuild"], ["--rebuild", "--compact"], ["--kinds", "photo"], ["--embedding", "none"]]
+)
+def test_the_upkeep_of_uploads_does_not_read_the_current_folder(start, tmp_path, upkeep):
+    server = start()
+    upload = server.add("box.png", sample("box.png")).json["path"]
+    copy_samples(tmp_path, {"private.jpg": "home.jpg"})
+    run(tmp_path, "build-index", *upkeep)
+    assert server.paths() == [upload]
+
+
 def test_an_upload_never_replaces_another(server):
     first, again, other = (server.add("a.png", sample(name)) for name in ("box.png", "box.png", "blox.jpg"))
     assert [first.status, again.status, other.status] == [201, 200, 201]
