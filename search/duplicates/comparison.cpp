@@ -138,11 +138,8 @@ class AlignedPair {
 
     PhotoComparison comparison{{role_of(first, second, is_changed, 1 / zoom()), in_second, {}},
                                {role_of(second, first, is_changed, zoom()), in_first, changes.places}};
-    for (const Rect place : changes.places) {
-      const std::vector<Point> box = box_around(mapped_by(map_, corners_of(place)));
-      comparison.first.changes.push_back(
-          {cvRound(box[0].x), cvRound(box[0].y), cvRound(box[2].x - box[0].x), cvRound(box[2].y - box[0].y)});
-    }
+    for (const Rect place : changes.places)
+      comparison.first.changes.push_back(bounds_within(mapped_by(map_, corners_of(place)), first_.grey.full));
     constexpr double kClearlyMorePixels = 1.2;
     comparison.merit =
         first_decided({sign_of(comparison.second.relation.has_value(), comparison.first.relation.has_value()),
