@@ -1,8 +1,12 @@
 #include "bow/search/colmap.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 
 #include "bow/base/support/wording.h"
+#include "bow/base/text.h"
 #include "bow/extract/media/folder_listing.h"
 #include "bow/search/colmap/extraction.h"
 #include "bow/search/colmap/pairing.h"
@@ -13,8 +17,12 @@ namespace {
 
 /// The options that all photos of a database must have in common.
 std::string settings_of(const ColmapOptions& options) {
-  return fmt::format("camera-model {}, {}max-side {}, max-features {}", options.camera_model,
-                     options.single_camera ? "single-camera, " : "", options.max_side, options.max_features);
+  const std::string camera = !options.camera_params.empty()
+                                 ? fmt::format("camera-params {}, ", fmt::join(options.camera_params, ","))
+                             : options.single_camera ? "single-camera, "
+                                                     : "";
+  return fmt::format("camera-model {}, {}max-side {}, max-features {}", options.camera_model, camera,
+                     options.max_side, options.max_features);
 }
 
 /// Refuses a folder that has none of the images of the database, and tells of those that are missing.
@@ -55,6 +63,14 @@ Options options_of(ColmapOptions& options) {
   return {text_option("database", "FILE", options.database, "The database to write, or to add to"),
           text_option("camera-model", "NAME", options.camera_model,
                       "COLMAP's name of the camera model (default: " + options.camera_model + ")"),
+          {"camera-params", "F,CX,CY,...", "The calibration of the one camera that took all photos",
+           [&](std::string_view text) {
+             constexpr double kLargest = 1e9;
+             options.camera_params.clear();
+             for (const std::string& part : split(text, ','))
+               options.camera_params.push_back(
+                   parse_number(option_name("camera-params"), boost::trim_copy(part), -kLargest, kLargest));
+           }},
           flag_option("single-camera", options.single_camera, "All photos share one camera"),
           count_option("max-side", options.max_side, kLeastMaxSide, kMostMaxSide,
                        "Reduce photos to this many pixels"),
@@ -66,7 +82,7 @@ Options options_of(ColmapOptions& options) {
 ColmapReport write_colmap_database(const std::string& images, const ColmapOptions& options,
                                    const Monitor& monitor) {
   if (options.database.empty()) throw UsageError("no database is named", worded("give --database a file"));
-  colmap::camera_model_id(options.camera_model);
+  colmap::check_camera_parameters(colmap::camera_model_id(options.camera_model), options.camera_params);
   require_exists(images);
   if (!fs::is_directory(images))
     throw UsageError(images + " is no folder", "name the folder that holds the photos");

@@ -19,6 +19,8 @@ struct ColmapOptions {
   /// The partners that retrieval finds for each photo. With up to twice as many photos, all pairs are
   /// matched.
   size_t top = 25;
+  /// The calibration of the one camera that took all photos, in COLMAP's order for its model.
+  std::vector<double> camera_params = {};
 };
 
 BOW_API Options options_of(ColmapOptions& options);

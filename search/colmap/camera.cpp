@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 
@@ -54,12 +55,37 @@ size_t camera_model_id(std::string_view name) {
   return parse_choice(option_name("camera-model"), name, names);
 }
 
-Camera camera_of(const Metadata& photo, size_t model) {
+std::array<double, 4> Camera::intrinsics() const {
+  // COLMAP may have given the camera a model that is newer than this list.
+  if (model >= kCameraModels.size() || parameters.size() != kCameraModels[model].parameters()) {
+    const double focal_length = parameters.empty() ? 1 : parameters[0];
+    return {focal_length, focal_length, size.width / 2.0, size.height / 2.0};
+  }
+  const size_t last = kCameraModels[model].focal_lengths - 1;
+  return {parameters[0], parameters[last], parameters[last + 1], parameters[last + 2]};
+}
+
+void check_camera_parameters(size_t model, std::span<const double> parameters) {
+  const CameraModel& form = kCameraModels.at(model);
+  if (parameters.empty() ||
+      (parameters.size() == form.parameters() && std::ranges::min(parameters.first(form.focal_lengths)) > 0))
+    return;
+  throw UsageError(
+      worded("--camera-params takes {} numbers for {}", form.parameters(), form.name),
+      "give the focal length in pixels, the principal point and any distortion, as COLMAP orders them");
+}
+
+Camera camera_of(const Metadata& photo, size_t model, std::span<const double> parameters) {
+  if (!parameters.empty()) return {model, photo.stored, {parameters.begin(), parameters.end()}, true};
   constexpr double kUsualFocalLength = 1.2;  // times the longer side
+  const auto [width, height] = photo.stored;
   const double known = exif_focal_length(photo);
-  return {model, photo.stored,
-          known > 0 ? known : kUsualFocalLength * std::max(photo.stored.width, photo.stored.height),
-          known > 0};
+  const CameraModel& form = kCameraModels.at(model);
+  std::vector<double> values(form.focal_lengths,
+                             known > 0 ? known : kUsualFocalLength * std::max(width, height));
+  values.insert(values.end(), {width / 2.0, height / 2.0, form.first_distortion});
+  values.resize(form.parameters());
+  return {model, photo.stored, std::move(values), known > 0};
 }
 
 std::optional<std::string> camera_key(const Metadata& photo) {

@@ -14,9 +14,11 @@ namespace bow::colmap {
 /// Its parameters are the focal lengths, the principal point and then the distortion.
 struct CameraModel {
   std::string_view name;
-  int focal_lengths;
-  int distortions;
+  size_t focal_lengths;
+  size_t distortions;
   double first_distortion = 0;  ///< the others start at zero
+
+  size_t parameters() const { return focal_lengths + 2 + distortions; }
 };
 
 /// Those that both COLMAP 3.13 and COLMAP 4 have. A model's id is its index.
@@ -36,26 +38,24 @@ constexpr auto kCameraModels = std::to_array<CameraModel>({{"SIMPLE_PINHOLE", 1,
 /// Throws UsageError for an unknown name.
 size_t camera_model_id(std::string_view name);
 
-/// A camera has its principal point in the middle of the raster, and no distortion yet.
 struct Camera {
   size_t model = 0;
   Size size;
-  double focal_length = 0;     ///< in pixels
-  bool is_calibrated = false;  ///< whether the focal length is more than a guess
+  std::vector<double> parameters;  ///< in the order of its model, and in pixels
+  bool is_calibrated = false;      ///< whether the focal length is more than a guess
 
-  std::vector<double> parameters() const {
-    const CameraModel& form = kCameraModels.at(model);
-    std::vector<double> values(form.focal_lengths, focal_length);
-    values.insert(values.end(), {size.width / 2.0, size.height / 2.0, form.first_distortion});
-    values.resize(form.focal_lengths + 2 + form.distortions);
-    return values;
-  }
+  /// The focal lengths across and down, and the principal point.
+  std::array<double, 4> intrinsics() const;
   bool is_fisheye() const {
     return model < kCameraModels.size() && kCameraModels[model].name.ends_with("FISHEYE");
   }
 };
 
-Camera camera_of(const Metadata& photo, size_t model);
+/// Throws UsageError unless `parameters` is empty, or could be those of a camera of that model.
+void check_camera_parameters(size_t model, std::span<const double> parameters);
+
+/// Without `parameters`, the principal point is the middle of the raster, and there is no distortion yet.
+Camera camera_of(const Metadata& photo, size_t model, std::span<const double> parameters);
 
 /// Photos share a camera if they have the same key: that of their make, model, focal length and size.
 std::optional<std::string> camera_key(const Metadata& photo);

@@ -61,8 +61,10 @@ std::optional<NewImage> read_image(const std::string& path, const std::string& n
   const Metadata metadata = metadata_of(bytes);
   return NewImage{name,
                   version,
-                  camera_of(metadata, camera_model_id(options.camera_model)),
-                  options.single_camera ? std::optional<std::string>("single") : camera_key(metadata),
+                  camera_of(metadata, camera_model_id(options.camera_model), options.camera_params),
+                  options.single_camera || !options.camera_params.empty()
+                      ? std::optional<std::string>("single")
+                      : camera_key(metadata),
                   gps_position(metadata),
                   features_of(bytes, options, pyramid)};
 }

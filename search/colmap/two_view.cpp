@@ -44,10 +44,10 @@ struct Correspondences {
   Points to;
 };
 
-cv::Point2d centre_of(const Camera& camera) { return {camera.size.width / 2.0, camera.size.height / 2.0}; }
-
-cv::Matx33d calibration(const Camera& camera, double focal_length) {
-  return {focal_length, 0, centre_of(camera).x, 0, focal_length, centre_of(camera).y, 0, 0, 1};
+/// The calibration matrix, with the focal lengths multiplied by `zoom`.
+cv::Matx33d calibration(const Camera& camera, double zoom = 1) {
+  const auto [fx, fy, cx, cy] = camera.intrinsics();
+  return {zoom * fx, 0, cx, 0, zoom * fy, cy, 0, 0, 1};
 }
 
 /// Where a pinhole camera would show a feature. Epipolar lines are straight only there.
@@ -55,9 +55,11 @@ cv::Point2d pinhole_point(const View& view, uint32_t feature) {
   const cv::Point2d point(view.points[feature].x, view.points[feature].y);
   if (!view.camera.is_fisheye()) return point;
   constexpr double kWidestAngle = 1.5;
-  const cv::Point2d offset = point - centre_of(view.camera);
-  const double angle = std::clamp(cv::norm(offset) / view.camera.focal_length, 1e-9, kWidestAngle);
-  return centre_of(view.camera) + offset * (std::tan(angle) / angle);
+  const auto [fx, fy, cx, cy] = view.camera.intrinsics();
+  const cv::Point2d centre(cx, cy);
+  const cv::Point2d offset = point - centre;
+  const double angle = std::clamp(std::hypot(offset.x / fx, offset.y / fy), 1e-9, kWidestAngle);
+  return centre + offset * (std::tan(angle) / angle);
 }
 
 /// Whether so many inliers would hardly arise among random matches (Moisan and Stival, 2004).
@@ -109,8 +111,8 @@ bool is_rotation(const cv::Matx33d& homography, const Points& from, const Camera
   Points turned;
   for (int step = -kSteps; step <= kSteps; ++step) {
     const double factor = std::pow(doubt, 1.0 * step / kSteps);
-    const cv::Matx33d before = calibration(first, factor * first.focal_length);
-    const cv::Matx33d after = calibration(second, factor * second.focal_length);
+    const cv::Matx33d before = calibration(first, factor);
+    const cv::Matx33d after = calibration(second, factor);
     cv::Matx33d left;
     cv::Matx33d right;
     cv::Matx31d values;
@@ -127,8 +129,8 @@ std::optional<cv::Matx33d> essential_matrix(const Correspondences& inliers, cons
   if (!first.is_calibrated || !second.is_calibrated) return std::nullopt;
   cv::Mat mask;
   const cv::Mat essential = load_module<ColmapModule>().find_essential(
-      {inliers.from, inliers.to, kSamplesOfAMajority, kMostError, mask},
-      calibration(first, first.focal_length), calibration(second, second.focal_length));
+      {inliers.from, inliers.to, kSamplesOfAMajority, kMostError, mask}, calibration(first),
+      calibration(second));
   if (essential.empty() ||
       cv::countNonZero(mask) < kLeastShareOfEssential * static_cast<double>(inliers.size()))
     return std::nullopt;

@@ -161,7 +161,13 @@ def test_a_shared_stamp_connects_nothing(bow):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"--camera-model": "OPENCV"}, {"--camera-model": "FOV", "--single-camera": None}]
+    "options",
+    [
+        {},
+        {"--camera-model": "OPENCV"},
+        {"--camera-model": "FOV", "--single-camera": None},
+        {"--camera-model": "OPENCV", "--camera-params": "610.5, 612,318,243.25,-0.1,0.02,1e-3,0"},
+    ],
 )
 def test_cameras_and_positions_are_those_of_colmap(bow, options):
     south_west = {
@@ -194,8 +200,13 @@ def test_cameras_and_positions_are_those_of_colmap(bow, options):
     pycolmap.extract_features(
         bow.folder / "theirs.db",
         bow.folder / "images",
-        camera_mode=pycolmap.CameraMode.SINGLE if "--single-camera" in options else pycolmap.CameraMode.AUTO,
-        reader_options={"camera_model": options.get("--camera-model", "SIMPLE_RADIAL")},
+        camera_mode=pycolmap.CameraMode.SINGLE
+        if options.keys() & {"--single-camera", "--camera-params"}
+        else pycolmap.CameraMode.AUTO,
+        reader_options={
+            "camera_model": options.get("--camera-model", "SIMPLE_RADIAL"),
+            "camera_params": options.get("--camera-params", ""),
+        },
     )
 
     def described(name):
@@ -216,6 +227,23 @@ def test_cameras_and_positions_are_those_of_colmap(bow, options):
             ]
 
     np.testing.assert_allclose(described("db.db"), described("theirs.db"), rtol=1e-5)
+
+
+def test_a_calibration_with_its_principal_point_off_centre_gives_the_true_essential_matrix(bow):
+    (bow.folder / "images").mkdir()
+    for step in (1, 4):
+        room.view(*room.corner_pose(step)).crop((160, 0, 640, 400)).save(bow.folder / f"images/{step}.png")
+    write(bow, "--camera-model", "SIMPLE_PINHOLE", "--camera-params", "600,160,240")
+    with pycolmap.Database.open(bow.folder / "db.db") as database:
+        geometry = database.read_two_view_geometry(1, 2)
+    (first, first_yaw), (second, second_yaw) = room.corner_pose(1), room.corner_pose(4)
+    true = (
+        room.rotation(second_yaw)
+        @ np.cross(np.eye(3), np.subtract(first, second))
+        @ room.rotation(first_yaw).T
+    )
+    assert geometry.config == Kind.CALIBRATED
+    assert abs(np.sum(true * geometry.E)) > 0.995 * np.linalg.norm(true) * np.linalg.norm(geometry.E)
 
 
 def test_what_colmap_cannot_read_is_skipped_and_named(bow):
@@ -253,6 +281,9 @@ def test_other_files_options_and_folders_are_refused_and_nothing_changes(bow):
         "colmap", "images", "--database", "db.db", "--single-camera", status=2
     )
     assert "PINHOLE" in bow.error("colmap", "images", "--database", "new.db", "--camera-model", "x", status=2)
+    for wrong in ("600,320,240", "0,320,240,0"):
+        refusal = bow.error("colmap", "images", "--database", "new.db", "--camera-params", wrong, status=2)
+        assert "4 numbers for SIMPLE_RADIAL" in refusal
     with pycolmap.Database.open(bow.folder / "db.db"):
         assert "another program has db.db open" in bow.error("colmap", "images", "--database", "db.db")
     assert [len(table) for table in contents(bow, "db.db")] == [len(table) for table in before]

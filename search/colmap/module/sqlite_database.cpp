@@ -127,15 +127,16 @@ int64_t SqliteDatabase::camera_for(const NewImage& image) {
   if (shared.executeStep()) {
     const Size size{shared.getColumn(1).getInt(), shared.getColumn(2).getInt()};
     if (size != camera.size) {
-      throw PhotoError(fmt::format("it has {}x{} pixels, and the single camera has {}x{}", camera.size.width,
-                                   camera.size.height, size.width, size.height),
-                       worded("resize it, or begin a new database without --single-camera"));
+      throw PhotoError(
+          fmt::format("it has {}x{} pixels, and the single camera has {}x{}", camera.size.width,
+                      camera.size.height, size.width, size.height),
+          worded("resize it, or begin a new database without --single-camera and --camera-params"));
     }
     return shared.getColumn(0).getInt64();
   }
   const int64_t id = run(
       *sql_, "INSERT INTO cameras (model, width, height, params, prior_focal_length) VALUES (?, ?, ?, ?, ?)",
-      camera.model, camera.size.width, camera.size.height, Blob{bytes_of(camera.parameters())},
+      camera.model, camera.size.width, camera.size.height, Blob{bytes_of(camera.parameters)},
       camera.is_calibrated);
   run(*sql_, "INSERT INTO rigs (ref_sensor_id, ref_sensor_type) VALUES (?, 0)", id);
   return id;
@@ -199,10 +200,9 @@ View SqliteDatabase::view(ImageId image) const {
                      image);
     View view;
     if (!row.executeStep()) return view;
-    const auto parameters = values_in<double>(row.getColumn(4));
     view.camera = {row.getColumn(0).getUInt(),
                    {row.getColumn(1).getInt(), row.getColumn(2).getInt()},
-                   parameters.empty() ? 1 : parameters[0],
+                   values_in<double>(row.getColumn(4)),
                    row.getColumn(3).getInt() != 0};
     const size_t columns = std::max(2U, row.getColumn(5).getUInt());
     const auto values = values_in<float>(row.getColumn(6));
