@@ -14,10 +14,10 @@ namespace {
 constexpr float kPromisingScore = kScoreOfAVote;
 /// How many photos get that full score, for each neighbour that is wanted.
 constexpr size_t kRescoredPerWanted = 2;
-/// Chance seldom gives a photo this full score, so the neighbours of such a photo are promising too.
-constexpr float kRelatedScore = 3 * kScoreOfAVote;
-/// How many of those neighbours get the full score, for each that is wanted.
+/// The neighbours of a photo with a clear score are promising too. In each round this many of them get the
+/// full score, for each that is wanted. A round builds on the last, and finds far fewer new candidates.
 constexpr size_t kRescoredOfRelated = 5;
+constexpr int kRefiningRounds = 3;
 constexpr float kLeastHint = 0.1F;
 /// Photos with the first of these scores show the same thing, and those with the second are near copies.
 constexpr float kClearScore = 6 * kScoreOfAVote;
@@ -72,7 +72,7 @@ Shortlist look_up(const SignatureTable& table, MemberId member, size_t count, bo
   // The last entry for a photo counts, so its best flip goes last.
   sort_scored(flipped);
   shortlist.forced.insert(shortlist.forced.end(), flipped.rbegin(), flipped.rend());
-  const bool is_related = shortlist.rescored > 0 && ranking[0].score >= kRelatedScore;
+  const bool is_related = shortlist.rescored > 0 && ranking[0].score >= kClearScore;
   shortlist.ranking.assign(
       ranking.begin(),
       ranking.begin() +
@@ -105,13 +105,27 @@ std::vector<Scored> further_candidates(MemberId member, const Shortlist& shortli
   return candidates;
 }
 
+/// Gives up to `most` further candidates their full score. They take the place of those that have none, and
+/// the best `most` are kept.
+void refine(const SignatureTable& table, MemberId member, Shortlist& shortlist,
+            std::span<const std::vector<Scored>> related, size_t most) {
+  std::vector<Scored> further = further_candidates(member, shortlist, related, most);
+  if (further.empty()) return;
+  rescore(table, member, further);
+  further.insert(further.end(), shortlist.ranking.begin(), shortlist.ranking.begin() + shortlist.rescored);
+  sort_scored(further);
+  further.resize(std::min(further.size(), most));
+  shortlist.ranking.assign(further.begin(), further.end());
+  shortlist.rescored = static_cast<uint32_t>(shortlist.ranking.size());
+}
+
 /// For each photo, the best `most` that it is clearly related to, whichever of the two found the other.
 std::vector<std::vector<Scored>> related_photos(std::span<const Shortlist> shortlists, size_t most) {
   std::vector<std::vector<Scored>> related(shortlists.size());
   for (MemberId member = 0; member < shortlists.size(); ++member) {
     for (const Scored& other :
          std::span(shortlists[member].ranking).first(std::min<size_t>(shortlists[member].rescored, most))) {
-      if (other.score < kRelatedScore) break;
+      if (other.score < kClearScore) break;
       related[member].push_back(other);
       related[other.member].push_back({member, other.score});
     }
@@ -170,20 +184,22 @@ std::vector<std::vector<Scored>> find_neighbours(const SignatureTable& table, si
   for_each_member(shortlists.size(), "Pairing", monitor, [&](MemberId member) {
     shortlists[member] = look_up(table, member, count, to_verify, visit);
   });
-  const std::vector<std::vector<Scored>> related = related_photos(shortlists, count);
+  for (int round = 0; round < kRefiningRounds; ++round) {
+    const std::vector<std::vector<Scored>> related = related_photos(shortlists, count);
+    for_each_member(shortlists.size(), "Refining pairs", monitor, [&](MemberId member) {
+      refine(table, member, shortlists[member], related, kRescoredOfRelated * count);
+    });
+  }
   std::vector<std::vector<Scored>> neighbours(shortlists.size());
-  for_each_member(shortlists.size(), "Refining pairs", monitor, [&](MemberId member) {
+  for (MemberId member = 0; member < shortlists.size(); ++member) {
     Shortlist shortlist = std::move(shortlists[member]);
-    std::vector<Scored> further = further_candidates(member, shortlist, related, kRescoredOfRelated * count);
     std::vector<Scored>& ranking = neighbours[member] = std::move(shortlist.ranking);
-    if (!further.empty() || (to_verify && !shortlist.is_final)) ranking.resize(shortlist.rescored);
-    rescore(table, member, further);
-    ranking.insert(ranking.end(), further.begin(), further.end());
+    if (to_verify && !shortlist.is_final) ranking.resize(shortlist.rescored);
     sort_scored(ranking);
     std::erase_if(ranking, [](const Scored& other) { return other.score <= 0; });
     force_into(ranking, shortlist.forced, count);
     ranking.shrink_to_fit();
-  });
+  }
   return neighbours;
 }
 
