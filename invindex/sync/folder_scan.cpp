@@ -145,8 +145,9 @@ class Scanner {
     const auto is_uploaded = [uploads = models_.uploads().string()](const IndexedFile& file) {
       return is_under(file.path, uploads);
     };
-    const bool is_unstarted =
-        request_.starts_beside_uploads ? std::ranges::all_of(indexed_, is_uploaded) : indexed_.empty();
+    const bool is_unstarted = request_.starts_beside_uploads
+                                  ? std::ranges::all_of(indexed_, is_uploaded)
+                                  : indexed_.empty() && !fs::exists(models_.uploads());
     if (request_.names.empty() && before_.folders.empty() && before_.lost.empty() && is_unstarted) {
       for (const std::string& folder : starting_folders(models_)) {
         if (!covers(skip_, folder)) scan_.read.insert(folder);

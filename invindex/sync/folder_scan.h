@@ -12,7 +12,7 @@ struct ScanRequest {
   std::span<const std::string> names = {};
   bool all_folders = false;  ///< the remembered folders are read in any case
   bool all_indexed = false;  ///< every indexed file is looked for in any case
-  /// Whether an index of uploads alone takes in the starting folders, as an empty one does.
+  /// Whether an index of uploads alone takes in the starting folders, as a new one does.
   bool starts_beside_uploads = false;
   PathSet further_files = {};  ///< are looked for too, unless they are kept out
 };

@@ -42,6 +42,9 @@ def test_the_upkeep_of_uploads_does_not_read_the_current_folder(start, tmp_path,
     copy_samples(tmp_path, {"private.jpg": "home.jpg"})
     run(tmp_path, "build-index", *upkeep)
     assert server.paths() == [upload]
+    run(tmp_path, "build-index", "--remove", upload)
+    run(tmp_path, "build-index", *upkeep)
+    assert server.paths() == []
 
 
 def test_an_upload_never_replaces_another(server):
